@@ -16,9 +16,9 @@ import numpy as np
 from measuring import timed
 
 from choquet_ref.classifiers.api import fit, predict
+from choquet_ref.classifiers.formats.files import save_model
 from choquet_ref.cli import main as command_line
 from choquet_ref.datasets.dataset import dataset
-from choquet_ref.files import save_model
 
 MILLION = 1_000_000
 USUAL = (2000, 10, 200)  # rows, attributes and fuzzy regions: about the paper's sample of magic

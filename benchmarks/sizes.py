@@ -15,11 +15,11 @@ from importlib import import_module
 import numpy as np
 from release import ROOT
 
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Settings, aimed_cases, drawn_cases, vector_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.command import Command
-from choquet_ref.oracle.functions import Functions
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Settings, aimed_cases, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.command import Command
+from choquet_ref.oracle.checking.functions import Functions
 
 sys.path.insert(0, str(ROOT))
 correct = import_module("tests.oracle.implementations").correct

@@ -13,7 +13,7 @@ import numpy as np
 from choquet_ref import Partition, Rule, RuleModel, dataset, predict
 from choquet_ref.classifiers.rules.exponents import training_accuracies
 from choquet_ref.frm import RULE_METHODS, method_aggregation, soundness_degree, winning_class
-from choquet_ref.names import reasoning_integral, reasoning_tnorm
+from choquet_ref.variants.names import reasoning_integral, reasoning_tnorm
 
 WIDTH, ROWS, NEAR = 500, 8, Fraction(1, 256)
 CLASSES = (

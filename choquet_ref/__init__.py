@@ -9,8 +9,8 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.subsets import Measure, SetFunction, Subset, Subsets, Table, tabulate
-from choquet_ref.choquet_form import ChoquetLike, Integral, Term, choquet_like
 from choquet_ref.classifiers.api import METHODS, Explanation, Model, explain, fit, predict
+from choquet_ref.classifiers.formats.files import load_model, save_model
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, Importance
@@ -47,7 +47,6 @@ from choquet_ref.farc_hd import (
     shifted_partition,
     weighted_relative_accuracy,
 )
-from choquet_ref.files import load_model, save_model
 from choquet_ref.frm import (
     Aggregation,
     association_degree,
@@ -153,13 +152,6 @@ from choquet_ref.metrics import (
     class_recalls,
     confusion_matrix,
 )
-from choquet_ref.names import (
-    named_function,
-    named_integral,
-    named_tnorm,
-    reasoning_integral,
-    reasoning_tnorm,
-)
 from choquet_ref.norms import (
     TNorm,
     dombi_tconorm,
@@ -231,6 +223,14 @@ from choquet_ref.transforms import (
     mobius,
     to_cardinality_order,
     zeta,
+)
+from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Term, choquet_like
+from choquet_ref.variants.names import (
+    named_function,
+    named_integral,
+    named_tnorm,
+    reasoning_integral,
+    reasoning_tnorm,
 )
 
 __version__ = "1.0.0"

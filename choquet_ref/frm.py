@@ -16,7 +16,6 @@ from choquet_ref._core.checks import (
     whole,
 )
 from choquet_ref._core.subsets import Measure
-from choquet_ref.choquet_form import Integral
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import (
     cardinality_measure,
@@ -29,6 +28,7 @@ from choquet_ref.measures import (
 from choquet_ref.norms import TNorm, product_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule, checked_example, matching_degree
+from choquet_ref.variants.choquet_form import Integral
 
 __all__ = [
     "GENE_RANGE",

@@ -27,11 +27,11 @@ from choquet_ref._core.subsets import (
     tabulate,
     upper_sets,
 )
-from choquet_ref.choquet_form import ChoquetLike, Slot
 from choquet_ref.levels import require_fuzzy_chain
 from choquet_ref.measures import fuzzy_table
 from choquet_ref.norms import TNorm
-from choquet_ref.operators import FUSIONS, TNORMS, Operator, by_family
+from choquet_ref.variants.choquet_form import ChoquetLike, Slot
+from choquet_ref.variants.operators import FUSIONS, TNORMS, Operator, by_family
 
 Fusion: TypeAlias = Callable[[Number, Number], Number]
 """A function from [0, 1]² to [0, 1]."""

@@ -19,8 +19,8 @@ from choquet_ref import (
     power_measure,
 )
 from choquet_ref.integrals import INTEGRALS
-from choquet_ref.operators import FUSIONS
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.variants.operators import FUSIONS
 
 PAIR = [0, 0.3, 0.5, 1]
 SQUARES = choquet_like(lambda previous, value, m: (value - previous) ** 2 * m)

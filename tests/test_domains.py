@@ -13,11 +13,11 @@ from choquet_ref.ga.stream import derived_seed, uniforms
 from choquet_ref.hyperplane import default_penalty, normalised_hyperplane, total_distance
 from choquet_ref.integrals import choquet, ct_integral, mobius_choquet
 from choquet_ref.measures import dirac_measure, lambda_measure, power_measure, sugeno_lambda
-from choquet_ref.names import named_tnorm, reasoning_integral, reasoning_tnorm
 from choquet_ref.norms import dombi_tnorm, product_tnorm
 from choquet_ref.properties import submodularity_violation, supermodularity_violation
 from choquet_ref.rules import Rule, resolve_conflicts
 from choquet_ref.signed_measures import MobiusMeasure, k_additive_subsets, measure_norm
+from choquet_ref.variants.names import named_tnorm, reasoning_integral, reasoning_tnorm
 
 EPSILON, HALF = F(1, 10**9), F(1, 2)
 

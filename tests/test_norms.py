@@ -14,9 +14,9 @@ from choquet_ref import fusions, norms
 from choquet_ref._core.arithmetic import power
 from choquet_ref._core.checks import InputError
 from choquet_ref.batch.norms import array_function
-from choquet_ref.names import named_function, named_tnorm, reasoning_tnorm
 from choquet_ref.partitions import trapezoidal_membership
 from choquet_ref.rules import certainty_factor, penalised_certainty_factor
+from choquet_ref.variants.names import named_function, named_tnorm, reasoning_tnorm
 from tests.strategies import unit
 
 CONORMS = {

@@ -15,7 +15,7 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats
 from choquet_ref.batch.rules import ArrayTNorm
 from choquet_ref.batch.user_functions import degrees_on_arrays
-from choquet_ref.operators import Operator
+from choquet_ref.variants.operators import Operator
 
 
 def array_function(function: Callable[..., Any]) -> ArrayTNorm:

@@ -14,7 +14,7 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.rules import ArrayTNorm, log_fold
 from choquet_ref.norms import TNorm
-from choquet_ref.operators import Operator
+from choquet_ref.variants.operators import Operator
 
 DECADE: Final = math.log(10)
 FLOOR: Final = -280 * DECADE

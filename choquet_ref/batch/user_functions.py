@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref.operators import Operator
-from choquet_ref.user_functions import UserFunction, name_of
+from choquet_ref.variants.operators import Operator
+from choquet_ref.variants.user_functions import UserFunction, name_of
 
 
 def term_on_arrays(term: UserFunction, *arrays: Floats) -> Floats:

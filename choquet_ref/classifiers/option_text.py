@@ -9,7 +9,7 @@ from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.table import column_index
-from choquet_ref.names import INTEGRAL_FORMS
+from choquet_ref.variants.names import INTEGRAL_FORMS
 
 # Each option's parser, placeholder and help. Defaults and checks belong to `fit`.
 FLAGS: Final[dict[str, tuple[Callable[[str], Any], str, str]]] = {

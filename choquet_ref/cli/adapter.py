@@ -12,8 +12,8 @@ from choquet_ref.cli.notes import note
 from choquet_ref.oracle.adapters.java import JAVA
 from choquet_ref.oracle.adapters.scripts import JAVASCRIPT, PYTHON, R
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.selection import unknown
+from choquet_ref.oracle.checking.selection import unknown
+from choquet_ref.oracle.declaring.operation import Operation
 
 LANGUAGES: Final = {language.name: language for language in (PYTHON, R, JAVA, JAVASCRIPT)}
 

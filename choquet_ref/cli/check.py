@@ -9,9 +9,9 @@ from typing import Any
 from choquet_ref._core.checks import InputError
 from choquet_ref.cli.arguments import comma_separated
 from choquet_ref.cli.report_files import add_report_arguments, text_stream, write_report
-from choquet_ref.oracle.api import command_report, command_rerun
-from choquet_ref.oracle.known_failures import known_failure_entries
-from choquet_ref.oracle.options import Options
+from choquet_ref.oracle.checking.api import command_report, command_rerun
+from choquet_ref.oracle.checking.known_failures import known_failure_entries
+from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.reports.files import json_text, report_document, report_junit
 from choquet_ref.oracle.reports.report import OperationReport, failure_entries, verdict
 from choquet_ref.oracle.reports.text import operation_text, summary_text

@@ -9,11 +9,11 @@ from typing import Any
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.classifiers.api import Model
+from choquet_ref.classifiers.formats.files import read_model_file
 from choquet_ref.classifiers.formats.functions import ROLES
-from choquet_ref.files import read_model_file
 from choquet_ref.integrals import INTEGRALS
-from choquet_ref.operators import TNORMS
-from choquet_ref.user_functions import UserFunction
+from choquet_ref.variants.operators import TNORMS
+from choquet_ref.variants.user_functions import UserFunction
 
 
 class _Imported(UserFunction):

@@ -4,6 +4,7 @@ import argparse
 import json
 
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.selection import operation_named
 from choquet_ref.oracle.listing import (
     habit_rows,
     operation_document,
@@ -11,7 +12,6 @@ from choquet_ref.oracle.listing import (
     operations_page,
     signature,
 )
-from choquet_ref.oracle.selection import operation_named
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

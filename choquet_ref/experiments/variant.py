@@ -12,7 +12,7 @@ from choquet_ref.classifiers.api import option_names, refuse_unsound
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.option_text import FLAGS
 from choquet_ref.datasets.notes import naming
-from choquet_ref.names import reasoning_tnorm
+from choquet_ref.variants.names import reasoning_tnorm
 
 Variants: TypeAlias = Sequence[Any] | Mapping[str, Mapping[str, Any]]
 """Texts such as "method=card integral=sugeno", or for each label a `method` and its options."""

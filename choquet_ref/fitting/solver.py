@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref.extras import imports_of_extra
+from choquet_ref._core.extras import imports_of_extra
 
 Solver: TypeAlias = Callable[[Floats, Floats, Floats, float], tuple[Floats, Floats] | None]
 """Finds the shortest u with rows · u >= floors, to within a tolerance, and its multipliers.

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 
 from choquet_ref.oracle.catalogue import HABITS, OPERATIONS
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.kinds import Json, as_doubles, kind_text
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.declaring.kinds import Json, as_doubles, kind_text
+from choquet_ref.oracle.declaring.operation import Operation
 
 _LONGEST_EXAMPLE = 420
 

@@ -5,8 +5,8 @@ from typing import Final
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.kinds import Json, as_doubles
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.declaring.kinds import Json, as_doubles
 
 MAX_REQUEST_BYTES: Final = 1 << 24
 

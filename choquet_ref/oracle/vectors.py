@@ -4,11 +4,11 @@ import json
 from typing import Final
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import expectation
-from choquet_ref.oracle.flags import FLAGS
-from choquet_ref.oracle.kinds import Json, as_doubles
-from choquet_ref.oracle.operation import Operation, Vector
-from choquet_ref.oracle.precision import DOUBLE_PRECISION
+from choquet_ref.oracle.checking.expectation import expectation
+from choquet_ref.oracle.declaring.flags import FLAGS
+from choquet_ref.oracle.declaring.kinds import Json, as_doubles
+from choquet_ref.oracle.declaring.operation import Operation, Vector
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 
 FORMAT: Final = "choquet-ref vectors"
 VERSION: Final = 1

@@ -1,7 +1,7 @@
 """Pictures (extra `plot`). Each function returns a matplotlib figure, and opens no window."""
 
+from choquet_ref._core.extras import imports_of_extra
 from choquet_ref.experiments.statistics import Results
-from choquet_ref.extras import imports_of_extra
 from choquet_ref.fitting import MeasureFit
 
 with imports_of_extra("plot"):

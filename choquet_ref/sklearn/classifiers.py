@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import one_of, require, sequence
-from choquet_ref.choquet_form import Integral
+from choquet_ref._core.extras import imports_of_extra
 from choquet_ref.classifiers.api import (
     NO_CLASS_WEIGHT,
     coded_class_indices,
@@ -27,9 +27,9 @@ from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.classifiers.scoring import coded_probabilities, coded_scores, shares
 from choquet_ref.datasets.columns import cell_array, is_gap
 from choquet_ref.datasets.dataset import Label, Range, dataset
-from choquet_ref.extras import imports_of_extra
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.norms import TNorm
+from choquet_ref.variants.choquet_form import Integral
 
 with imports_of_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin

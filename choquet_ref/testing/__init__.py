@@ -1,8 +1,8 @@
 """Strategies, laws and a pytest suite for your own functions. Needs the extra `testing`."""
 
-from choquet_ref.extras import imports_of_extra
-from choquet_ref.oracle.api import Implementation
-from choquet_ref.oracle.kinds import Args, Json
+from choquet_ref._core.extras import imports_of_extra
+from choquet_ref.oracle.checking.api import Implementation
+from choquet_ref.oracle.declaring.kinds import Args, Json
 
 with imports_of_extra("testing"):
     from choquet_ref.testing.laws import LAWS, assert_law, law_arguments

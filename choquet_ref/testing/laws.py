@@ -8,15 +8,15 @@ from unittest import SkipTest
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Case
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.functions import Functions
-from choquet_ref.oracle.kinds import Args, decoded_fields
-from choquet_ref.oracle.operation import Law, Operation
-from choquet_ref.oracle.precision import DOUBLE_PRECISION, EXACT_PRECISION
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.checking.selection import unknown
+from choquet_ref.oracle.declaring.kinds import Args, decoded_fields
+from choquet_ref.oracle.declaring.operation import Law, Operation
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, EXACT_PRECISION
 from choquet_ref.oracle.reports.text import outcome_text
-from choquet_ref.oracle.selection import unknown
 from choquet_ref.testing.strategies import generated
 
 _DECLARED: Final = {

@@ -6,11 +6,11 @@ from typing import Any, Final, TypeVar
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import whole
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.functions import held
-from choquet_ref.oracle.kinds import VECTOR, Kind, Record, Weights
-from choquet_ref.oracle.selection import operation_named
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.checking.functions import held
+from choquet_ref.oracle.checking.selection import operation_named
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import VECTOR, Kind, Record, Weights
+from choquet_ref.oracle.declaring.source import Source
 
 _Value = TypeVar("_Value")
 

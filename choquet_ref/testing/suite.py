@@ -12,17 +12,22 @@ import hypothesis
 import pytest
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.api import Implementation, checked_forms, function_plans, verdict_on
-from choquet_ref.oracle.attempt import Outcome, attempt
-from choquet_ref.oracle.cases import Case, is_selected, law_case_count, matches
-from choquet_ref.oracle.functions import FORMS, Functions
-from choquet_ref.oracle.investigation import investigated
-from choquet_ref.oracle.kinds import Args
-from choquet_ref.oracle.operation import Law
-from choquet_ref.oracle.options import Options, options_of
-from choquet_ref.oracle.precision import PRECISIONS
+from choquet_ref.oracle.checking.api import (
+    Implementation,
+    checked_forms,
+    function_plans,
+    verdict_on,
+)
+from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.checking.cases import Case, is_selected, law_case_count, matches
+from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.checking.investigation import investigated
+from choquet_ref.oracle.checking.options import Options, options_of
+from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, laws_of, reason_to_drop
+from choquet_ref.oracle.declaring.kinds import Args
+from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.precision import PRECISIONS
 from choquet_ref.oracle.reports.text import outcome_text
-from choquet_ref.oracle.selection import NOT_SELECTED, Plan, laws_of, reason_to_drop
 from choquet_ref.testing.strategies import generated
 
 

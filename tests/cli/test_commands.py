@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from choquet_ref.classifiers.api import METHODS, fit, option_names
+from choquet_ref.classifiers.formats.files import load_model
 from choquet_ref.cli import COMMANDS
 from choquet_ref.cli.method_arguments import FLAGS
 from choquet_ref.datasets import builtin_dataset, read_dataset
 from choquet_ref.experiments.cross_validation import evaluate
-from choquet_ref.files import load_model
 
 
 def test_help_lists_the_commands(cli):

@@ -3,8 +3,8 @@ from pathlib import Path
 import matplotlib
 import pytest
 
+from choquet_ref.classifiers.formats.files import save_model
 from choquet_ref.cli import main
-from choquet_ref.files import save_model
 from tests.plots.test_plots import PLANE, RULES
 
 RESULTS = "dataset,method,test,train\ns,old,1,9\ns,new,2,3\nt,new,7,1\nt,old,4,9\n"

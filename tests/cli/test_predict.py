@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from choquet_ref.classifiers.api import fit
+from choquet_ref.classifiers.formats.files import load_model, save_model
 from choquet_ref.cli import unlabelled
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.datasets.readers.formulas import csv_line, guarded, unguarded
 from choquet_ref.datasets.readers.table import ReadOptions
-from choquet_ref.files import load_model, save_model
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import re
 from collections import defaultdict
 from itertools import takewhile
 
-from choquet_ref.oracle.cases import Settings, drawn_cases, vector_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
 
 SETTINGS = {
     "default": (Settings(strict=True), ("lists",)),

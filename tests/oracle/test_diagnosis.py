@@ -7,13 +7,13 @@ import pytest
 
 from choquet_ref import InputError
 from choquet_ref.oracle import check_functions
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Settings, drawn_cases, vector_cases
 from choquet_ref.oracle.catalogue import HABITS, OPERATIONS
-from choquet_ref.oracle.diagnosis import diagnoses, with_habits
-from choquet_ref.oracle.expectation import expectation
-from choquet_ref.oracle.functions import Functions
-from choquet_ref.oracle.precision import DOUBLE_PRECISION
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.diagnosis import diagnoses, with_habits
+from choquet_ref.oracle.checking.expectation import expectation
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 from tests.oracle.implementations import in_float32, integrals
 from tests.oracle.implementations.edits import edited
 from tests.oracle.implementations.habits import CONVENTIONS, MISTAKES

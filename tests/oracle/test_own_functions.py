@@ -8,8 +8,8 @@ import choquet_ref
 from choquet_ref import SetFunction, batch, extensions, tabulate
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.kinds import Listed
-from choquet_ref.oracle.operation import Decision
+from choquet_ref.oracle.declaring.kinds import Listed
+from choquet_ref.oracle.declaring.operation import Decision
 from choquet_ref.testing import LAWS, assert_law, conformance_tests, law_arguments
 
 DEFINITIONS = {

@@ -12,14 +12,14 @@ import pytest
 
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.checker import check
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.functions import Functions
-from choquet_ref.oracle.options import Options
+from choquet_ref.oracle.checking.checker import check
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.selection import plans
 from choquet_ref.oracle.reports.files import json_text, report_document, report_junit
 from choquet_ref.oracle.reports.text import report_text
 from choquet_ref.oracle.reports.values import abridged
-from choquet_ref.oracle.selection import plans
 from tests.oracle.implementations import correct
 
 

@@ -5,7 +5,7 @@ import pytest
 from choquet_ref import InputError
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.conditions import applies, holds, moved_into, parsed_conditions
+from choquet_ref.oracle.checking.conditions import applies, holds, moved_into, parsed_conditions
 from tests.oracle.implementations import correct
 
 CLASSIFY = OPERATIONS["classify"]

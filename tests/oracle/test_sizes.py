@@ -11,12 +11,20 @@ import pytest
 
 from choquet_ref import InputError
 from choquet_ref.oracle import check_functions
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Settings, aimed_cases, vector_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.families import enumerated_values
-from choquet_ref.oracle.functions import Functions
-from choquet_ref.oracle.kinds import MAX_ELEMENTS, Listed, Nullable, Record, Table, Weights, Whole
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Settings, aimed_cases, vector_cases
+from choquet_ref.oracle.checking.families import enumerated_values
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.declaring.kinds import (
+    MAX_ELEMENTS,
+    Listed,
+    Nullable,
+    Record,
+    Table,
+    Weights,
+    Whole,
+)
 from tests.conftest import ROOT
 from tests.oracle.case_digests import SETTINGS, digests
 from tests.oracle.implementations import at_size, correct, in_float32

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.flags import FLAGS
+from choquet_ref.oracle.declaring.flags import FLAGS
 from choquet_ref.oracle.listing import operations_page
 from choquet_ref.oracle.vectors import vector_files
 from tests.conftest import ROOT

@@ -5,11 +5,11 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Settings, drawn_cases, vector_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.functions import FORMS, Functions
-from choquet_ref.oracle.kinds import Listed, Real, Record, Table
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.declaring.kinds import Listed, Real, Record, Table
 from tests.oracle.implementations import (
     correct,
     in_float32,

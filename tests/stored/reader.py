@@ -5,9 +5,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from choquet_ref.frm import class_scores, method_aggregation, winning_class
-from choquet_ref.names import named_integral, named_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
+from choquet_ref.variants.names import named_integral, named_tnorm
 
 
 def classified(document, row, **functions):

@@ -9,8 +9,8 @@ import numpy as np
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.batch.norms import array_function
 from choquet_ref.measures import power_measure
-from choquet_ref.names import integral_of, reasoning_tnorm
-from choquet_ref.user_functions import UserFunction, name_of
+from choquet_ref.variants.names import integral_of, reasoning_tnorm
+from choquet_ref.variants.user_functions import UserFunction, name_of
 
 ROLES: Final = ("tnorm", "integral")
 

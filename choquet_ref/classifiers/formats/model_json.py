@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, one_of, require
-from choquet_ref.choquet_form import Integral
 from choquet_ref.classifiers.api import Model, require_model
 from choquet_ref.classifiers.formats import version_1, version_2
 from choquet_ref.classifiers.formats.functions import ROLES, described, restored
@@ -19,6 +18,7 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
+from choquet_ref.variants.choquet_form import Integral
 
 FORMAT: Final = "choquet-ref model"
 

@@ -14,9 +14,9 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rules import least_log_matching, log_matching_blocks
 from choquet_ref.batch.underflow import DECADE, FLOOR, log_function, may_underflow, squeezed
-from choquet_ref.choquet_form import Integral
 from choquet_ref.classifiers.rules.base import RuleBase, antecedent_table, matching_degrees
 from choquet_ref.integrals import choquet
+from choquet_ref.variants.choquet_form import Integral
 
 _LEAST_MEMBERSHIP: Final = float(ROUNDING) / 2  # clause 3.4 turns anything less into 0
 _LEAST_SHIFTED_MEMBERSHIP: Final = 1e-25

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.choquet_form import ChoquetLike
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.rules.associations import association_blocks
 from choquet_ref.classifiers.rules.base import RuleBase
@@ -25,6 +24,7 @@ from choquet_ref.ga.chc import ChcSettings, chc
 from choquet_ref.ga.chc_operators import Chromosome
 from choquet_ref.ga.population import Fitness
 from choquet_ref.integrals import choquet
+from choquet_ref.variants.choquet_form import ChoquetLike
 
 
 def learned_exponents(

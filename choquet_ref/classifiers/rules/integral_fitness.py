@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 from choquet_ref._core.arrays import Floats, Ints, read_only, row_blocks
 from choquet_ref._core.checks import require
 from choquet_ref.batch.choquet_form import Levels, fired_levels, gains_and_losses, level_scores
-from choquet_ref.choquet_form import ChoquetLike
 from choquet_ref.classifiers.rules.intervals import Interval, interval
 from choquet_ref.classifiers.rules.power_fitness import gene_exponents
 from choquet_ref.classifiers.rules.reasoning import decisions
 from choquet_ref.classifiers.rules.votes import tally, vote_counts
 from choquet_ref.frm import GENE_RANGE
-from choquet_ref.user_functions import unwrapped
+from choquet_ref.variants.choquet_form import ChoquetLike
+from choquet_ref.variants.user_functions import unwrapped
 
 MAX_LEVELS: Final = 10_000_000
 

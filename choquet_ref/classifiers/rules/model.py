@@ -10,7 +10,6 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import one_of, require, same_length
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.choquet_form import Integral
 from choquet_ref.classifiers.encoding import check_categories, check_fills, each, filled
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.rules.base import RuleBase, check_rule_base
@@ -25,11 +24,12 @@ from choquet_ref.datasets.dataset import Label, attribute_names, class_labels
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.encoding import nominal_partition
 from choquet_ref.frm import named_method
-from choquet_ref.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
-from choquet_ref.user_functions import name_of
+from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
+from choquet_ref.variants.user_functions import name_of
 
 _LABEL_NAMES: Final = {
     2: ("low", "high"),

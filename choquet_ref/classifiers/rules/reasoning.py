@@ -8,10 +8,10 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import non_negative, positive, require, whole
 from choquet_ref.batch.frm import soundness_degrees, winning_classes
-from choquet_ref.choquet_form import Integral
 from choquet_ref.classifiers.rules.base import RuleBase, largest_class
 from choquet_ref.frm import Method
 from choquet_ref.ga.stream import uniforms
+from choquet_ref.variants.choquet_form import Integral
 
 
 @dataclass(frozen=True)

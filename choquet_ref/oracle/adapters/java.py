@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Final
 
-from choquet_ref.oracle import kinds
 from choquet_ref.oracle.adapters.language import Language, comment, description, identifier, shape
-from choquet_ref.oracle.kinds import Kind
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import Kind
+from choquet_ref.oracle.declaring.operation import Operation
 
 _METHOD: Final = """\
 {comment}

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Final
 
-from choquet_ref.oracle import kinds
-from choquet_ref.oracle.kinds import Json, Kind, kind_text
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import Json, Kind, kind_text
+from choquet_ref.oracle.declaring.operation import Operation
 
 WIDTH: Final = 100
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Final
 
 from choquet_ref.oracle.adapters.language import Language, comment, description, identifier, shape
-from choquet_ref.oracle.kinds import Record
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.declaring.kinds import Record
+from choquet_ref.oracle.declaring.operation import Operation
 
 _PYTHON_STUB: Final = """\
 @operation(

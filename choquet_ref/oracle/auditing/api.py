@@ -20,7 +20,6 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
-from choquet_ref.oracle.api import Verdict
 from choquet_ref.oracle.auditing import declared
 from choquet_ref.oracle.auditing.answers import answer_finder, answers_of
 from choquet_ref.oracle.auditing.diagnosis import explanations
@@ -31,6 +30,7 @@ from choquet_ref.oracle.auditing.report import Audit, audit_document, audit_text
 from choquet_ref.oracle.auditing.rules_file import rules_in, rules_of
 from choquet_ref.oracle.auditing.run import Run, Stated, has_gap
 from choquet_ref.oracle.auditing.settings import SLACKS
+from choquet_ref.oracle.checking.api import Verdict
 
 GivenRules: TypeAlias = Model | Mapping[str, str] | None
 """A model, or KEEL's texts by file name."""

@@ -23,14 +23,14 @@ from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.frm import named_method
 from choquet_ref.ga.stream import uniforms
-from choquet_ref.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.oracle.auditing.diagnosis import has_effect, with_habit
 from choquet_ref.oracle.auditing.predictions_file import class_finder
 from choquet_ref.oracle.auditing.run import Run
 from choquet_ref.oracle.auditing.settings import AUDIT_HABITS, MAJORITY, Learning, Settings
 from choquet_ref.oracle.catalogue import CONVENTIONS
-from choquet_ref.oracle.kinds import Json
-from choquet_ref.user_functions import name_of
+from choquet_ref.oracle.declaring.kinds import Json
+from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
+from choquet_ref.variants.user_functions import name_of
 
 _SEARCH: Final = tuple(field.name for field in fields(CandidateSearch))
 FIT_OPTIONS: Final = (

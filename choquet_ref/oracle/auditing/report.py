@@ -11,7 +11,7 @@ from choquet_ref.oracle.auditing.diagnosis import Change, Explanation
 from choquet_ref.oracle.auditing.judgement import Judgement
 from choquet_ref.oracle.auditing.run import Finding
 from choquet_ref.oracle.auditing.settings import STAGES, Stage, is_of_learning
-from choquet_ref.oracle.kinds import Json
+from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.oracle.reports.files import STATUSES, document
 from choquet_ref.oracle.reports.junit import Entry, Suite, junit_xml, verdict_suite
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from choquet_ref._core.arithmetic import ROUNDING
-from choquet_ref.choquet_form import Integral
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.norms import TNorm
 from choquet_ref.oracle.catalogue import HABITS
+from choquet_ref.variants.choquet_form import Integral
 
 Stage: TypeAlias = Literal["partition", "rule", "weight", "score", "decision"]
 STAGES: Final[tuple[Stage, ...]] = ("partition", "rule", "weight", "score", "decision")

@@ -11,12 +11,12 @@ from choquet_ref.classifiers.rules.base import RuleBase, training_partitions
 from choquet_ref.classifiers.rules.farc_hd import farc_partitions
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
-from choquet_ref.names import reasoning_tnorm
 from choquet_ref.oracle.auditing.run import NO_CLASS, Run, has_gap
 from choquet_ref.oracle.auditing.settings import Learning
 from choquet_ref.oracle.catalogue.rules.domains import widened
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
+from choquet_ref.variants.names import reasoning_tnorm
 
 
 @dataclass(frozen=True, eq=False)

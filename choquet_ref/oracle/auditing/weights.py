@@ -18,10 +18,10 @@ from choquet_ref.batch.rules import (
 )
 from choquet_ref.batch.underflow import log_function, may_underflow
 from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
-from choquet_ref.names import reasoning_tnorm
 from choquet_ref.oracle.auditing.run import NO_CLASS
 from choquet_ref.oracle.auditing.table import Table
 from choquet_ref.oracle.catalogue.rules.domains import is_exact
+from choquet_ref.variants.names import reasoning_tnorm
 
 _Region = tuple[int, ...]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, like, magnitude
-from choquet_ref.oracle.operation import Decision, Operation, convention
+from choquet_ref.oracle.declaring.operation import Decision, Operation, convention
 
 _PREDICATE_BAND: Final = 100 * ROUNDING
 _PREDICATE_UNITS: Final = 64

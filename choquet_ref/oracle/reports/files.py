@@ -7,10 +7,10 @@ from dataclasses import asdict
 from typing import Final
 
 from choquet_ref import __version__
-from choquet_ref.oracle.attempt import Call, Outcome
-from choquet_ref.oracle.diagnosis import Diagnosis
-from choquet_ref.oracle.investigation import Failure, Finding
-from choquet_ref.oracle.kinds import Json, as_doubles
+from choquet_ref.oracle.checking.attempt import Call, Outcome
+from choquet_ref.oracle.checking.diagnosis import Diagnosis
+from choquet_ref.oracle.checking.investigation import Failure, Finding
+from choquet_ref.oracle.declaring.kinds import Json, as_doubles
 from choquet_ref.oracle.reports.junit import Entry, Suite, junit_xml, verdict_suite
 from choquet_ref.oracle.reports.report import (
     ROUNDING,

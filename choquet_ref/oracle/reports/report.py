@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
-from choquet_ref.oracle.attempt import Status
-from choquet_ref.oracle.diagnosis import Diagnosis
-from choquet_ref.oracle.investigation import Failure, Finding, reading_order
-from choquet_ref.oracle.known_failures import covers, entry_for
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.options import Options
+from choquet_ref.oracle.checking.attempt import Status
+from choquet_ref.oracle.checking.diagnosis import Diagnosis
+from choquet_ref.oracle.checking.investigation import Failure, Finding, reading_order
+from choquet_ref.oracle.checking.known_failures import covers, entry_for
+from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.declaring.operation import Operation
 
 ROUNDING: Final = "rounding"
 """Why a case is skipped that the precision cannot hold, or that is too near a tie to judge."""

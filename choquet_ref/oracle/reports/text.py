@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final, TypeAlias
 
-from choquet_ref.oracle.attempt import Call, Outcome
-from choquet_ref.oracle.diagnosis import Diagnosis, diagnosis_of
-from choquet_ref.oracle.investigation import Failure, Finding
+from choquet_ref.oracle.checking.attempt import Call, Outcome
+from choquet_ref.oracle.checking.diagnosis import Diagnosis, diagnosis_of
+from choquet_ref.oracle.checking.investigation import Failure, Finding
+from choquet_ref.oracle.checking.selection import NOT_SELECTED
 from choquet_ref.oracle.reports.report import (
     ROUNDING,
     OperationReport,
@@ -19,7 +20,6 @@ from choquet_ref.oracle.reports.report import (
     verdict,
 )
 from choquet_ref.oracle.reports.values import abridged, printable
-from choquet_ref.oracle.selection import NOT_SELECTED
 
 Rerun: TypeAlias = Callable[[Sequence[str]], str]
 """Says how to run just the cases that some patterns select."""

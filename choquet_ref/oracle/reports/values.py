@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Final
 
 from choquet_ref._core.text import printable_lines
-from choquet_ref.oracle.expectation import brief
-from choquet_ref.oracle.kinds import Json
+from choquet_ref.oracle.checking.expectation import brief
+from choquet_ref.oracle.declaring.kinds import Json
 
 _WIDEST: Final = 600
 _DEEPEST: Final = 8

@@ -5,13 +5,13 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, require, shown, whole
 from choquet_ref.integrals import sipos
-from choquet_ref.names import named_function, named_integral
 from choquet_ref.oracle.surveying.findings import Survey
 from choquet_ref.oracle.surveying.integrals import integrals
 from choquet_ref.oracle.surveying.search import surveyed
 from choquet_ref.oracle.surveying.subject import Subject
 from choquet_ref.oracle.surveying.tnorms import TNORMS
-from choquet_ref.user_functions import name_of, unwrapped
+from choquet_ref.variants.names import named_function, named_integral
+from choquet_ref.variants.user_functions import name_of, unwrapped
 
 MAX_CASES: Final = 1_000_000
 MAX_ELEMENTS: Final = 12

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.oracle.kinds import Json, as_doubles
+from choquet_ref.oracle.declaring.kinds import Json, as_doubles
 
 _LONGEST_DECIMAL: Final = 45
 _LARGEST_DENOMINATOR_SHOWN: Final = 10**12

@@ -10,11 +10,19 @@ from typing import Final
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.measures import fuzzy_table
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Fields, Values, Whole
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    VECTOR,
+    Args,
+    Fields,
+    Values,
+    Whole,
+)
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.surveying.calling import Point
 from choquet_ref.oracle.surveying.subject import PLACES, Property, Subject, property_of, shortened
 

@@ -9,7 +9,7 @@ from statistics import median_low
 from typing import Final
 
 from choquet_ref._core.arithmetic import clamp
-from choquet_ref.oracle.precision import DOUBLE_PRECISION
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 from choquet_ref.oracle.surveying.calling import Caller, Point, is_exact, mapped, numbers_in
 from choquet_ref.oracle.surveying.findings import Evaluation
 

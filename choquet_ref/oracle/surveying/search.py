@@ -8,10 +8,10 @@ from itertools import count
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.oracle.claims import Approximate, Claim
-from choquet_ref.oracle.kinds import Args, Fields, as_doubles
-from choquet_ref.oracle.shrinking import shrunk
-from choquet_ref.oracle.source import Source, seeded_integers
+from choquet_ref.oracle.checking.shrinking import shrunk
+from choquet_ref.oracle.declaring.claims import Approximate, Claim
+from choquet_ref.oracle.declaring.kinds import Args, Fields, as_doubles
+from choquet_ref.oracle.declaring.source import Source, seeded_integers
 from choquet_ref.oracle.surveying.calling import Point, best_caller, is_exact
 from choquet_ref.oracle.surveying.findings import Counterexample, Evaluation, Finding, Survey
 from choquet_ref.oracle.surveying.rounding import Gauge, gauged, shows_no_rounding

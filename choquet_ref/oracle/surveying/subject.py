@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
-from choquet_ref.oracle.claims import Claim
-from choquet_ref.oracle.kinds import Args, Fields
-from choquet_ref.oracle.operation import Law
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.claims import Claim
+from choquet_ref.oracle.declaring.kinds import Args, Fields
+from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.surveying.calling import Point
 
 PLACES: Final = 14

@@ -7,12 +7,12 @@ from itertools import product
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws
-from choquet_ref.oracle.claims import Approximate, Claim, at_most
-from choquet_ref.oracle.kinds import REAL, TRUTH, Args
-from choquet_ref.oracle.operation import Law
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
+from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, Args
+from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.surveying.subject import Property, Subject, property_of, shortened
 
 

@@ -10,7 +10,7 @@ from choquet_ref import Partition, Rule, RuleModel, dataset, explain, fit, predi
 from choquet_ref.batch.underflow import log_function
 from choquet_ref.classifiers.rules.exponents import training_accuracies
 from choquet_ref.frm import gene_exponent, method_aggregation, soundness_degree, winning_class
-from choquet_ref.names import reasoning_integral, reasoning_tnorm
+from choquet_ref.variants.names import reasoning_integral, reasoning_tnorm
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -24,8 +24,8 @@ from choquet_ref.frm import (
     named_method,
     soundness_degree,
 )
-from choquet_ref.names import named_integral, named_tnorm, reasoning_integral
 from choquet_ref.rules import certainty_factor, chi_rules, penalised_certainty_factor
+from choquet_ref.variants.names import named_integral, named_tnorm, reasoning_integral
 
 INTEGRALS = [
     *("sugeno", "ct:hamacher:0", "ct:drastic", "ct:nilpotent_minimum", "ct:yager:2"),

@@ -12,11 +12,19 @@ import pytest
 
 from choquet_ref.cli import main
 from choquet_ref.cli.adapter import LANGUAGES
-from choquet_ref.oracle import kinds
 from choquet_ref.oracle.adapters.language import shape
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.kinds import REAL, WHOLE, WORD, Listed, Nullable, Record, as_doubles
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    WHOLE,
+    WORD,
+    Listed,
+    Nullable,
+    Record,
+    as_doubles,
+)
 from tests.oracle.adapters.bodies import BODIES, STUBS
 
 # A command that works only if the language is all there.

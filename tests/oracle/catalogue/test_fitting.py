@@ -5,9 +5,9 @@ import json
 import pytest
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import expectation, reference_result
-from choquet_ref.oracle.kinds import as_doubles
-from choquet_ref.oracle.precision import DOUBLE_PRECISION
+from choquet_ref.oracle.checking.expectation import expectation, reference_result
+from choquet_ref.oracle.declaring.kinds import as_doubles
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 from tests.oracle.implementations.edits import edited
 from tests.oracle.implementations.wrong_fitting import FIT_FAULTS
 from tests.oracle.test_wrong import first_failure

@@ -3,8 +3,8 @@
 import pytest
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.kinds import as_doubles
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.declaring.kinds import as_doubles
 
 EXPECTED = {
     "seen_values": [[2, 4], [2, 10], [1]],

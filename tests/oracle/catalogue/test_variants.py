@@ -6,14 +6,14 @@ import pytest
 
 from choquet_ref import chi_rules, class_scores, method_aggregation
 from choquet_ref.oracle import check_functions
-from choquet_ref.oracle.attempt import attempt
-from choquet_ref.oracle.cases import Case, Settings, drawn_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.catalogue.rules.matching import TNORMS
-from choquet_ref.oracle.expectation import expectation
-from choquet_ref.oracle.functions import Functions
-from choquet_ref.oracle.kinds import decoded_fields
-from choquet_ref.oracle.precision import DOUBLE_PRECISION
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Case, Settings, drawn_cases
+from choquet_ref.oracle.checking.expectation import expectation
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.declaring.kinds import decoded_fields
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 from tests.oracle.implementations.edits import edited
 
 UNCAPPED = ("min(1, terms[0][1] +", "min(9, terms[0][1] +"), ("min(1, sum(f(", "min(9, sum(f(")

@@ -5,8 +5,8 @@ from math import log, sqrt
 import pytest
 
 from choquet_ref.oracle import check_functions
-from choquet_ref.oracle.expectation import reference_result
-from choquet_ref.oracle.kinds import as_doubles
+from choquet_ref.oracle.checking.expectation import reference_result
+from choquet_ref.oracle.declaring.kinds import as_doubles
 from tests.oracle.catalogue import chapters
 from tests.oracle.implementations import correct
 

@@ -1,9 +1,9 @@
 import pytest
 
 from choquet_ref import dataset, fit, predict
-from choquet_ref.oracle.cases import Settings, aimed_cases
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.expectation import reference_result
+from choquet_ref.oracle.checking.cases import Settings, aimed_cases
+from choquet_ref.oracle.checking.expectation import reference_result
 from tests.oracle.implementations.edits import edited
 
 OPERATION = OPERATIONS["chi_classifier"]

@@ -14,11 +14,11 @@ from choquet_ref.experiments.statistics import (
     aligned_ranks_statistic,
     mean_aligned_ranks,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, WORD, Args, Fields, Listed, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, WORD, Args, Fields, Listed, Whole
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Habit,
@@ -32,7 +32,7 @@ from choquet_ref.oracle.operation import (
     sending,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 Table: TypeAlias = Sequence[Sequence[Fraction]]
 

@@ -10,9 +10,18 @@ from choquet_ref.metrics import (
     class_recalls,
     confusion_matrix,
 )
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Kind, Listed, Nullable, Whole
-from choquet_ref.oracle.operation import Bound, Operation, invalid, vector
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    WHOLE,
+    Args,
+    Fields,
+    Kind,
+    Listed,
+    Nullable,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _CLASSES: Final = Listed(WHOLE, "rows")
 _CONFUSION: Final[Fields] = {"confusion": Listed(Listed(WHOLE))}

@@ -11,7 +11,6 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import DIGITS, GUARD_DIGITS, Number
 from choquet_ref._core.checks import degrees, non_negative, whole
 from choquet_ref.experiments.statistics import MAX_FREEDOM, holm, mean_aligned_ranks
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     LOWER_IS_BETTER,
     RESULTS,
@@ -20,9 +19,10 @@ from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     results_inputs,
     results_vectors,
 )
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, VECTOR, Args, Listed, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Listed, Whole
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Habit,
@@ -35,7 +35,7 @@ from choquet_ref.oracle.operation import (
     shared,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 
 _NEGLIGIBLE: Final = 1000
 """A tail below e^−1000 is 0 in every precision."""

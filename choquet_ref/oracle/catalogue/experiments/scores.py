@@ -5,11 +5,19 @@ from fractions import Fraction
 from typing import Final
 
 from choquet_ref.integrals import choquet
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet import integral_units
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, WHOLE, Args, Listed, Values
-from choquet_ref.oracle.operation import Bound, Operation, invalid, vector
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    VECTOR,
+    WHOLE,
+    Args,
+    Listed,
+    Values,
+)
+from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.scores import (
     fused_probabilities,
     interval_probabilities,

@@ -6,8 +6,8 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import ROUNDING, magnitude
 from choquet_ref.experiments.statistics import wilcoxon
-from choquet_ref.oracle.kinds import REAL, VECTOR, Args, Record, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Record, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -17,7 +17,7 @@ from choquet_ref.oracle.operation import (
     shared,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _wilcoxon: Final = shared(wilcoxon)
 

@@ -24,8 +24,8 @@ from choquet_ref.oracle.catalogue.rules.weights import (
     weight_law,
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     VECTOR,
     WHOLE,
@@ -36,7 +36,7 @@ from choquet_ref.oracle.kinds import (
     Record,
     Whole,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -47,7 +47,7 @@ from choquet_ref.oracle.operation import (
     setting,
     vector_with,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, position
 from choquet_ref.rules import Rule
 

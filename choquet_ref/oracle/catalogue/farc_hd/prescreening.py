@@ -13,9 +13,9 @@ from choquet_ref.farc_hd import (
 )
 from choquet_ref.oracle.catalogue.rules.weights import WEIGHT_ARGUMENTS
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Listed, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed, Whole
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -27,7 +27,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _COVERED: Final[Fields] = {"count": WHOLE, "coverings": Whole(1)}
 _SCORE: Final[Fields] = {**WEIGHT_ARGUMENTS, "weights": Listed(REAL, "examples")}

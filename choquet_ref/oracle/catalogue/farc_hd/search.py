@@ -8,12 +8,21 @@ from choquet_ref._core.checks import require, same_length
 from choquet_ref.ga.chc import ChcRecord
 from choquet_ref.ga.chc_operators import hux
 from choquet_ref.ga.mixed import MixedSettings, mixed_chc
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import DOUBLE, WHOLE, WORD, Args, Fields, Listed, Record, Whole
-from choquet_ref.oracle.operation import Bound, Law, Operation, vector_with
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
+    DOUBLE,
+    WHOLE,
+    WORD,
+    Args,
+    Fields,
+    Listed,
+    Record,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import Bound, Law, Operation, vector_with
+from choquet_ref.oracle.declaring.source import Source
 
 _BIT_LIST: Final = Listed(Whole(0, 1), "switches")
 _CROSSING: Final[Fields] = {"x": _BIT_LIST, "y": _BIT_LIST, "draws": Listed(DOUBLE, "switches")}

@@ -5,13 +5,13 @@ from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.farc_hd import selected_rules, selection_fitness, shifted_partition
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.farc_hd.candidates import SHORT_RULES
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITION, span
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Listed, Nullable, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed, Nullable, Whole
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
@@ -21,7 +21,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector_with,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, memberships
 
 _SWITCHES: Final = Listed(Whole(0, 1), "rules")

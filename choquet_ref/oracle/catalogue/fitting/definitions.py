@@ -12,7 +12,6 @@ from choquet_ref.identification import (
     squared_error,
 )
 from choquet_ref.indices import favor, variance, veto
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.fitting.problems import (
     CONSTRAINT_REACH,
     CONSTRAINTS,
@@ -33,9 +32,18 @@ from choquet_ref.oracle.catalogue.measures.tables import (
     largest,
     table_law,
 )
-from choquet_ref.oracle.claims import equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, Args, Listed, Record, Values, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import equal
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    Args,
+    Listed,
+    Record,
+    Values,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
@@ -44,7 +52,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import dual_measure
 
 _ROW: Final = Whole(index_of="rows")

@@ -5,7 +5,6 @@ from typing import Final
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.integrals import mobius_choquet
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.fitting.judging import best_fit, judge
 from choquet_ref.oracle.catalogue.fitting.problems import (
     CONSTRAINT_REACH,
@@ -19,9 +18,18 @@ from choquet_ref.oracle.catalogue.fitting.problems import (
     hidden_measure,
     prefer,
 )
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, Args, Listed, Name, Nullable, Whole
-from choquet_ref.oracle.operation import Bound, Operation, invalid, vector, vector_with
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    Args,
+    Listed,
+    Name,
+    Nullable,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector, vector_with
+from choquet_ref.oracle.declaring.source import Source
 
 _K: Final = Whole(1, 12)
 # Every vector has a single optimum, so a reader of the files can compare coefficients.

@@ -5,9 +5,18 @@ from typing import Final
 
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.identification import QUANTITIES, Constraint, differences
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.kinds import REAL, VECTOR, WHOLE, Args, Listed, Name, Nullable, Record
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    VECTOR,
+    WHOLE,
+    Args,
+    Listed,
+    Name,
+    Nullable,
+    Record,
+)
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.signed_measures import k_additive_subsets
 
 ROWS: Final = Listed(VECTOR, "rows")

@@ -7,10 +7,19 @@ from typing import Any, Final
 from choquet_ref._core.checks import require
 from choquet_ref.ga.binary import BinaryRecord, BinarySettings, binary_ga
 from choquet_ref.ga.binary_operators import MAX_BITS, decode_gene, flip_bits, line_crossover
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ga.stream import DRAWS
-from choquet_ref.oracle.kinds import DOUBLE, REAL, WHOLE, WORD, Args, Listed, Record, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
+    DOUBLE,
+    REAL,
+    WHOLE,
+    WORD,
+    Args,
+    Listed,
+    Record,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -21,7 +30,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _GENES: Final = Listed(WHOLE, "n")
 _BITS: Final = Whole(1, MAX_BITS)

@@ -13,11 +13,20 @@ from choquet_ref.ga.chc_operators import (
     may_cross,
     pcblx,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.claims import Claim, at_most
-from choquet_ref.oracle.kinds import DOUBLE, TRUTH, WHOLE, Args, Fields, Json, Listed, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most
+from choquet_ref.oracle.declaring.kinds import (
+    DOUBLE,
+    TRUTH,
+    WHOLE,
+    Args,
+    Fields,
+    Json,
+    Listed,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -26,7 +35,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import COUNT_SIZES, SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
 
 GENES: Final = Listed(DOUBLE, "n")
 RANGE: Final[Fields] = {"low": DOUBLE, "high": DOUBLE}

@@ -6,11 +6,11 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import require
 from choquet_ref.ga.chc import ChcRecord, ChcSettings, chc
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE, search_space
-from choquet_ref.oracle.kinds import DOUBLE, WHOLE, WORD, Args, Listed, Record, Whole
-from choquet_ref.oracle.operation import Bound, Operation, vector_with
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import DOUBLE, WHOLE, WORD, Args, Listed, Record, Whole
+from choquet_ref.oracle.declaring.operation import Bound, Operation, vector_with
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _MOST_GENE_EVALUATIONS: Final = 2_000_000
 

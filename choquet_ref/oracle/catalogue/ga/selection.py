@@ -13,10 +13,10 @@ from choquet_ref.ga.binary_operators import (
     roulette,
     selection_probabilities,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
     DOUBLE,
     REAL,
     TRUTH,
@@ -27,7 +27,7 @@ from choquet_ref.oracle.kinds import (
     Listed,
     Nullable,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -37,7 +37,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 
 _Scores: TypeAlias = Sequence[Fraction | None]
 

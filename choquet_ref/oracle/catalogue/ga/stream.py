@@ -7,12 +7,29 @@ from typing import Any, Final
 
 from choquet_ref.ga.population import survivors
 from choquet_ref.ga.stream import derived_seed, permutation, splitmix64, uniforms
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import DOUBLE, WHOLE, WORD, Args, Fields, Listed, Record, Whole
-from choquet_ref.oracle.operation import Decision, Law, Operation, instead, invalid, mistake, vector
-from choquet_ref.oracle.source import COUNT_SIZES, Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
+    DOUBLE,
+    WHOLE,
+    WORD,
+    Args,
+    Fields,
+    Listed,
+    Record,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import (
+    Decision,
+    Law,
+    Operation,
+    instead,
+    invalid,
+    mistake,
+    vector,
+)
+from choquet_ref.oracle.declaring.source import COUNT_SIZES, Source
 
 DRAWS: Final = Listed(DOUBLE, "draws")
 

@@ -15,11 +15,11 @@ from choquet_ref.hyperplane import (
     normalised_hyperplane,
     projection,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import NORM_THREE
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     SIGNED_MEASURE,
     TRUTH,
@@ -32,7 +32,7 @@ from choquet_ref.oracle.kinds import (
     Record,
     Values,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -44,7 +44,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _THRESHOLDS: Final = Listed(REAL, "thresholds")
 _HYPERPLANE: Final[Fields] = {

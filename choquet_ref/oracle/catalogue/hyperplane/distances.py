@@ -12,7 +12,6 @@ from choquet_ref.hyperplane import (
     signed_distance,
     total_distance,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.hyperplane.distance_laws import (
     PENALISED,
     PENALISED_LAWS,
@@ -20,8 +19,17 @@ from choquet_ref.oracle.catalogue.hyperplane.distance_laws import (
     TOTAL_LAWS,
 )
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import NORM_THREE, squarable_measure
-from choquet_ref.oracle.kinds import REAL, SIGNED_MEASURE, WHOLE, Args, Json, Listed, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    SIGNED_MEASURE,
+    WHOLE,
+    Args,
+    Json,
+    Listed,
+    Values,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Habit,
     Operation,
@@ -31,7 +39,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import COUNT_SIZES, SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
 from choquet_ref.signed_measures import measure_norm
 
 _EXAMPLE: Final = {"upper": [5, 8, 1], "lower": [-2], "threshold": 2, "measure": NORM_THREE}

@@ -5,7 +5,6 @@ from typing import Final
 
 from choquet_ref.hyperplane import projection
 from choquet_ref.integrals import choquet
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
     SCENARIO,
     SPARSE,
@@ -21,8 +20,9 @@ from choquet_ref.oracle.catalogue.integrals.choquet_laws import (
     Integral,
 )
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
     FUZZY_MEASURE,
     REAL,
     SIGNED_MEASURE,
@@ -31,7 +31,7 @@ from choquet_ref.oracle.kinds import (
     Values,
     Weights,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
@@ -41,7 +41,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.signed_measures import MobiusMeasure, signed_choquet, weighted_choquet
 
 

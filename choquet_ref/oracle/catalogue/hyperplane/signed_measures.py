@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Final
 
 from choquet_ref._core.subsets import subset_of
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.classes import ORDER_EXACTLY_K
 from choquet_ref.oracle.catalogue.ties import predicate
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     SET_FUNCTION,
     SIGNED_MEASURE,
@@ -20,7 +20,7 @@ from choquet_ref.oracle.kinds import (
     Values,
     Whole,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -30,7 +30,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.signed_measures import (
     MobiusMeasure,
     is_regular,

@@ -8,11 +8,11 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, mask_of
 from choquet_ref.integrals import choquet
 from choquet_ref.levels import fuzzy_levels
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import CHOQUET_LAWS
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Listed, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Listed, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
     convention,
@@ -22,7 +22,7 @@ from choquet_ref.oracle.operation import (
     sending,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 
 PAIR: Final = [0, 0.3, 0.5, 1]
 TRIPLE: Final = [0, 0.1, 0.2, 0.5, 0.3, 0.6, 0.7, 1]

@@ -7,11 +7,20 @@ from typing import Any, Final, TypeAlias
 from choquet_ref._core.checks import require, same_length
 from choquet_ref._core.subsets import element_count, mask_of, subset_of
 from choquet_ref.measures import dirac_measure, order_statistic_measure, weighted_mean_measure
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.claims import Approximate, Claim, at_most, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Kind, Values, Weights, Whole
-from choquet_ref.oracle.operation import Law
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    VECTOR,
+    Args,
+    Kind,
+    Values,
+    Weights,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.source import Source
 
 Integral: TypeAlias = Callable[[Sequence[Any], Any], Approximate]
 

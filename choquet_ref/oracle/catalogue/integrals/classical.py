@@ -10,7 +10,6 @@ from choquet_ref._core.checks import same_length
 from choquet_ref._core.subsets import element_count
 from choquet_ref.integrals import mobius_choquet, sipos, sugeno
 from choquet_ref.levels import levels
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.choquet import (
     LARGEST_SET_FIRST,
@@ -22,8 +21,9 @@ from choquet_ref.oracle.catalogue.integrals.choquet import (
 )
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import any_table, table_size
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
     FUZZY_MEASURE,
     REAL,
     SIGNED_MEASURE,
@@ -32,7 +32,7 @@ from choquet_ref.oracle.kinds import (
     Listed,
     Values,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
@@ -43,7 +43,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import mobius
 
 AVERAGING_LAWS: Final = (laws.BOUNDARY, laws.IDEMPOTENT, laws.AVERAGING, laws.TIE_ORDER)

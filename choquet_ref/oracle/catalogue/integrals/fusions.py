@@ -6,11 +6,19 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.fusions import bpc_fusion, gm_fusion, na2_fusion, na_fusion
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.norms.common import on_unit_square
-from choquet_ref.oracle.claims import equal
-from choquet_ref.oracle.kinds import REAL
-from choquet_ref.oracle.operation import Bound, Habit, Law, Operation, instead, mistake, vector
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import equal
+from choquet_ref.oracle.declaring.kinds import REAL
+from choquet_ref.oracle.declaring.operation import (
+    Bound,
+    Habit,
+    Law,
+    Operation,
+    instead,
+    mistake,
+    vector,
+)
 
 _BOUNDARY: Final = Law(
     "boundary",

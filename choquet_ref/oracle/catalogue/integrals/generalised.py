@@ -12,7 +12,6 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import require
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.choquet_form import ChoquetLike, Slot
 from choquet_ref.integrals import (
     CC,
     CF,
@@ -24,8 +23,6 @@ from choquet_ref.integrals import (
     ct_integral,
 )
 from choquet_ref.levels import levels
-from choquet_ref.names import integral_form, named_function, named_integral
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.integrals.classical import AVERAGING_LAWS, unit_vectors
@@ -47,9 +44,10 @@ from choquet_ref.oracle.catalogue.integrals.level_functions import (
 )
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import table_size
-from choquet_ref.oracle.claims import Claim, at_most
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Name, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Name, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Habit,
@@ -62,7 +60,9 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.variants.choquet_form import ChoquetLike, Slot
+from choquet_ref.variants.names import integral_form, named_function, named_integral
 
 _PAIRS: Final = (
     *(("gm", "bpc"), ("gm", "minimum"), ("minimum", "minimum"), ("minimum", "product")),

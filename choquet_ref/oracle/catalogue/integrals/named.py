@@ -15,8 +15,6 @@ from choquet_ref.frm import (
     soundness_degree,
 )
 from choquet_ref.levels import Level, levels
-from choquet_ref.names import named_integral, reasoning_integral
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.integrals.forms import FORMS, in_form
 from choquet_ref.oracle.catalogue.integrals.level_functions import (
@@ -35,8 +33,9 @@ from choquet_ref.oracle.catalogue.rules.aggregation import (
     with_silent_rules,
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Json, Name, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Json, Name, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -47,7 +46,8 @@ from choquet_ref.oracle.operation import (
     setting,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.variants.names import named_integral, reasoning_integral
 
 _INTEGRAL: Final = Name(
     (

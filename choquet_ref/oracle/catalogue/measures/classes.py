@@ -6,7 +6,6 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import element_count, mask_of
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.measures.tables import (
     UNEVEN,
@@ -15,8 +14,9 @@ from choquet_ref.oracle.catalogue.measures.tables import (
     to_scale,
 )
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, is_coarse
-from choquet_ref.oracle.claims import equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import equal
+from choquet_ref.oracle.declaring.kinds import (
     SET_FUNCTION,
     TRUTH,
     WHOLE,
@@ -26,7 +26,7 @@ from choquet_ref.oracle.kinds import (
     Whole,
     as_doubles,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Decision,
     Operation,
     Vector,
@@ -37,7 +37,7 @@ from choquet_ref.oracle.operation import (
     never_large,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.properties import (
     additivity_order,
     is_k_additive,

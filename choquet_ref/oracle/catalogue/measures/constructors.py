@@ -4,11 +4,20 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from choquet_ref import measures
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.tables import monotone_claims
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, SIZE, WHOLE, Args, Kind, Weights, Whole
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    REAL,
+    SIZE,
+    WHOLE,
+    Args,
+    Kind,
+    Weights,
+    Whole,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Inputs,
     Law,
@@ -20,7 +29,7 @@ from choquet_ref.oracle.operation import (
     sending,
     vector,
 )
-from choquet_ref.oracle.source import COUNT_SIZES, Source
+from choquet_ref.oracle.declaring.source import COUNT_SIZES, Source
 
 _SUM_OF_WEIGHTS: Final = Bound("4n", lambda weights: 4 * len(weights))
 

@@ -15,7 +15,6 @@ from choquet_ref.indices import (
     pairwise_interactions,
     shapley,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import (
     any_table,
@@ -25,8 +24,9 @@ from choquet_ref.oracle.catalogue.measures.tables import (
     table_law,
     table_size,
 )
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
     FUZZY_MEASURE,
     REAL,
     SET_FUNCTION,
@@ -35,7 +35,7 @@ from choquet_ref.oracle.kinds import (
     Listed,
     Values,
 )
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Habit,
     Inputs,
@@ -48,7 +48,7 @@ from choquet_ref.oracle.operation import (
     never_large,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import dual_measure, mobius
 
 _BOUND: Final = Bound("4(n + 4)·3^n·max|m|", cancellation_units)

@@ -11,11 +11,18 @@ from choquet_ref._core.arithmetic import Number, irrational, magnitude
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import SetFunction
 from choquet_ref.measures import lambda_measure, sugeno_lambda
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.tables import monotone_claims, table_size
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, MAX_ELEMENTS, REAL, VECTOR, Args, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
+    FUZZY_MEASURE,
+    MAX_ELEMENTS,
+    REAL,
+    VECTOR,
+    Args,
+    Values,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
@@ -24,7 +31,7 @@ from choquet_ref.oracle.operation import (
     never_large,
     vector,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _HALF_THE_DIGITS: Final = 2**27
 """Beside the root 0 that the equation always has, another is found only to about √u."""

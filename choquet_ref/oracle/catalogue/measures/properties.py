@@ -8,12 +8,12 @@ from typing import Final
 from choquet_ref import measures
 from choquet_ref._core.checks import require, whole
 from choquet_ref._core.subsets import element_count, mask_of
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.tables import largest, to_scale
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, predicate
-from choquet_ref.oracle.kinds import REAL, SET_FUNCTION, TRUTH, Args, Listed, Whole
-from choquet_ref.oracle.operation import Decision, Inputs, Operation, invalid, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import REAL, SET_FUNCTION, TRUTH, Args, Listed, Whole
+from choquet_ref.oracle.declaring.operation import Decision, Inputs, Operation, invalid, vector
+from choquet_ref.oracle.declaring.source import Source
 
 
 def _value(measure: Sequence[Fraction], subset: Sequence[int]) -> Fraction:

@@ -5,11 +5,11 @@ from typing import Any, Final
 
 from choquet_ref.batch.transforms import random_measure
 from choquet_ref.measures import measure_from_draws
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.tables import table_law, table_size
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, SIZE, WORD, Listed, Values
-from choquet_ref.oracle.operation import Operation, invalid, never_large, vector
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, SIZE, WORD, Listed, Values
+from choquet_ref.oracle.declaring.operation import Operation, invalid, never_large, vector
 
 
 def _keeps_a_measure(f: Callable[..., Any], measure: Values) -> list[Claim]:

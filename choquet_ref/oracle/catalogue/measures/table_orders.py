@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.subsets import element_count, subset_of
-from choquet_ref.oracle.kinds import Args, Json, Kind, Record, Table, encoded
-from choquet_ref.oracle.operation import Bound, Operation, convention, sending
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, Table, encoded
+from choquet_ref.oracle.declaring.operation import Bound, Operation, convention, sending
 
 _Order: TypeAlias = Callable[[int], Sequence[int]]
 """For n elements, the bit mask of the subset at each place of the table."""

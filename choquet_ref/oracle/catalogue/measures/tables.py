@@ -5,13 +5,13 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.subsets import covering_pairs, element_count
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet import PAIR, TRIPLE
 from choquet_ref.oracle.catalogue.ties import predicate
-from choquet_ref.oracle.claims import Approximate, Claim, at_most
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, Args, Kind, Values
-from choquet_ref.oracle.operation import Decision, Law, Vector, invalid, vector
-from choquet_ref.oracle.source import TABLE_SIZES, Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, Args, Kind, Values
+from choquet_ref.oracle.declaring.operation import Decision, Law, Vector, invalid, vector
+from choquet_ref.oracle.declaring.source import TABLE_SIZES, Source
 
 UNEVEN: Final = [0, 0.1, 0.3, 0.6, 0.4, 0.6, 0.5, 1]
 """No two elements are alike, and every Möbius coefficient but the first is not 0."""

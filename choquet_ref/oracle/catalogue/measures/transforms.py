@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from choquet_ref._core.subsets import element_count
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.integrals.choquet import TRIPLE
 from choquet_ref.oracle.catalogue.measures.tables import (
     any_table,
@@ -14,9 +13,10 @@ from choquet_ref.oracle.catalogue.measures.tables import (
     table_law,
     table_size,
 )
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import FUZZY_MEASURE, REAL, SET_FUNCTION, Listed, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, SET_FUNCTION, Listed, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Habit,
     Operation,

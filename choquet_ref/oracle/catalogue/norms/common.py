@@ -6,11 +6,19 @@ from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.norms import minimum_tnorm, product_tnorm
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.claims import Approximate, Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, Args
-from choquet_ref.oracle.operation import Bound, Habit, Law, Operation, Vector, invalid, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, Args
+from choquet_ref.oracle.declaring.operation import (
+    Bound,
+    Habit,
+    Law,
+    Operation,
+    Vector,
+    invalid,
+    vector,
+)
+from choquet_ref.oracle.declaring.source import Source
 
 _Norm = Callable[..., Approximate]
 

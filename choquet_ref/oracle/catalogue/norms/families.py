@@ -14,9 +14,16 @@ from choquet_ref import norms
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws, norm_vectors
 from choquet_ref.oracle.catalogue.norms.plain import dual_operator
-from choquet_ref.oracle.kinds import REAL, Args
-from choquet_ref.oracle.operation import Bound, Operation, Vector, invalid, mistake, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.kinds import REAL, Args
+from choquet_ref.oracle.declaring.operation import (
+    Bound,
+    Operation,
+    Vector,
+    invalid,
+    mistake,
+    vector,
+)
+from choquet_ref.oracle.declaring.source import Source
 
 _MOST_MAGNIFIED: Final = 1000
 _DECADES: Final = 15  # of x and y: at an ordinary p, their powers stay within a double

@@ -9,7 +9,7 @@ from typing import Any, Final
 from choquet_ref import norms
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.oracle.catalogue.norms.common import norm_laws, on_unit_square
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Habit,

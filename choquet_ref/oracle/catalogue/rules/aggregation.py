@@ -16,11 +16,20 @@ from choquet_ref.frm import (
     named_method,
     soundness_degree,
 )
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.measures.constructors import ASCENDING_OWA, LOWER_MEDIAN
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, VECTOR, Args, Fields, Json, Listed, Name, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    VECTOR,
+    Args,
+    Fields,
+    Json,
+    Listed,
+    Name,
+    Values,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
     Vector,
@@ -33,7 +42,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 
 Deviation: TypeAlias = Callable[[Sequence[Any], Values], Any]
 """Another reading of one method, as a function of the degrees that fire and the weights."""

@@ -5,16 +5,16 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules.weights import (
     WEIGHT_ARGUMENTS,
     WEIGHT_BOUND,
     weight_inputs,
     weight_law,
 )
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import REAL, Args, Fields, Listed, Values
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import REAL, Args, Fields, Listed, Values
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
     Vector,
@@ -25,7 +25,7 @@ from choquet_ref.oracle.operation import (
     mistake,
     vector,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import trapezoidal_membership
 from choquet_ref.rules import certainty_factor, penalised_certainty_factor
 

@@ -19,8 +19,8 @@ from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, span
 from choquet_ref.oracle.catalogue.rules.matching import RULES, SQUARE, TNORM, joined, matching_units
 from choquet_ref.oracle.catalogue.rules.weights import CF_FOR_PCF
 from choquet_ref.oracle.catalogue.ties import is_coarse
-from choquet_ref.oracle.kinds import VECTOR, WHOLE, Args, Listed
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.kinds import VECTOR, WHOLE, Args, Listed
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -30,7 +30,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, best_label, fuzzify, position
 from choquet_ref.rules import (
     Rule,

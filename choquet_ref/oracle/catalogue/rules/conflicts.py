@@ -8,13 +8,20 @@ from typing import Final, TypeAlias
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import require
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules import large
 from choquet_ref.oracle.catalogue.rules.matching import RULES, rule
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.kinds import Args, Json
-from choquet_ref.oracle.operation import Decision, Operation, convention, mistake, setting, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import Args, Json
+from choquet_ref.oracle.declaring.operation import (
+    Decision,
+    Operation,
+    convention,
+    mistake,
+    setting,
+    vector,
+)
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.rules import Rule, resolve_conflicts
 
 Keep: TypeAlias = Callable[[Rule], Rule | None]

@@ -7,10 +7,10 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import require
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.kinds import REAL, Json, Listed, Record, Whole
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import REAL, Json, Listed, Record, Whole
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, position
 
 PARTITION: Final = Record({"low": REAL, "high": REAL, "labels": Whole(2, 1000)}, Partition)

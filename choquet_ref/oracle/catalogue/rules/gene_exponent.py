@@ -6,10 +6,10 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import require
 from choquet_ref.frm import GENE_RANGE, gene_exponent
-from choquet_ref.oracle.claims import Claim, at_most
-from choquet_ref.oracle.kinds import REAL, Args
-from choquet_ref.oracle.operation import Bound, Operation, invalid, law_with, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.claims import Claim, at_most
+from choquet_ref.oracle.declaring.kinds import REAL, Args
+from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, law_with, vector
+from choquet_ref.oracle.declaring.source import Source
 
 
 def _gene(source: Source) -> float:

@@ -6,10 +6,10 @@ Values lie on a binary grid, so that rounding decides nothing and exact arithmet
 from itertools import product
 from typing import Final, NamedTuple
 
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules.domains import at, exact_partition, label_count, span
-from choquet_ref.oracle.kinds import Json
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import Json
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 SAME_DIGITS: Final = ([1, 11], [11, 1])
 """Two regions that are one, if their labels are run together as a key."""

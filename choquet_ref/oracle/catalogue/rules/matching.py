@@ -10,12 +10,12 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import Number, sum_of
 from choquet_ref._core.checks import same_length, whole
 from choquet_ref.norms import minimum_tnorm, product_tnorm
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules import domains, large
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, position_units, span
 from choquet_ref.oracle.catalogue.rules.partitions import label_decision
-from choquet_ref.oracle.kinds import REAL, VECTOR, WHOLE, Args, Json, Listed, Name, Record
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, WHOLE, Args, Json, Listed, Name, Record
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
@@ -24,7 +24,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, fuzzify
 from choquet_ref.rules import Rule, chi_antecedent, matching_degree
 

@@ -9,9 +9,9 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import ROUNDING, Number, magnitude
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITION, position_units, span
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Listed
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -23,7 +23,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, best_label, fuzzify, memberships, position
 
 _ARGUMENTS: Final[Fields] = {"x": REAL, "partition": PARTITION}

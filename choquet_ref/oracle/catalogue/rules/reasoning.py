@@ -10,7 +10,6 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import non_negative, whole
 from choquet_ref.frm import RULE_METHODS, association_degree, soundness_degree, winning_class
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules import domains, large
 from choquet_ref.oracle.catalogue.rules.aggregation import (
     METHOD,
@@ -35,9 +34,19 @@ from choquet_ref.oracle.catalogue.rules.matching import (
     rule,
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import REAL, VECTOR, WHOLE, Args, Fields, Json, Listed, Nullable
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    VECTOR,
+    WHOLE,
+    Args,
+    Fields,
+    Json,
+    Listed,
+    Nullable,
+)
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Law,
@@ -49,7 +58,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, fuzzify, position
 from choquet_ref.rules import Rule, checked_example, label_row
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.claims import Claim, at_most, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Listed
-from choquet_ref.oracle.operation import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed
+from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
     convention,
@@ -15,7 +15,7 @@ from choquet_ref.oracle.operation import (
     vector,
     vector_with,
 )
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.rules import certainty_factor, penalised_certainty_factor
 
 CF_FOR_PCF: Final = (

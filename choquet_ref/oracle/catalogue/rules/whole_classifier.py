@@ -8,7 +8,6 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import require, same_length, whole
 from choquet_ref.frm import RULE_METHODS, winning_class
-from choquet_ref.oracle import inputs
 from choquet_ref.oracle.catalogue.rules import bases, domains, reasoning
 from choquet_ref.oracle.catalogue.rules.aggregation import (
     METHOD,
@@ -20,7 +19,8 @@ from choquet_ref.oracle.catalogue.rules.aggregation import (
 from choquet_ref.oracle.catalogue.rules.conflicts import KEEPING_HABITS
 from choquet_ref.oracle.catalogue.rules.matching import TNORM, matching_units
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     VECTOR,
     WHOLE,
@@ -31,8 +31,8 @@ from choquet_ref.oracle.kinds import (
     Record,
     Whole,
 )
-from choquet_ref.oracle.operation import Decision, Operation, vector_with
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.operation import Decision, Operation, vector_with
+from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, position
 from choquet_ref.rules import Rule
 

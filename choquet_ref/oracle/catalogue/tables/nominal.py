@@ -4,11 +4,18 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from choquet_ref.encoding import commonest_value, nominal_indicators, nominal_label, seen_values
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.claims import Claim, equal
-from choquet_ref.oracle.kinds import REAL, WHOLE, Args, Fields, Listed, Nullable
-from choquet_ref.oracle.operation import Bound, Operation, Vector, invalid, law_with, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, equal
+from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed, Nullable
+from choquet_ref.oracle.declaring.operation import (
+    Bound,
+    Operation,
+    Vector,
+    invalid,
+    law_with,
+    vector,
+)
+from choquet_ref.oracle.declaring.source import Source
 
 _COLUMN: Final[Fields] = {"training": Listed(Nullable(WHOLE), "rows")}
 _CELL: Final[Fields] = {"cell": Nullable(WHOLE), **_COLUMN}

@@ -9,11 +9,11 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.checks import degrees
 from choquet_ref.encoding import is_rounding_noise, training_mean
 from choquet_ref.frm import winning_class
-from choquet_ref.oracle import inputs
-from choquet_ref.oracle.claims import Claim, at_most
-from choquet_ref.oracle.kinds import REAL, TRUTH, WHOLE, Args, Fields, Listed, Nullable
-from choquet_ref.oracle.operation import Bound, Decision, Law, Operation, invalid, vector
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring.claims import Claim, at_most
+from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, WHOLE, Args, Fields, Listed, Nullable
+from choquet_ref.oracle.declaring.operation import Bound, Decision, Law, Operation, invalid, vector
+from choquet_ref.oracle.declaring.source import Source
 
 _COLUMN: Final[Fields] = {"training": Listed(Nullable(REAL), "rows")}
 

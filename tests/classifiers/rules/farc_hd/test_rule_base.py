@@ -19,8 +19,8 @@ from choquet_ref.farc_hd import (
     prescreen,
     weighted_relative_accuracy,
 )
-from choquet_ref.names import reasoning_tnorm
 from choquet_ref.rules import matching_degree
+from choquet_ref.variants.names import reasoning_tnorm
 from tests.classifiers.rules.farc_hd.tables import table
 
 KEELS = ("car", "haberman", "iris", "lymphography", "pima", "vehicle", "wine", "wisconsin")

@@ -11,7 +11,7 @@ from choquet_ref.classifiers.rules.farc_hd import farc_partitions
 from choquet_ref.classifiers.rules.model import rule_class_indices
 from choquet_ref.farc_hd import selected_rules, selection_fitness, shifted_partition
 from choquet_ref.frm import class_scores, gene_exponent, method_aggregation, winning_class
-from choquet_ref.names import reasoning_integral, reasoning_tnorm
+from choquet_ref.variants.names import reasoning_integral, reasoning_tnorm
 from tests.classifiers.rules.farc_hd.tables import table
 from tests.oracle.implementations.farc_hd import mixed_run
 

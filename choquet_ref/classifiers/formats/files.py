@@ -5,10 +5,10 @@ from typing import Any
 
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import FilePath, require_path, write_atomically
-from choquet_ref.choquet_form import Integral
 from choquet_ref.classifiers.api import Model
 from choquet_ref.classifiers.formats.model_json import model_to_json, read_model
 from choquet_ref.norms import TNorm
+from choquet_ref.variants.choquet_form import Integral
 
 
 def save_model(model: Model, path: FilePath) -> None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.kinds import REAL, VECTOR, Args, Json, Listed, Whole
-from choquet_ref.oracle.operation import Bound, Decision, Habit, Operation, Vector
-from choquet_ref.oracle.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Json, Listed, Whole
+from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation, Vector
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 
 def over_rows(single: Operation) -> Operation:

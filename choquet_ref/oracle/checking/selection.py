@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.oracle.attempt import LeftOut, Outcome, attempt
-from choquet_ref.oracle.cases import Case
 from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
-from choquet_ref.oracle.conditions import (
+from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, attempt
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.conditions import (
     Condition,
     applies,
     holds,
@@ -19,13 +19,13 @@ from choquet_ref.oracle.conditions import (
     moved_into,
     parsed_conditions,
 )
-from choquet_ref.oracle.diagnosis import with_habits
-from choquet_ref.oracle.expectation import expectation
-from choquet_ref.oracle.kinds import Args, Json
-from choquet_ref.oracle.operation import Habit, Law, Operation
-from choquet_ref.oracle.options import Options
-from choquet_ref.oracle.rows import over_rows
-from choquet_ref.oracle.subject import Mute, Subject
+from choquet_ref.oracle.checking.diagnosis import with_habits
+from choquet_ref.oracle.checking.expectation import expectation
+from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.subject import Mute, Subject
+from choquet_ref.oracle.declaring.kinds import Args, Json
+from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
+from choquet_ref.oracle.declaring.rows import over_rows
 
 NOT_SELECTED: Final = "only or skip"
 

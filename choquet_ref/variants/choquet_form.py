@@ -8,8 +8,8 @@ from choquet_ref._core.arithmetic import ROUNDING, Number, clamp, like
 from choquet_ref._core.checks import degrees, non_negative, require
 from choquet_ref._core.subsets import Measure
 from choquet_ref.levels import Level, fuzzy_levels
-from choquet_ref.operators import Operator
-from choquet_ref.user_functions import UserTerm, name_of
+from choquet_ref.variants.operators import Operator
+from choquet_ref.variants.user_functions import UserTerm, name_of
 
 Integral: TypeAlias = Callable[[Sequence[Number], Measure], Number]
 """Any function of the values x and a measure."""

@@ -8,15 +8,15 @@ from typing import Any, TypeAlias
 
 from choquet_ref._core.checks import one_of, positive, require, sequence
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.checker import check
-from choquet_ref.oracle.command import Command
-from choquet_ref.oracle.functions import ALL_FORMS, FORMS, Functions
-from choquet_ref.oracle.kinds import Json
-from choquet_ref.oracle.options import Options, options_of
+from choquet_ref.oracle.checking.checker import check
+from choquet_ref.oracle.checking.command import Command
+from choquet_ref.oracle.checking.functions import ALL_FORMS, FORMS, Functions
+from choquet_ref.oracle.checking.options import Options, options_of
+from choquet_ref.oracle.checking.selection import Plan, operation_named, plans
+from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.oracle.reports.files import report_document
 from choquet_ref.oracle.reports.report import OperationReport, Report, verdict
 from choquet_ref.oracle.reports.text import Rerun, report_text
-from choquet_ref.oracle.selection import Plan, operation_named, plans
 
 Implementation: TypeAlias = Mapping[str, Callable[..., Any]]
 """The user's function for each operation, by the operation's name."""

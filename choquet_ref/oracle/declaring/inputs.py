@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
-from choquet_ref.oracle.source import LIST_SIZES, TABLE_SIZES, Sizes, Source
+from choquet_ref.oracle.declaring.source import LIST_SIZES, TABLE_SIZES, Sizes, Source
 
 
 def few(source: Source, least: int = 1) -> int:

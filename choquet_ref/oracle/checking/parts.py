@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     Args,
     Fields,

@@ -7,15 +7,15 @@ from itertools import combinations
 from typing import Any, Final, Literal
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.oracle.attempt import Outcome, attempt
-from choquet_ref.oracle.cases import Case
-from choquet_ref.oracle.expectation import discrepancy, expectation
-from choquet_ref.oracle.kinds import Record, Truth
-from choquet_ref.oracle.lookalikes import lookalikes
-from choquet_ref.oracle.operation import Habit, Operation
-from choquet_ref.oracle.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
-from choquet_ref.oracle.shrinking import number_count
-from choquet_ref.oracle.subject import Subject
+from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.expectation import discrepancy, expectation
+from choquet_ref.oracle.checking.lookalikes import lookalikes
+from choquet_ref.oracle.checking.shrinking import number_count
+from choquet_ref.oracle.checking.subject import Subject
+from choquet_ref.oracle.declaring.kinds import Record, Truth
+from choquet_ref.oracle.declaring.operation import Habit, Operation
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
 
 _SAMPLE: Final = 16  # cases on which a partial match is tried
 _PROOF: Final = 300  # cases that a complete match must survive, of each outcome

@@ -10,8 +10,9 @@ from typing import Any, Final
 import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
-from choquet_ref.oracle.expectation import Fault, brief
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.checking.expectation import Fault, brief
+from choquet_ref.oracle.checking.subject import Answer, Refusal, Reply, Unsupported
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     Args,
     Json,
@@ -27,8 +28,7 @@ from choquet_ref.oracle.kinds import (
     decoded,
     field_of,
 )
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.subject import Answer, Refusal, Reply, Unsupported
+from choquet_ref.oracle.declaring.operation import Operation
 
 FORMS: Final = ("float64", "lists", "integers", "float32", "strided")
 ALL_FORMS: Final = (*FORMS, "fractions")

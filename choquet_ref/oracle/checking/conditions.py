@@ -11,9 +11,7 @@ from functools import reduce
 from typing import Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.kinds import Args, Fields, Json, Listed, Name, Record, Table, Weights
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.parts import (
+from choquet_ref.oracle.checking.parts import (
     Part,
     axis_sizes,
     has_axis,
@@ -22,6 +20,17 @@ from choquet_ref.oracle.parts import (
     named_kinds,
     named_values,
 )
+from choquet_ref.oracle.declaring.kinds import (
+    Args,
+    Fields,
+    Json,
+    Listed,
+    Name,
+    Record,
+    Table,
+    Weights,
+)
+from choquet_ref.oracle.declaring.operation import Operation
 
 SHORTHANDS: Final = {
     "in-range": ("low<=x<=high", "low<=example<=high", "low<=examples<=high"),

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring.kinds import (
     REAL,
     Json,
     Kind,

@@ -4,8 +4,8 @@ import re
 from typing import Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.cases import matches
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.checking.cases import matches
+from choquet_ref.oracle.declaring.operation import Operation
 
 _AIMED: Final = re.compile(r"(?<=/)(each|edge|large)-.+-\d+$")
 

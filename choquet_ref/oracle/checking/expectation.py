@@ -9,9 +9,9 @@ from functools import lru_cache, partial
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.kinds import Args, Json, as_doubles, decoded_fields, encoded
-from choquet_ref.oracle.operation import Decision, Operation
-from choquet_ref.oracle.precision import Precision
+from choquet_ref.oracle.declaring.kinds import Args, Json, as_doubles, decoded_fields, encoded
+from choquet_ref.oracle.declaring.operation import Decision, Operation
+from choquet_ref.oracle.declaring.precision import Precision
 
 PRINTING_UNITS: Final = 64
 """Covers rounding the result, and writing it with 15 significant digits."""

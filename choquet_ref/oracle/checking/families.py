@@ -13,9 +13,9 @@ from itertools import product
 from typing import Final, TypeAlias
 
 from choquet_ref.ga.stream import derived_seed, splitmix64
-from choquet_ref.oracle.kinds import Args, Name
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.source import Sizes, Source, seeded_integers
+from choquet_ref.oracle.declaring.kinds import Args, Name
+from choquet_ref.oracle.declaring.operation import Operation
+from choquet_ref.oracle.declaring.source import Sizes, Source, seeded_integers
 
 USUAL_ELEMENTS: Final = 12
 """The most elements of a table that a check sends, unless it is asked for more."""

@@ -6,13 +6,19 @@ from functools import partial
 from typing import Any, Final, Literal, TypeAlias
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.oracle.cases import Case
-from choquet_ref.oracle.claims import Approximate
-from choquet_ref.oracle.expectation import Expectation, Fault, brief, discrepancy, expectation
-from choquet_ref.oracle.kinds import Args, Json, Record, decoded_fields, encoded
-from choquet_ref.oracle.operation import Law
-from choquet_ref.oracle.precision import representable
-from choquet_ref.oracle.subject import Answer, Refusal, Subject, Unsupported
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.expectation import (
+    Expectation,
+    Fault,
+    brief,
+    discrepancy,
+    expectation,
+)
+from choquet_ref.oracle.checking.subject import Answer, Refusal, Subject, Unsupported
+from choquet_ref.oracle.declaring.claims import Approximate
+from choquet_ref.oracle.declaring.kinds import Args, Json, Record, decoded_fields, encoded
+from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.precision import representable
 
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "unsupported", "skipped"]
 

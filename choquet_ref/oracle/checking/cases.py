@@ -7,11 +7,16 @@ from itertools import chain
 from typing import Final
 
 from choquet_ref._core.checks import InputError, one_of, whole
-from choquet_ref.oracle.families import USUAL_ELEMENTS, case_source, large_inputs, variant_inputs
-from choquet_ref.oracle.kinds import MAX_ELEMENTS, Args, Kind, decoded_fields
-from choquet_ref.oracle.operation import Inputs, Law, Operation
-from choquet_ref.oracle.precision import PRECISIONS, SINGLE_PRECISION, Precision
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.checking.families import (
+    USUAL_ELEMENTS,
+    case_source,
+    large_inputs,
+    variant_inputs,
+)
+from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS, Args, Kind, decoded_fields
+from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
+from choquet_ref.oracle.declaring.precision import PRECISIONS, SINGLE_PRECISION, Precision
+from choquet_ref.oracle.declaring.source import Source
 
 MAX_CASES: Final = 1_000_000
 

@@ -8,9 +8,9 @@ from operator import is_
 from typing import Any, TypeAlias, TypeVar
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.oracle.claims import Claim
-from choquet_ref.oracle.kinds import Args, Json, Kind
-from choquet_ref.oracle.source import Source
+from choquet_ref.oracle.declaring.claims import Claim
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind
+from choquet_ref.oracle.declaring.source import Source
 
 _Result = TypeVar("_Result")
 

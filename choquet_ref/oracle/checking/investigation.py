@@ -7,16 +7,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
-from choquet_ref.oracle.attempt import Outcome, attempt
-from choquet_ref.oracle.cases import Case
-from choquet_ref.oracle.diagnosis import Diagnosis, accounts_for, causes, diagnoses
-from choquet_ref.oracle.grouping import Trait, groups
-from choquet_ref.oracle.kinds import Args
-from choquet_ref.oracle.operation import Habit
-from choquet_ref.oracle.options import Options
-from choquet_ref.oracle.shrinking import MOST_NUMBERS_READ, complexity, number_count, shrunk
-from choquet_ref.oracle.subject import NOT_ASKED, Rationed, Remembering, Subject
-from choquet_ref.oracle.traits import traits_of
+from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, causes, diagnoses
+from choquet_ref.oracle.checking.grouping import Trait, groups
+from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.shrinking import (
+    MOST_NUMBERS_READ,
+    complexity,
+    number_count,
+    shrunk,
+)
+from choquet_ref.oracle.checking.subject import NOT_ASKED, Rationed, Remembering, Subject
+from choquet_ref.oracle.checking.traits import traits_of
+from choquet_ref.oracle.declaring.kinds import Args
+from choquet_ref.oracle.declaring.operation import Habit
 
 _STARTS: Final = 3  # failures of one fault that are shrunk, since each may stop at another input
 _NUMBERS_TRIED: Final = 100_000  # in all the inputs tried for one fault, whose exact values cost

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from choquet_ref.oracle.traits import Traits
+from choquet_ref.oracle.checking.traits import Traits
 
 _LONGEST_RULE: Final = 3
 _BITS_PER_TRAIT: Final = 7  # there are about a hundred to choose from

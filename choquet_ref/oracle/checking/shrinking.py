@@ -6,7 +6,8 @@ from functools import partial
 from itertools import islice
 from typing import Final, TypeAlias
 
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.checking.parts import axis_sizes
+from choquet_ref.oracle.declaring.kinds import (
     MAX_ELEMENTS,
     REAL,
     Args,
@@ -22,7 +23,6 @@ from choquet_ref.oracle.kinds import (
     Word,
     as_doubles,
 )
-from choquet_ref.oracle.parts import axis_sizes
 
 _Steps: TypeAlias = Callable[[Record, Args], Iterator[Args]]
 

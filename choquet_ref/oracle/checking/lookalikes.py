@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.kinds import (
+from choquet_ref.oracle.declaring.kinds import (
     Args,
     Kind,
     Name,
@@ -16,7 +16,7 @@ from choquet_ref.oracle.kinds import (
     encoded,
     kind_text,
 )
-from choquet_ref.oracle.operation import Bound, Habit, Operation, mistake
+from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 
 
 def lookalikes(operation: Operation) -> Iterator[Habit]:

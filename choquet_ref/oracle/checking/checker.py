@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from choquet_ref.oracle.attempt import Outcome
-from choquet_ref.oracle.cases import Case, drawn_cases, is_selected, vector_cases
-from choquet_ref.oracle.expectation import Fault
-from choquet_ref.oracle.investigation import investigated
-from choquet_ref.oracle.kinds import Args
-from choquet_ref.oracle.known_failures import covers
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.options import Options
-from choquet_ref.oracle.reports.report import OperationReport, Report
-from choquet_ref.oracle.selection import (
+from choquet_ref.oracle.checking.attempt import Outcome
+from choquet_ref.oracle.checking.cases import Case, drawn_cases, is_selected, vector_cases
+from choquet_ref.oracle.checking.expectation import Fault
+from choquet_ref.oracle.checking.investigation import investigated
+from choquet_ref.oracle.checking.known_failures import covers
+from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.selection import (
     NOT_SELECTED,
     Plan,
     idle_conventions,
     laws_of,
     planned_outcome,
 )
-from choquet_ref.oracle.subject import Reply, Subject
+from choquet_ref.oracle.checking.subject import Reply, Subject
+from choquet_ref.oracle.declaring.kinds import Args
+from choquet_ref.oracle.declaring.operation import Operation
+from choquet_ref.oracle.reports.report import OperationReport, Report
 
 _BREAKDOWNS: Final = ("crash", "timeout", "flood", "noise", "wrong id", "bad reply")
 _BREAKDOWNS_PER_OPERATION: Final = 3

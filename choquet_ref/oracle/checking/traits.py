@@ -6,11 +6,27 @@ from itertools import combinations
 from typing import Final
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.oracle.cases import Case
-from choquet_ref.oracle.conditions import Comparison, Condition, holds
-from choquet_ref.oracle.kinds import Json, Listed, Name, Real, Record, Table, Weights, Whole, Word
-from choquet_ref.oracle.parts import axis_sizes, item_kind, named_items, named_kinds, named_values
-from choquet_ref.oracle.precision import representable
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.conditions import Comparison, Condition, holds
+from choquet_ref.oracle.checking.parts import (
+    axis_sizes,
+    item_kind,
+    named_items,
+    named_kinds,
+    named_values,
+)
+from choquet_ref.oracle.declaring.kinds import (
+    Json,
+    Listed,
+    Name,
+    Real,
+    Record,
+    Table,
+    Weights,
+    Whole,
+    Word,
+)
+from choquet_ref.oracle.declaring.precision import representable
 
 _LARGE: Final = (1, 1e3, 1e6, 1e12, 1e30)
 _SMALL: Final = (1e-3, 1e-6, 1e-9, 1e-12, 1e-30)

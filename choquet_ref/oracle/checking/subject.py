@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final, Protocol, TypeAlias
 
-from choquet_ref.oracle.expectation import Fault
-from choquet_ref.oracle.kinds import Args, Json
-from choquet_ref.oracle.operation import Operation
+from choquet_ref.oracle.checking.expectation import Fault
+from choquet_ref.oracle.declaring.kinds import Args, Json
+from choquet_ref.oracle.declaring.operation import Operation
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from choquet_ref._core.checks import positive, require, whole
-from choquet_ref.oracle.cases import Settings
+from choquet_ref.oracle.checking.cases import Settings
 
 
 @dataclass(frozen=True, kw_only=True)

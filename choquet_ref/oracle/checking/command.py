@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
 
-from choquet_ref.oracle.expectation import Fault, brief
-from choquet_ref.oracle.kinds import Args, as_doubles
-from choquet_ref.oracle.operation import Operation
-from choquet_ref.oracle.subject import Answer, Refusal, Reply, Unsupported
+from choquet_ref.oracle.checking.expectation import Fault, brief
+from choquet_ref.oracle.checking.subject import Answer, Refusal, Reply, Unsupported
+from choquet_ref.oracle.declaring.kinds import Args, as_doubles
+from choquet_ref.oracle.declaring.operation import Operation
 
 MAX_REPLY_BYTES: Final = 1 << 23
 

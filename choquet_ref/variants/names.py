@@ -8,11 +8,11 @@ from fractions import Fraction
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.choquet_form import ChoquetLike, Integral, Slot
 from choquet_ref.integrals import DISSIMILARITIES, INTEGRALS, choquet, sugeno
 from choquet_ref.norms import TNorm
-from choquet_ref.operators import FUSIONS, TNORMS, Operator
-from choquet_ref.user_functions import UserFunction, name_of, unwrapped
+from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Slot
+from choquet_ref.variants.operators import FUSIONS, TNORMS, Operator
+from choquet_ref.variants.user_functions import UserFunction, name_of, unwrapped
 
 _DECIMAL: Final = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 
