@@ -38,6 +38,7 @@ __all__ = [
     "association_degree",
     "choquet_aggregation",
     "class_scores",
+    "classify",
     "gene_exponent",
     "method_aggregation",
     "soundness_degree",
@@ -174,6 +175,20 @@ def class_scores(
         for k, aggregation in enumerate(aggregations)
     )
     return non_negative("scores", scores)
+
+
+def classify(
+    example: Sequence[Number],
+    rules: Sequence[Rule],
+    partitions: Sequence[Partition],
+    aggregations: Sequence[Aggregation],
+    tnorm: TNorm = product_tnorm,
+) -> int | None:
+    """The class of an example, or None if no rule fires. The arguments are those of `class_scores`.
+
+    Equations 2 to 5 in turn (clause 5.5).
+    """
+    return winning_class(class_scores(example, rules, partitions, aggregations, tnorm))
 
 
 def gene_exponent(gene: Number) -> Number:

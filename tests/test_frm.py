@@ -7,6 +7,7 @@ from choquet_ref.frm import (
     RULE_METHODS,
     association_degree,
     class_scores,
+    classify,
     gene_exponent,
     method_aggregation,
     soundness_degree,
@@ -76,6 +77,16 @@ def test_each_class_has_its_own_aggregation():
     assert class_scores([1, 2], rules, partitions, aggregations) == (F(1, 2), 0, F(7, 32))
     under_minimum = class_scores([1, 2], rules, partitions, aggregations, minimum_tnorm)
     assert under_minimum == (F(3, 4), 0, F(5, 16))
+
+
+def test_classify_follows_the_aggregation_and_the_tnorm():
+    # At (1, 1) the first two labels of each attribute are 1/2: the product is 1/4, the minimum 1/2.
+    partitions = [Partition(0, 4)] * 2
+    rules = [Rule((0, None), 0, F(3, 5)), Rule((0, 0), 1, 1), Rule((1, 1), 1, F(1, 2))]
+    assert classify([1, 1], rules, partitions, [max, max]) == 0  # 3/10 against 1/4
+    assert classify([1, 1], rules, partitions, [sum, sum]) == 1  # 3/10 against 3/8
+    assert classify([1, 1], rules, partitions, [max, max], minimum_tnorm) == 1  # against 1/2
+    assert classify([4, 4], rules, partitions, [max, max]) is None
 
 
 def test_gene_exponent():
