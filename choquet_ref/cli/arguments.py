@@ -12,12 +12,12 @@ from choquet_ref._core.text import comma_separated as comma_separated
 from choquet_ref._core.text import numbers as numbers
 from choquet_ref.classifiers.api import Model
 from choquet_ref.cli.notes import note
-from choquet_ref.cli.unlabelled import columns_by_name, row_blocks_for
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.notes import counted
-from choquet_ref.datasets.readers.table import MISSING, ReadOptions
+from choquet_ref.datasets.readers.sheet import MISSING, ReadOptions
+from choquet_ref.datasets.readers.unlabelled import columns_by_name, row_blocks_for
 from choquet_ref.datasets.sources import SOURCES
 
 _DELIMITER_NAMES: Final = {"tab": "\t", "\\t": "\t", "space": " "}

@@ -8,6 +8,7 @@ from typing import Any, Final, cast
 import numpy as np
 
 from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.tables import unguarded
 from choquet_ref.classifiers.api import METHODS, Model
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
@@ -24,9 +25,8 @@ from choquet_ref.cli.method_arguments import FLAGS
 from choquet_ref.cli.report_files import add_report_arguments, text_stream, write_report
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.opening import open_table
-from choquet_ref.datasets.readers.table import ReadOptions, matching_columns
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import ReadOptions, matching_columns
 from choquet_ref.oracle.auditing.api import audited, read_rules
 from choquet_ref.oracle.auditing.declared import FIT_OPTIONS, OWN_CONVENTIONS
 from choquet_ref.oracle.auditing.report import audit_document, audit_junit, audit_text
@@ -137,6 +137,6 @@ def _true_classes(args: Namespace, train: Dataset) -> list[str] | None:
         return list(map(str, builtin_dataset(args.test).labels))
     if not os.path.isfile(args.test):
         raise InputError("its true classes are matched with TEST, which must then be a plain file")
-    with open_table(args.test, ReadOptions(**read_options(args)), train.attributes) as table:
+    with open_sheet(args.test, ReadOptions(**read_options(args)), train.attributes) as table:
         columns = matching_columns(table.names, train.target)
         return [unguarded(cells[columns[0]]) for _, cells in table.rows] if columns else None

@@ -3,9 +3,9 @@
 import argparse
 
 from choquet_ref._core.checks import require
+from choquet_ref._core.tables import csv_line
 from choquet_ref.cli.functions import model_to_describe
 from choquet_ref.cli.notes import cell_text
-from choquet_ref.datasets.readers.formulas import csv_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

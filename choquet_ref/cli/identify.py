@@ -18,9 +18,10 @@ from choquet_ref.cli.alternatives import (
 )
 from choquet_ref.cli.arguments import comma_separated
 from choquet_ref.cli.notes import note
-from choquet_ref.cli.preferences import read_preferences
 from choquet_ref.datasets.notes import counted, listed
-from choquet_ref.datasets.readers.table import ReadOptions, column_index
+from choquet_ref.datasets.readers.preferences import read_preferences
+from choquet_ref.datasets.readers.sheet import ReadOptions, column_index
+from choquet_ref.datasets.statements import Names, places_of
 from choquet_ref.fitting import (
     ConflictError,
     FitError,
@@ -33,7 +34,6 @@ from choquet_ref.fitting import (
 )
 from choquet_ref.fitting.problem import LEAST_SQUARES, OBJECTIVES
 from choquet_ref.fitting.result import MAX_COMPARED
-from choquet_ref.fitting.statements import Names, places_of
 
 _UNLIKE_SCALES: Final = 20  # the ratio of two columns' sizes that is worth a note
 

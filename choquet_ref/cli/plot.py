@@ -12,8 +12,8 @@ from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.cli.arguments import add_data_arguments, comma_separated, labelled_data
 from choquet_ref.cli.functions import add_model_arguments, model_to_apply, model_to_describe
 from choquet_ref.cli.notes import note
-from choquet_ref.datasets.readers.table import column_index
-from choquet_ref.experiments.results_file import read_results
+from choquet_ref.datasets.readers.results import read_results
+from choquet_ref.datasets.readers.sheet import column_index
 from choquet_ref.fitting.files import is_measure_file, load_measure
 
 _PICTURES: Final = {

@@ -5,10 +5,13 @@ import sys
 
 import numpy as np
 
-from choquet_ref.cli.alternatives import add_alternatives_arguments, alternatives_to_score
+from choquet_ref._core.tables import csv_line, guarded
+from choquet_ref.cli.alternatives import (
+    add_alternatives_arguments,
+    alternatives_to_score,
+)
 from choquet_ref.cli.notes import cell_text, note
 from choquet_ref.datasets.notes import counted, listed
-from choquet_ref.datasets.readers.formulas import csv_line, guarded
 from choquet_ref.fitting import load_measure, rank, score
 
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from statistics import fmean, mean
 from typing import Final, NamedTuple
 
+from choquet_ref._core.tables import csv_line
 from choquet_ref._core.text import printable
-from choquet_ref.datasets.readers.formulas import csv_line
 from choquet_ref.experiments.comparison import Ranking, ranking
 from choquet_ref.experiments.cross_validation import Evaluation
 from choquet_ref.experiments.statistics import MAX_PAIRS, SignedRanks, wilcoxon

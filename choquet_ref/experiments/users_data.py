@@ -11,12 +11,12 @@ from choquet_ref._core.files import FilePath
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.notes import listed, naming, warn
-from choquet_ref.datasets.readers.table import ReadOptions, checked_read_options
+from choquet_ref.datasets.readers.results import Figures, read_results
+from choquet_ref.datasets.readers.sheet import ReadOptions, checked_read_options
 from choquet_ref.experiments.comparison import cross_validated
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import Split, stratified_splits
 from choquet_ref.experiments.jobs import Progress
-from choquet_ref.experiments.results_file import Figures, read_results
 from choquet_ref.experiments.splits import (
     FoldSet,
     checked_seeds,

@@ -1,8 +1,9 @@
 """Fitting a fuzzy measure to scores or preferences. Only the solving needs the extra `fitting`."""
 
-from choquet_ref.fitting.api import ConflictError, fit_measure
+from choquet_ref.datasets.statements import Statements
 from choquet_ref.fitting.files import load_measure, save_measure
 from choquet_ref.fitting.program import FitError
+from choquet_ref.fitting.request import ConflictError, fit_measure
 from choquet_ref.fitting.result import (
     MeasureFit,
     necessary_preferences,
@@ -10,7 +11,6 @@ from choquet_ref.fitting.result import (
     score,
     shapley_ranges,
 )
-from choquet_ref.fitting.statements import Statements
 
 __all__ = [
     "ConflictError",

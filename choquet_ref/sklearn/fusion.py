@@ -12,7 +12,7 @@ from choquet_ref._core.arrays import Floats, Ints, finite_array, require_cells
 from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref._core.extras import imports_of_extra
 from choquet_ref._core.subsets import Measure
-from choquet_ref.fitting.api import fit_measure
+from choquet_ref.fitting.request import fit_measure
 from choquet_ref.measures import lambda_measure
 from choquet_ref.sklearn.fusion_measures import fitted_measures, fused, held_out_densities
 from choquet_ref.variants.choquet_form import Integral

@@ -11,8 +11,8 @@ from choquet_ref._core.checks import InputError, require, whole
 from choquet_ref._core.extras import imports_of_extra
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.encoding import is_rounding_noise
-from choquet_ref.fitting.api import fit_measure
 from choquet_ref.fitting.linear import scores
+from choquet_ref.fitting.request import fit_measure
 from choquet_ref.fitting.result import MeasureFit, value_array
 
 with imports_of_extra("sklearn"):

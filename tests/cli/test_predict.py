@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from choquet_ref._core.tables import csv_line, guarded, unguarded
 from choquet_ref.classifiers.api import fit
 from choquet_ref.classifiers.formats.files import load_model, save_model
-from choquet_ref.cli import unlabelled
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset
-from choquet_ref.datasets.readers.formulas import csv_line, guarded, unguarded
-from choquet_ref.datasets.readers.table import ReadOptions
+from choquet_ref.datasets.readers import unlabelled
+from choquet_ref.datasets.readers.sheet import ReadOptions
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 from choquet_ref._core.checks import InputError
 from choquet_ref.datasets.nominal import NUMBER
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
-from choquet_ref.datasets.readers.table import ReadOptions, Row, Table
+from choquet_ref.datasets.readers.sheet import ReadOptions, Row, Sheet
 
 Coder: TypeAlias = Callable[[int, str], float | None]
 """From a line's number and a cell to the cell's code, or to None if it is read as a number."""
@@ -33,16 +33,16 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def parsed_rows(
-    table: Table, columns: Sequence[int], options: ReadOptions, coders: Mapping[int, Coder]
+    sheet: Sheet, columns: Sequence[int], options: ReadOptions, coders: Mapping[int, Coder]
 ) -> Iterator[tuple[Row, list[float]]]:
     """Each row with the values of `columns`: a code if the column has a coder, else a number.
 
     A missing value is NaN. The decimal mark is that of the first cell to hold one. If that cell
     may group thousands, as 1,234 may, some later cell must bear the mark out.
     """
-    decimal = options.decimal or (None if table.delimiter else ".")
+    decimal = options.decimal or (None if sheet.delimiter else ".")
     doubt = None
-    markers = table.markers(options)
+    markers = sheet.markers(options)
     marked = {value for marker in markers if (value := number_in(marker)) is not None}  # as -999
     may_hide_missing = any(map(readings, markers))
     numeric = [i for i in columns if i not in coders]
@@ -60,18 +60,18 @@ def parsed_rows(
         elif values and not is_clear and decimal is None:
             decimal = "," if "," in cell else "."
             # A point is in doubt only in the semicolon files of decimal-comma countries.
-            if decimal == "," or table.delimiter == ";":
+            if decimal == "," or sheet.delimiter == ";":
                 doubt = f"line {row[0]}: {cell!r} may be {values['.']:g} or {values[',']:g}"
         # 1,234.5 can be read in only one way, but 1,234 as a thousand needs the user's word.
         value = number_in(cell, decimal or ".", grouped=is_clear or options.decimal is not None)
         if value is None and values and doubt:
             raise InputError(f"{doubt}; {_NAME_THE_MARK}")
         if value is None or math.isinf(value):
-            raise InputError(f"line {row[0]}: {_complaint(table, row[1], column, options)}")
+            raise InputError(f"line {row[0]}: {_complaint(sheet, row[1], column, options)}")
         return math.nan if value in marked else value
 
-    has_lists = any(table.columns[i].values for i in numeric)
-    for row in _noting_undeclared(table, numeric, markers) if has_lists else table.rows:
+    has_lists = any(sheet.columns[i].values for i in numeric)
+    for row in _noting_undeclared(sheet, numeric, markers) if has_lists else sheet.rows:
         line, cells = row
         values = None
         if not doubt and not may_hide_missing:
@@ -98,13 +98,13 @@ def _plain_numbers(cells: list[str], decimal: str | None) -> list[float] | None:
 
 
 def _noting_undeclared(
-    table: Table, numeric: Sequence[int], markers: frozenset[str]
+    sheet: Sheet, numeric: Sequence[int], markers: frozenset[str]
 ) -> Iterable[Row]:
     """The rows, with a note on numbers such as 7 in an attribute that is declared {0, 1}."""
-    declared = {i: set(given) for i in numeric if (given := table.columns[i].values)}
+    declared = {i: set(given) for i in numeric if (given := sheet.columns[i].values)}
     numbers = {i: set(map(number_in, values)) for i, values in declared.items()}
     strays: dict[int, tuple[int, str, int]] = {}
-    for line, cells in table.rows:
+    for line, cells in sheet.rows:
         for i, values in declared.items():
             cell = cells[i]
             if cell in values or cell.lower() in markers or number_in(cell) in numbers[i]:
@@ -113,16 +113,16 @@ def _noting_undeclared(
             strays[i] = first_line, first_cell, count + 1
         yield line, cells
     for i, (line, cell, count) in strays.items():
-        column = table.columns[i]
+        column = sheet.columns[i]
         warn(
-            table.source,
+            sheet.source,
             f"line {line}: {column.name!r} holds {excerpt(cell)}, but declares "
             f"{listed(column.values or ())}; {counted(count, 'such cell')} read as a number",
         )
 
 
-def _complaint(table: Table, cells: list[str], column: int, options: ReadOptions) -> str:
-    name, cell = table.columns[column].name, cells[column]
+def _complaint(sheet: Sheet, cells: list[str], column: int, options: ReadOptions) -> str:
+    name, cell = sheet.columns[column].name, cells[column]
     found = f"the column {name!r} holds {excerpt(cell)}"
     values = readings(cell).values()
     if cell.lower().lstrip("+-") in ("inf", "infinity", "nan") or any(map(math.isinf, values)):
@@ -131,7 +131,7 @@ def _complaint(table: Table, cells: list[str], column: int, options: ReadOptions
         return f"{found}, which is not a number with --decimal {options.decimal}"
     if values:
         return f"{found}, unlike the numbers above it; {_NAME_THE_MARK}"
-    others_have_several = any(sum(map(bool, map(readings, row))) > 1 for _, row in table.sample)
+    others_have_several = any(sum(map(bool, map(readings, row))) > 1 for _, row in sheet.sample)
     if others_have_several and not any(map(readings, cells)):
         return f"{found}, and the line has no numbers; remove it, or see --skip-lines and --missing"
     return (

@@ -11,12 +11,12 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.datasets.dataset import PANDAS_INDEX
 from choquet_ref.datasets.notes import counted, excerpt, warn
 from choquet_ref.datasets.readers.cells import readings
-from choquet_ref.datasets.readers.table import (
+from choquet_ref.datasets.readers.sheet import (
     SAMPLE_ROWS,
     Column,
     ReadOptions,
     Row,
-    Table,
+    Sheet,
 )
 
 _DELIMITERS: Final = "\t;|,"
@@ -24,9 +24,9 @@ _QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)" *')
 _SEP_LINE: Final = re.compile(r'"?sep=([^"])"?[,;\t ]*', re.I)  # Excel's way to name the delimiter
 
 
-def csv_table(
+def csv_sheet(
     source: str, lines: Iterator[str], start: int, options: ReadOptions, expected: Sequence[str]
-) -> Table:
+) -> Sheet:
     """The table in `lines`, the first of which has the number `start`.
 
     A row that holds all the `expected` names is a header, even if they look like numbers.
@@ -65,7 +65,7 @@ def csv_table(
                 )
 
     checked = tuple(held_to_width(sample[top + named :]))
-    return Table(
+    return Sheet(
         source=source,
         columns=tuple(Column(first[i] if named else f"x{i + 1}") for i in range(width)),
         rows=chain(checked, held_to_width(rows)),

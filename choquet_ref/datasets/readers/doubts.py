@@ -13,7 +13,7 @@ from choquet_ref.datasets.nominal import ID_NAME
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import number_in, readings
 from choquet_ref.datasets.readers.csv_file import doubtful_header, heads_row_labels
-from choquet_ref.datasets.readers.table import Table
+from choquet_ref.datasets.readers.sheet import Sheet
 
 _USUAL_CLASS_ROWS: Final = 5
 """Beside a class of this many rows, a class of one row is worth a note."""
@@ -23,46 +23,46 @@ _MANY_CLASSES: Final = 20
 _CLASS_NAME: Final = re.compile(r"class|label|target|outcome", re.I)
 
 
-def question_target(table: Table, data: Dataset, target: int, *, is_chosen: bool) -> None:
+def question_target(sheet: Sheet, data: Dataset, target: int, *, is_chosen: bool) -> None:
     """Values that do not bear the class out get a note if the user chose it, and else a refusal."""
     seen = tuple(dict.fromkeys(map(str, data.labels)))
     has_fractions = any(value % 1 for label in seen for value in readings(label).values())
-    is_declared = table.columns[target].values is not None
+    is_declared = sheet.columns[target].values is not None
     if not is_declared and (has_fractions or has_too_many_classes(data.y)):
         doubt = (
             f"{data.target!r}, does not look like a class: it holds {listed(data.classes, 3)} "
             f"in {counted(len(data.y), 'row')}"
         )
-        where = "output" if table.outputs else "last column"
+        where = "output" if sheet.outputs else "last column"
         require(is_chosen, f"the {where}, {doubt}; name the class with --target")
-        warn(table.source, f"--target, {doubt}; each value is taken as a class of its own")
+        warn(sheet.source, f"--target, {doubt}; each value is taken as a class of its own")
     elif not is_declared and len(seen) > _MANY_CLASSES and all(map(readings, seen)):
         if np.median(np.bincount(data.y)) < _USUAL_CLASS_ROWS:
             warn(
-                table.source,
+                sheet.source,
                 f"{data.target!r} looks like a quantity, but each of its {len(seen):,} numbers is "
                 "taken as a class; see --target",
             )
-    if is_chosen or table.outputs or _CLASS_NAME.fullmatch(data.target):
+    if is_chosen or sheet.outputs or _CLASS_NAME.fullmatch(data.target):
         return
     advice = f"the class is taken from {data.target!r}; --target can name another column"
     rivals = list(filter(_CLASS_NAME.fullmatch, data.attributes))
     if all(map(readings, seen)):
-        named = {column.name for column in table.columns if column.values} | set(_nominal(data))
+        named = {column.name for column in sheet.columns if column.values} | set(_nominal(data))
         rivals += [name for name in data.attributes if name in named]
     if rivals:
-        warn(table.source, f"{rivals[0]!r} is taken as an attribute, and {advice}")
+        warn(sheet.source, f"{rivals[0]!r} is taken as an attribute, and {advice}")
     elif len(seen) == 1 and not is_declared:
-        warn(table.source, f"every row has the class {excerpt(seen[0])}; {advice}")
+        warn(sheet.source, f"every row has the class {excerpt(seen[0])}; {advice}")
 
 
-def question_first_row(table: Table, data: Dataset, target: int) -> None:
+def question_first_row(sheet: Sheet, data: Dataset, target: int) -> None:
     # Names such as 400, 410, class look like a row, but no other row has that class.
-    line, first = table.sample[0]
+    line, first = sheet.sample[0]
     count = data.labels.count(first[target])
-    above_an_index = not count and heads_row_labels(first, [row for _, row in table.sample[1:]])
+    above_an_index = not count and heads_row_labels(first, [row for _, row in sheet.sample[1:]])
     require((count != 1 and not above_an_index) or readings(first[target]), doubtful_header(line))
-    warn(table.source, f"line {line} is taken as a row; if it names the columns, use --header")
+    warn(sheet.source, f"line {line} is taken as a row; if it names the columns, use --header")
 
 
 def question_attributes(source: str, data: Dataset) -> None:

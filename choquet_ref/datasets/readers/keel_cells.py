@@ -12,7 +12,7 @@ from typing import Final
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.datasets.notes import counted, excerpt, warn
 from choquet_ref.datasets.readers.cells import number_in
-from choquet_ref.datasets.readers.table import Column, Row
+from choquet_ref.datasets.readers.sheet import Column, Row
 
 QUOTED: Final = r"""'(?:[^'\\]|\\.|'')*+'|"(?:[^"\\]|\\.|"")*+\""""
 _WHOLLY_QUOTED: Final = re.compile(QUOTED)

@@ -19,7 +19,7 @@ from choquet_ref.datasets.readers.keel_cells import (
     unquoted,
     weka_tokens,
 )
-from choquet_ref.datasets.readers.table import SAMPLE_ROWS, Column, Row, Table, column_index
+from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, Column, Row, Sheet, column_index
 
 _Content: TypeAlias = Iterator[tuple[int, str]]
 
@@ -41,7 +41,7 @@ def opens_keel(line: str) -> bool:
     return re.match(r"\s*@(relation|attribute)\b", line, re.I) is not None
 
 
-def keel_table(source: str, lines: Iterator[str], start: int) -> Table:
+def keel_sheet(source: str, lines: Iterator[str], start: int) -> Sheet:
     """The table in `lines`, the first of which has the number `start`."""
     content: _Content = (
         (n, line.strip())
@@ -83,7 +83,7 @@ def keel_table(source: str, lines: Iterator[str], start: int) -> Table:
             raise InputError(second_header(relations[1])) from None
         raise
     columns = [_as_used(column, i, sample) for i, column in enumerate(columns)]
-    return Table(
+    return Sheet(
         source=source,
         columns=tuple(columns),
         rows=keel_rows(chain(head, content), columns, source),

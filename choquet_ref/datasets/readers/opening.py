@@ -8,21 +8,21 @@ from typing import TextIO
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.files import FilePath, require_path
-from choquet_ref.datasets.readers.csv_file import csv_table
-from choquet_ref.datasets.readers.keel_file import is_comment, keel_table, opens_keel
-from choquet_ref.datasets.readers.table import SAMPLE_ROWS, ReadOptions, Table
+from choquet_ref.datasets.readers.csv_file import csv_sheet
+from choquet_ref.datasets.readers.keel_file import is_comment, keel_sheet, opens_keel
+from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, ReadOptions, Sheet
 
 
 @contextmanager
-def open_table(
+def open_sheet(
     path: FilePath, options: ReadOptions, expected: Sequence[str] = ()
-) -> Iterator[Table]:
+) -> Iterator[Sheet]:
     """The file's table, read as its rows are asked for. Errors inside the block name the file."""
     require_path(path)
     source = os.fspath(path)
     try:
         with _open(source, options.encoding) as file:
-            yield _table(source, _lines(file), options, expected)
+            yield _sheet(source, _lines(file), options, expected)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
@@ -50,9 +50,9 @@ def _lines(file: TextIO) -> Iterator[str]:
         raise InputError(f"line {count + 1} is not {encoding} text; {advice}") from None
 
 
-def _table(
+def _sheet(
     source: str, lines: Iterator[str], options: ReadOptions, expected: Sequence[str]
-) -> Table:
+) -> Sheet:
     start = options.skip_lines + 1
     lines = islice(lines, options.skip_lines, None)
     opening = []
@@ -66,7 +66,7 @@ def _table(
             options.header is None and options.delimiter is None,
             "--header, --no-header and --delimiter are for CSV, but this is KEEL or ARFF",
         )
-        return keel_table(source, chain(opening, lines), start)
+        return keel_sheet(source, chain(opening, lines), start)
     opening += islice(lines, SAMPLE_ROWS)
     for skipped, line in enumerate(opening, options.skip_lines):
         require(
@@ -74,4 +74,4 @@ def _table(
             f"line {skipped + 1} opens a KEEL or ARFF header, but there is text above it; "
             f"use --skip-lines {skipped}",
         )
-    return csv_table(source, chain(opening, lines), start, options, expected)
+    return csv_sheet(source, chain(opening, lines), start, options, expected)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.columns import checked_values
 from choquet_ref.datasets.nominal import (
     MAX_VALUES,
@@ -18,8 +19,7 @@ from choquet_ref.datasets.nominal import (
 )
 from choquet_ref.datasets.notes import excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, number_in, readings
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.table import ReadOptions, Table
+from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 
 
 class TextColumn(NamedTuple):
@@ -29,17 +29,17 @@ class TextColumn(NamedTuple):
 
 
 def text_columns(
-    table: Table, inputs: Sequence[int], asked: Collection[int], options: ReadOptions
+    sheet: Sheet, inputs: Sequence[int], asked: Collection[int], options: ReadOptions
 ) -> dict[int, TextColumn]:
     """A reader for each input that is nominal, or may turn out so."""
     found = {}
     for i in inputs:
-        column = table.columns[i]
+        column = sheet.columns[i]
         if column.values is not None:
             if i in asked or any(number_in(v) is None for v in options.declared(column.values)):
-                found[i] = _declared(table, column.name, column.values, options)
-        elif i in asked or (table.delimiter and not _is_mostly_numbers(table, i, options)):
-            found[i] = _undeclared(table, column.name, i in asked, options)
+                found[i] = _declared(sheet, column.name, column.values, options)
+        elif i in asked or (sheet.delimiter and not _is_mostly_numbers(sheet, i, options)):
+            found[i] = _undeclared(sheet, column.name, i in asked, options)
         else:
             require(
                 not column.is_text,
@@ -49,19 +49,19 @@ def text_columns(
     return found
 
 
-def _is_mostly_numbers(table: Table, column: int, options: ReadOptions) -> bool:
+def _is_mostly_numbers(sheet: Sheet, column: int, options: ReadOptions) -> bool:
     """Judged by the first cells. It decides only which cell of a mixed column is called bad."""
-    markers = table.markers(options)
-    cells = (row[column] for _, row in table.sample)
+    markers = sheet.markers(options)
+    cells = (row[column] for _, row in sheet.sample)
     filled = list(islice((cell for cell in cells if cell.lower() not in markers), 5))
     return bool(filled) and 2 * sum(bool(readings(cell)) for cell in filled) >= len(filled)
 
 
 def _declared(
-    table: Table, name: str, declared: tuple[str, ...], options: ReadOptions
+    sheet: Sheet, name: str, declared: tuple[str, ...], options: ReadOptions
 ) -> TextColumn:
     values = checked_values(name, options.declared(declared))
-    find, markers = value_finder(values), table.markers(options)
+    find, markers = value_finder(values), sheet.markers(options)
 
     def code(line: int, cell: str) -> float:
         if (index := find(cell)) != UNSEEN:
@@ -75,12 +75,12 @@ def _declared(
     return TextColumn(code, lambda: (values, range(len(values))))
 
 
-def _undeclared(table: Table, name: str, is_asked: bool, options: ReadOptions) -> TextColumn:
+def _undeclared(sheet: Sheet, name: str, is_asked: bool, options: ReadOptions) -> TextColumn:
     """Codes count the values as they are met. Unless it is asked for, the first may be a number."""
     codes: dict[str, int] = {}
     counts: Counter[str] = Counter()
     gaps: set[str] = set()
-    markers, first_line, is_numeric = table.markers(options), 0, False
+    markers, first_line, is_numeric = sheet.markers(options), 0, False
     advice = "leave it out with --ignore, or name it with --nominal or --target"
 
     def code(line: int, cell: str) -> float | None:
@@ -119,10 +119,10 @@ def _undeclared(table: Table, name: str, is_asked: bool, options: ReadOptions) -
         )
         for word in sorted(filter(str.isalpha, gaps)):
             warn(
-                table.source,
+                sheet.source,
                 f"{word!r} counts as no value of {name!r}; if it is one, use --missing '?'",
             )
-        texts = [unguarded(cell) if table.delimiter else cell for cell in codes]
+        texts = [unguarded(cell) if sheet.delimiter else cell for cell in codes]
         values = in_order(texts)
         return values, list(map(value_finder(values), texts))
 

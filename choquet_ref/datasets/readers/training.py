@@ -11,16 +11,16 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
+from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.dataset import PANDAS_INDEX, Dataset
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers import doubts
 from choquet_ref.datasets.readers.cells import number_in, parsed_rows
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.opening import open_table
-from choquet_ref.datasets.readers.table import (
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import (
     ReadOptions,
-    Table,
+    Sheet,
     checked_read_options,
     column_index,
 )
@@ -38,45 +38,45 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
             missing and encoding, as the manual describes them.
     """
     settings = checked_read_options(options)
-    with open_table(path, settings) as table:
-        ignored = {column_index(table.names, name, "--ignore") for name in settings.ignore}
-        target = _target(table, settings, ignored)
-        data = _dataset(table, _inputs(table, target, ignored), target, settings)
-        doubts.question_target(table, data, target, is_chosen=settings.target is not None)
-        if not table.named and settings.header is None:
-            doubts.question_first_row(table, data, target)
-        doubts.question_attributes(table.source, data)
-        doubts.question_classes(table.source, data)
+    with open_sheet(path, settings) as sheet:
+        ignored = {column_index(sheet.names, name, "--ignore") for name in settings.ignore}
+        target = _target(sheet, settings, ignored)
+        data = _dataset(sheet, _inputs(sheet, target, ignored), target, settings)
+        doubts.question_target(sheet, data, target, is_chosen=settings.target is not None)
+        if not sheet.named and settings.header is None:
+            doubts.question_first_row(sheet, data, target)
+        doubts.question_attributes(sheet.source, data)
+        doubts.question_classes(sheet.source, data)
         return data
 
 
-def _target(table: Table, options: ReadOptions, ignored: set[int]) -> int:
+def _target(sheet: Sheet, options: ReadOptions, ignored: set[int]) -> int:
     if options.target is not None:
-        return column_index(table.names, options.target, "--target")
-    require(len(table.outputs) < 2, "@outputs names several columns; choose one with --target")
-    kept = [i for i in range(len(table.columns)) if i not in ignored]
+        return column_index(sheet.names, options.target, "--target")
+    require(len(sheet.outputs) < 2, "@outputs names several columns; choose one with --target")
+    kept = [i for i in range(len(sheet.columns)) if i not in ignored]
     require(kept, "--ignore leaves no column")
-    others = [i for i in kept if i not in (table.inputs or ())]
-    return (table.outputs or others or kept)[-1]
+    others = [i for i in kept if i not in (sheet.inputs or ())]
+    return (sheet.outputs or others or kept)[-1]
 
 
-def _inputs(table: Table, target: int, ignored: set[int]) -> list[int]:
-    names = table.names
+def _inputs(sheet: Sheet, target: int, ignored: set[int]) -> list[int]:
+    names = sheet.names
     inputs = [
         i
-        for i in table.inputs or range(len(names))
-        if i != target and i not in ignored and i not in table.outputs
+        for i in sheet.inputs or range(len(names))
+        if i != target and i not in ignored and i not in sheet.outputs
     ]
     for i in [i for i in inputs if not names[i]]:
         # pandas and R write their row labels first, under no name.
         require(
-            i == 0 or not any(cells[i] for _, cells in table.sample),
+            i == 0 or not any(cells[i] for _, cells in sheet.sample),
             f"column {i + 1} has no name; name it, or use --ignore {i + 1} or --skip-lines",
         )
-        warn(table.source, f"column {i + 1} has no name, and is left out")
+        warn(sheet.source, f"column {i + 1} has no name, and is left out")
         inputs.remove(i)
     for i in [i for i in inputs if PANDAS_INDEX.fullmatch(names[i])]:
-        warn(table.source, f"{names[i]!r} is pandas' index, and is left out")
+        warn(sheet.source, f"{names[i]!r} is pandas' index, and is left out")
         inputs.remove(i)
     require(inputs, "there is no attribute beside the class; is --delimiter needed?")
     for name, count in Counter(names[i] for i in [*inputs, target]).items():
@@ -84,16 +84,16 @@ def _inputs(table: Table, target: int, ignored: set[int]) -> list[int]:
     return inputs
 
 
-def _dataset(table: Table, inputs: list[int], target: int, options: ReadOptions) -> Dataset:
-    asked = {column_index(table.names, name, "--nominal") for name in options.nominal}
-    texts = text_columns(table, inputs, asked, options)
-    declared = _declared_classes(table, target, options)
-    label_of = _labeller(table, target, declared, options)
+def _dataset(sheet: Sheet, inputs: list[int], target: int, options: ReadOptions) -> Dataset:
+    asked = {column_index(sheet.names, name, "--nominal") for name in options.nominal}
+    texts = text_columns(sheet, inputs, asked, options)
+    declared = _declared_classes(sheet, target, options)
+    label_of = _labeller(sheet, target, declared, options)
     coders = {i: text.code for i, text in texts.items()}
     values, labels, incomplete = array("d"), [], []
     unlabelled: set[str] = set()
     gaps: Counter[int] = Counter()
-    for (line, cells), numbers in parsed_rows(table, inputs, options, coders):
+    for (line, cells), numbers in parsed_rows(sheet, inputs, options, coders):
         label = label_of(line, cells[target])
         is_kept = options.keep_incomplete or not math.isnan(sum(numbers))
         if is_kept and label is not None:
@@ -110,23 +110,23 @@ def _dataset(table: Table, inputs: list[int], target: int, options: ReadOptions)
     x = np.frombuffer(values).reshape(len(labels), len(inputs)).copy()
     categories = _recode(x, inputs, texts)
     if incomplete:
-        _note_left_out(table, incomplete, len(labels), gaps, target)
+        _note_left_out(sheet, incomplete, len(labels), gaps, target)
     for word in sorted(filter(str.isalpha, unlabelled)):
-        warn(table.source, f"{word!r} counts as no class; if it is one, use --missing '?'")
+        warn(sheet.source, f"{word!r} counts as no class; if it is one, use --missing '?'")
     classes = declared or tuple(sorted(set(labels), key=_numbers_then_text))
     index = {label: k for k, label in enumerate(classes)}
     numeric = [
-        None if categories and categories[j] else table.columns[i] for j, i in enumerate(inputs)
+        None if categories and categories[j] else sheet.columns[i] for j, i in enumerate(inputs)
     ]
     integers = tuple(column is not None and column.type == "integer" for column in numeric)
     x.setflags(write=False)
     return Dataset(
         x=x,
         y=read_only(np.array([index[label] for label in labels], dtype=np.intp)),
-        attributes=tuple(table.columns[i].name for i in inputs),
+        attributes=tuple(sheet.columns[i].name for i in inputs),
         classes=classes,
         ranges=tuple(column.range if column else None for column in numeric),
-        target=table.names[target] or "class",
+        target=sheet.names[target] or "class",
         left_out=len(incomplete),
         categories=categories,
         integers=integers if any(integers) else (),
@@ -146,33 +146,33 @@ def _recode(x: Floats, inputs: Sequence[int], texts: Mapping[int, TextColumn]) -
 
 
 def _note_left_out(
-    table: Table, lines: Sequence[int], kept: int, gaps: Counter[int], target: int
+    sheet: Sheet, lines: Sequence[int], kept: int, gaps: Counter[int], target: int
 ) -> None:
     where = (
-        f"a missing value in {listed([table.columns[i].name for i, _ in gaps.most_common()], 3)}"
+        f"a missing value in {listed([sheet.columns[i].name for i, _ in gaps.most_common()], 3)}"
     )
     can_keep = len(lines) > gaps[target]
     flags = f"--ignore, {'--keep-incomplete, ' if can_keep else ''}--target and --missing"
     require(kept, f"every row has {where}; see {flags}")
     cure = "; --keep-incomplete keeps " + ("those with a class" if gaps[target] else "such rows")
     warn(
-        table.source,
+        sheet.source,
         f"left out {len(lines):,} of {counted(len(lines) + kept, 'row')} for {where}: "
         f"line {listed(lines, 5)}{cure if can_keep else ''}",
     )
 
 
-def _declared_classes(table: Table, target: int, options: ReadOptions) -> tuple[str, ...]:
-    classes = options.declared(table.columns[target].values or ())
+def _declared_classes(sheet: Sheet, target: int, options: ReadOptions) -> tuple[str, ...]:
+    classes = options.declared(sheet.columns[target].values or ())
     # KEEL's semi-supervised files declare this mark for a row that has no class.
     return tuple(c for c in classes if c != "unlabeled" or options.names_markers)
 
 
 def _labeller(
-    table: Table, target: int, classes: Sequence[str], options: ReadOptions
+    sheet: Sheet, target: int, classes: Sequence[str], options: ReadOptions
 ) -> Callable[[int, str], str | None]:
     """A function from a line and its class cell to the label, or to None if it is missing."""
-    declared, markers = table.columns[target].values, table.markers(options)
+    declared, markers = sheet.columns[target].values, sheet.markers(options)
     known = {label: label if label in classes else None for label in declared or ()}
     marked = {number_in(marker) for marker in markers} - {None}
 
@@ -181,7 +181,7 @@ def _labeller(
             if cell.lower() in markers or number_in(cell) in marked:
                 return None
             if declared is None:
-                known[cell] = unguarded(cell) if table.delimiter else cell
+                known[cell] = unguarded(cell) if sheet.delimiter else cell
             else:
                 alike = [c for c in declared if doubts.spelling(c) == doubts.spelling(cell)]
                 require(

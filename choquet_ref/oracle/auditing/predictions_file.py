@@ -6,13 +6,13 @@ from itertools import takewhile
 from typing import Final, NamedTuple, TypeAlias
 
 from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.tables import unguarded
 from choquet_ref._core.text import printable
 from choquet_ref.datasets.dataset import Label
 from choquet_ref.datasets.nominal import UNSEEN, value_finder
 from choquet_ref.datasets.notes import excerpt, listed
-from choquet_ref.datasets.readers.csv_file import csv_table
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.table import ReadOptions, Row
+from choquet_ref.datasets.readers.csv_file import csv_sheet
+from choquet_ref.datasets.readers.sheet import ReadOptions, Row
 from choquet_ref.oracle.auditing.run import NO_CLASS
 
 ClassFinder: TypeAlias = Callable[[str], int | None]
@@ -67,7 +67,7 @@ def predictions_in(source: str, text: str, find: ClassFinder, target: str) -> li
     if not any(map(_SEPARATOR.search, unknown)):
         return [Prediction(f"line {j}", line) for j, line in enumerate(lines[start:], start + 1)]
     try:
-        table = csv_table(source, iter(text.splitlines(True)[first:]), first + 1, _NO_HEADER, ())
+        table = csv_sheet(source, iter(text.splitlines(True)[first:]), first + 1, _NO_HEADER, ())
         rows = list(table.rows)
     except InputError as error:  # the flags that it suggests are for the data
         raise InputError(str(error).partition("; ")[0]) from None

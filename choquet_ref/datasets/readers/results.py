@@ -8,12 +8,12 @@ from typing import Final, TypeAlias
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.files import FilePath
+from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.dataset import PANDAS_INDEX
 from choquet_ref.datasets.notes import warn
 from choquet_ref.datasets.readers.cells import parsed_rows, readings
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.opening import open_table
-from choquet_ref.datasets.readers.table import ReadOptions, Table, column_index
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet, column_index
 
 Figures: TypeAlias = dict[str, dict[str, float]]
 """For each data set, the figure of each method."""
@@ -33,13 +33,13 @@ def read_results(
     """
     figures: Figures = {}
     options = replace(options or ReadOptions(), header=True)
-    with open_table(path, options, ("dataset", column)) as table:
-        for line, name, method, figure in _cells(table, column, options):
+    with open_sheet(path, options, ("dataset", column)) as sheet:
+        for line, name, method, figure in _cells(sheet, column, options):
             row = figures.setdefault(name, {})
             require(method not in row, f"line {line} repeats {method!r} on {name!r}")
             row[method] = figure
         for name in [name for name in figures if _SUMMARY_ROW.fullmatch(name)]:
-            warn(table.source, f"the row {name!r} is not a data set, and is left out")
+            warn(sheet.source, f"the row {name!r} is not a data set, and is left out")
             del figures[name]
         methods = dict.fromkeys(method for row in figures.values() for method in row)
         require(methods, "there are no results")
@@ -54,9 +54,9 @@ def read_results(
 
 
 def _cells(
-    table: Table, column: str, options: ReadOptions
+    sheet: Sheet, column: str, options: ReadOptions
 ) -> Iterator[tuple[int, str, str, float]]:
-    names = table.names
+    names = sheet.names
     method_column, named = (
         next((j for j, name in enumerate(names) if title.fullmatch(name)), None)
         for title in (_METHOD_COLUMN, _NAME_COLUMN)
@@ -68,22 +68,22 @@ def _cells(
     )
     if method_column is None:
         name_column = named or 0
-        columns = [j for j in range(len(names)) if j != name_column and not _is_spare(table, j)]
+        columns = [j for j in range(len(names)) if j != name_column and not _is_spare(sheet, j)]
     else:
         role = "a table of results"
         name_column = column_index(names, "dataset", role) if named is None else named
         columns = [column_index(names, column, role)]
-    for (line, cells), figures in parsed_rows(table, columns, options, {}):
+    for (line, cells), figures in parsed_rows(sheet, columns, options, {}):
         for j, figure in zip(columns, figures, strict=True) if any(cells) else ():
             if math.isnan(figure):
-                raise InputError(f"line {line} has no value for {table.names[j]!r}")
-            method = table.names[j] if method_column is None else cells[method_column]
+                raise InputError(f"line {line} has no value for {sheet.names[j]!r}")
+            method = sheet.names[j] if method_column is None else cells[method_column]
             yield line, unguarded(cells[name_column]), unguarded(method), figure
 
 
-def _is_spare(table: Table, column: int) -> bool:
+def _is_spare(sheet: Sheet, column: int) -> bool:
     """Whether a column is no method's: it has no name, or is pandas' index."""
-    name = table.names[column]
+    name = sheet.names[column]
     if is_spare := not name or bool(PANDAS_INDEX.fullmatch(name)):
-        warn(table.source, f"column {column + 1} names no method, and is left out")
+        warn(sheet.source, f"column {column + 1} names no method, and is left out")
     return is_spare

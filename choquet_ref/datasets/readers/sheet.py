@@ -6,7 +6,6 @@ from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.checks import InputError, one_of, require, sequence, whole
 from choquet_ref.datasets.dataset import Range
-from choquet_ref.datasets.notes import DataWarning as DataWarning  # released from here
 from choquet_ref.datasets.notes import listed
 
 Row: TypeAlias = tuple[int, list[str]]
@@ -88,7 +87,7 @@ class Column:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table:
+class Sheet:
     """An open file. Every row has one cell for each column."""
 
     source: str

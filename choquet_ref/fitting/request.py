@@ -16,6 +16,15 @@ from choquet_ref._core.subsets import (
     checked_subsets,
 )
 from choquet_ref.datasets.dataset import column_names
+from choquet_ref.datasets.statements import (
+    FORMS,
+    MAX_CONSTRAINTS,
+    Names,
+    Statements,
+    constraint_of,
+    constraint_text,
+    places_of,
+)
 from choquet_ref.fitting.conflicts import Trial, smallest_conflict, trial
 from choquet_ref.fitting.linear import inequalities
 from choquet_ref.fitting.monotonicity import MAX_CRITERIA, MAX_TANGLED, MAX_UNKNOWNS, family
@@ -33,15 +42,6 @@ from choquet_ref.fitting.problem import (
 )
 from choquet_ref.fitting.result import MeasureFit, row_names, value_array
 from choquet_ref.fitting.solver import Solver, daqp_solver
-from choquet_ref.fitting.statements import (
-    FORMS,
-    MAX_CONSTRAINTS,
-    Names,
-    Statements,
-    constraint_of,
-    constraint_text,
-    places_of,
-)
 from choquet_ref.signed_measures import k_additive_subsets
 
 

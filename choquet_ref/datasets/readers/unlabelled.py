@@ -4,24 +4,24 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Final
+from typing import Final, Protocol
 
 import numpy as np
 
 from choquet_ref._core.arrays import BLOCK_CELLS, Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
-from choquet_ref.classifiers.api import Model
+from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.coding import unseen_values
-from choquet_ref.datasets.nominal import TRUTH_VALUES, UNSEEN, value_finder
+from choquet_ref.datasets.dataset import Label
+from choquet_ref.datasets.nominal import TRUTH_VALUES, UNSEEN, Categories, value_finder
 from choquet_ref.datasets.notes import counted, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, parsed_rows, readings
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.opening import open_table
-from choquet_ref.datasets.readers.table import (
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import (
     ReadOptions,
     Row,
-    Table,
+    Sheet,
     column_index,
     matching_columns,
 )
@@ -30,29 +30,42 @@ _MOST_LISTED: Final = 100
 """Values not met in training that are remembered for each column, so that memory is bounded."""
 
 
-def row_blocks_for(model: Model, path: FilePath, options: ReadOptions) -> Iterator[Floats]:
+class Terms(Protocol):
+    """What is read of a model here. A `Dataset` has it too."""
+
+    @property
+    def attributes(self) -> tuple[str, ...]: ...
+    @property
+    def categories(self) -> Categories: ...
+    @property
+    def classes(self) -> tuple[Label, ...]: ...
+    @property
+    def target(self) -> str: ...
+
+
+def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterator[Floats]:
     """Every row in order, with the model's columns.
 
     A missing cell is NaN. A nominal cell is the index of its value in the model, or `UNSEEN`.
     """
-    with open_table(path, options, model.attributes) as table:
-        if table.named:
-            columns = columns_by_name(table.names, model)
+    with open_sheet(path, options, model.attributes) as sheet:
+        if sheet.named:
+            columns = columns_by_name(sheet.names, model)
         else:
-            columns = _by_position(table, model, options)
+            columns = _by_position(sheet, model, options)
         unseen: dict[str, dict[str, int]] = {}
-        coders = _coders(table, model, columns, options, unseen)
-        rows = parsed_rows(replace(table, rows=_without_empty_end(table)), columns, options, coders)
+        coders = _coders(sheet, model, columns, options, unseen)
+        rows = parsed_rows(replace(sheet, rows=_without_empty_end(sheet)), columns, options, coders)
         size = max(1, BLOCK_CELLS // len(columns))
         while block := [values for _, values in islice(rows, size)]:
             yield np.array(block, dtype=np.float64)
         if unseen:
             line = min(min(lines.values()) for lines in unseen.values())
             found = unseen_values({name: list(lines) for name, lines in unseen.items()})
-            warn(table.source, f"{found}; each is treated as missing (first on line {line})")
+            warn(sheet.source, f"{found}; each is treated as missing (first on line {line})")
 
 
-def columns_by_name(names: Sequence[str], model: Model) -> list[int]:
+def columns_by_name(names: Sequence[str], model: Terms) -> list[int]:
     columns = []
     for name in model.attributes:
         found = matching_columns(names, name)
@@ -68,14 +81,14 @@ def columns_by_name(names: Sequence[str], model: Model) -> list[int]:
 
 
 def _coders(
-    table: Table,
-    model: Model,
+    sheet: Sheet,
+    model: Terms,
     columns: Sequence[int],
     options: ReadOptions,
     unseen: dict[str, dict[str, int]],
 ) -> dict[int, Coder]:
     """They record in `unseen`, by attribute, the first line of each value that the model lacks."""
-    markers = table.markers(options)
+    markers = sheet.markers(options)
 
     def nominal(name: str, values: Sequence[str]) -> Coder:
         find, known = value_finder(values), frozenset(options.declared(values))
@@ -83,7 +96,7 @@ def _coders(
         def code(line: int, cell: str) -> float:
             if cell not in known and cell.lower() in markers:
                 return math.nan
-            index = find(unguarded(cell) if table.delimiter else cell)
+            index = find(unguarded(cell) if sheet.delimiter else cell)
             if index == UNSEEN and len(unseen.setdefault(name, {})) < _MOST_LISTED:
                 unseen[name].setdefault(cell, line)
             return index
@@ -95,14 +108,14 @@ def _coders(
     for i, name, values in zip(columns, model.attributes, categories, strict=True):
         if values:
             coders[i] = nominal(name, values)
-        elif not any(readings(cells[i]) for _, cells in table.sample):
+        elif not any(readings(cells[i]) for _, cells in sheet.sample):
             # A data frame's booleans may have been fitted as 0 and 1.
             coders[i] = lambda _, cell: TRUTH_VALUES.get(cell.lower())
     return coders
 
 
-def _by_position(table: Table, model: Model, options: ReadOptions) -> list[int]:
-    names, needed = table.names, len(model.attributes)
+def _by_position(sheet: Sheet, model: Terms, options: ReadOptions) -> list[int]:
+    names, needed = sheet.names, len(model.attributes)
     dropped = {column_index(names, name, "--ignore") for name in options.ignore}
     if options.target is not None:
         dropped.add(column_index(names, options.target, "--target"))
@@ -110,7 +123,7 @@ def _by_position(table: Table, model: Model, options: ReadOptions) -> list[int]:
     if len(columns) == needed + 1 and options.target is None:
         # A model that was fitted with no header knows its class column by position.
         target = names.index(model.target) if model.target in names else columns[-1]
-        if target in columns and _holds_classes(table, target, model, options):
+        if target in columns and _holds_classes(sheet, target, model, options):
             columns.remove(target)
     require(
         len(columns) == needed,
@@ -118,22 +131,22 @@ def _by_position(table: Table, model: Model, options: ReadOptions) -> list[int]:
         f"{counted(needed, 'attribute')}; see --target, --ignore and --header",
     )
     if options.header is None:
-        warn(table.source, f"no header, so the columns are taken as {listed(model.attributes)}")
+        warn(sheet.source, f"no header, so the columns are taken as {listed(model.attributes)}")
     return columns
 
 
-def _holds_classes(table: Table, column: int, model: Model, options: ReadOptions) -> bool:
+def _holds_classes(sheet: Sheet, column: int, model: Terms, options: ReadOptions) -> bool:
     """Whether no cell, classes apart, is a number or a nominal value, as an attribute's are."""
-    cells = {unguarded(cells[column]) for _, cells in table.sample} - table.markers(options)
+    cells = {unguarded(cells[column]) for _, cells in sheet.sample} - sheet.markers(options)
     others = cells - set(map(str, model.classes))
     values = {value for values in model.categories for value in values or ()}
     return not any(map(readings, others)) and others.isdisjoint(values)
 
 
-def _without_empty_end(table: Table) -> Iterator[Row]:
+def _without_empty_end(sheet: Sheet) -> Iterator[Row]:
     """Empty rows keep their place between others, but at the end they are only padding."""
     waiting = 0
-    for line, cells in table.rows:
+    for line, cells in sheet.rows:
         if not any(cells):
             waiting += 1
             continue
@@ -142,4 +155,4 @@ def _without_empty_end(table: Table) -> Iterator[Row]:
         waiting = 0
         yield line, cells
     if waiting:
-        warn(table.source, f"passed over {counted(waiting, 'empty row')} at the end")
+        warn(sheet.source, f"passed over {counted(waiting, 'empty row')} at the end")

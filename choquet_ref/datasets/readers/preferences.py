@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, one_of, require
+from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.notes import excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import parsed_rows
-from choquet_ref.datasets.readers.formulas import unguarded
-from choquet_ref.datasets.readers.opening import open_table
-from choquet_ref.datasets.readers.table import ReadOptions, Table
-from choquet_ref.fitting.statements import FORMS, Names, constraint_of
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
+from choquet_ref.datasets.statements import FORMS, Names, constraint_of
 
 _TEXT: Final = ("first", "relation", "second", "about")
 _NUMBERS: Final = ("threshold", "low", "high")
@@ -26,10 +26,10 @@ def read_preferences(
 ) -> dict[str, dict[int, tuple[Any, ...]]]:
     """For each argument of `fit_measure`, its constraints by their lines."""
     found: dict[str, dict[int, tuple[Any, ...]]] = {}
-    with open_table(path, options) as table:
-        columns = _columns(table)
+    with open_sheet(path, options) as sheet:
+        columns = _columns(sheet)
         numeric = {name: i for name, i in columns.items() if name in _NUMBERS}
-        filled = replace(table, rows=(row for row in table.rows if any(row[1])))
+        filled = replace(sheet, rows=(row for row in sheet.rows if any(row[1])))
         for (line, cells), values in parsed_rows(filled, list(numeric.values()), options, {}):
             text = {name: unguarded(cells[i]) for name, i in columns.items()}
             amounts = {k: v for k, v in zip(numeric, values, strict=True) if not math.isnan(v)}
@@ -43,18 +43,18 @@ def read_preferences(
     return found
 
 
-def _columns(table: Table) -> dict[str, int]:
-    given = [name.lower() for name in table.names]
+def _columns(sheet: Sheet) -> dict[str, int]:
+    given = [name.lower() for name in sheet.names]
     names = [_SHORT_FORM.get(name, name) for name in given]
     require(
         {"better", "worse"} <= {*given} or {"first", "relation"} <= {*given},
         "the header must name the columns better and worse, or first, relation and second; "
-        f"it has {listed(table.names)}",
+        f"it has {listed(sheet.names)}",
     )
     known = [name for name in names if name in _TEXT + _NUMBERS]
-    require(len(known) == len(set(known)), f"the header repeats a column: {listed(table.names)}")
-    if others := [table.names[i] for i, name in enumerate(names) if name and name not in known]:
-        warn(table.source, f"not read: {listed(others)}; known are {', '.join(_TEXT + _NUMBERS)}")
+    require(len(known) == len(set(known)), f"the header repeats a column: {listed(sheet.names)}")
+    if others := [sheet.names[i] for i, name in enumerate(names) if name and name not in known]:
+        warn(sheet.source, f"not read: {listed(others)}; known are {', '.join(_TEXT + _NUMBERS)}")
     return {name: names.index(name) for name in known}
 
 
