@@ -9,11 +9,16 @@ from choquet_ref.oracle.vectors import vector_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="made if it is not there")
+    parser.add_argument(
+        "folder",
+        type=Path,
+        metavar="DIR",
+        help="made if it is not there; cases added to its files are kept, and get their results",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    files = vector_files()
+    files = vector_files(args.folder)
     args.folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         write_atomically(args.folder / name, text)

@@ -69,7 +69,8 @@ def filled(shape, value):
 
 def assert_reported(name, value):
     """`value` stands for each number of a reply that has the right shape for the first vector."""
-    operation = replace(OPERATIONS[name], vectors=OPERATIONS[name].vectors[:1], habits=())
+    first = OPERATIONS[name].vectors[:1]
+    operation = replace(OPERATIONS[name], fixed_cases=lambda _: first, habits=())
     reply = filled(reference_result(operation, operation.vectors[0].args), value)
     text, report, junit = written(name, lambda *_: reply, operation)
     assert report["verdict"] == "does not conform"

@@ -2,12 +2,16 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import jsonschema
 import pytest
 
+from choquet_ref.cli import main
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.declaring.flags import FLAGS
+from choquet_ref.oracle.declaring.vectors import FOLDER
 from choquet_ref.oracle.listing import operations_page
 from choquet_ref.oracle.vectors import vector_files
 from tests.conftest import ROOT
@@ -56,3 +60,60 @@ def test_every_flag_is_used():
 def test_no_vector_is_mistaken_for_a_generated_case():
     names = [vector.name for operation in OPERATIONS.values() for vector in operation.vectors]
     assert [name for name in names if re.match("generated-|law-", name)] == []
+
+
+def test_the_package_reads_the_files_of_the_spec():
+    assert {path.name: path.read_text("utf-8") for path in FOLDER.glob("*.json")} == FROZEN
+
+
+def test_nothing_is_read_until_it_is_needed():
+    program = (
+        "from choquet_ref.oracle.catalogue import OPERATIONS\n"
+        "from choquet_ref.oracle.declaring.vectors import stored_vectors\n"
+        "OPERATIONS['choquet'].vectors\n"
+        "assert stored_vectors.cache_info().currsize == 1"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+BY_HAND = {"id": "product_tnorm/mine", "comment": "Mine.", "args": {"y": 0.25, "x": 0.5}}
+
+
+@pytest.fixture
+def rewritten(tmp_path, monkeypatch):
+    """Runs the command on a folder whose one file holds the cases, and reads it back."""
+    only = {"product_tnorm": OPERATIONS["product_tnorm"]}
+    monkeypatch.setattr("choquet_ref.oracle.vectors.OPERATIONS", only)
+
+    def run(*cases):
+        path = tmp_path / "product_tnorm.json"
+        path.write_text(json.dumps({"cases": cases}))
+        return main(["vectors", str(tmp_path)]), path.read_text()
+
+    return run
+
+
+@pytest.mark.parametrize("stale", [{}, {"result": 0.75}])
+def test_a_case_written_by_hand_gets_the_result_of_the_library(rewritten, stale):
+    status, text = rewritten(BY_HAND | stale)
+    *shipped, mine = json.loads(text)["cases"]
+    assert (status, shipped) == (0, FILES["product_tnorm.json"]["cases"])
+    assert (mine["result"], mine["clause"]) == (0.125, "3.1")
+    SCHEMA.validate(json.loads(text))
+
+
+@pytest.mark.parametrize(
+    ("cases", "cause"),
+    [
+        ([BY_HAND, BY_HAND], "two cases are named mine"),
+        ([{"id": "product_tnorm/mine"}], "'comment' is missing"),
+        ([BY_HAND | {"id": "choquet/mine"}], "must be product_tnorm/"),
+        ([BY_HAND | {"flags": ["tye"]}], "a flag of product_tnorm/mine"),
+        ([BY_HAND | {"args": {"x": 0.5}}], "must be x, y"),
+        ([BY_HAND | {"args": {"x": 2, "y": 0.5}}], 'lacks the flag "invalid"'),
+        ([7], "is not a file of vectors"),
+    ],
+)
+def test_a_bad_case_is_refused_and_its_file_is_kept(rewritten, capsys, cases, cause):
+    assert rewritten(*cases) == (2, json.dumps({"cases": cases}))
+    assert cause in capsys.readouterr().err

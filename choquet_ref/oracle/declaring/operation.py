@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from operator import is_
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,6 +11,7 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref.oracle.declaring.claims import Claim
 from choquet_ref.oracle.declaring.kinds import Args, Json, Kind
 from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring.vectors import Vector, stored_vectors
 
 _Result = TypeVar("_Result")
 
@@ -35,16 +36,6 @@ class Bound:
 
     formula: str
     units: Callable[..., Any]  # of the arguments by name: one number, or one per result value
-
-
-@dataclass(frozen=True)
-class Vector:
-    """A fixed case. The flag `invalid` marks input that must be refused."""
-
-    name: str
-    comment: str
-    flags: tuple[str, ...]
-    args: Args
 
 
 @dataclass(frozen=True)
@@ -84,7 +75,7 @@ class Operation:
     inputs: Inputs
     # The size that cases reach, for each list or integer that cannot be taken past a byte.
     reach: Mapping[str, int] = field(default_factory=dict)
-    vectors: Sequence[Vector]
+    fixed_cases: Callable[[str], Sequence[Vector]] = stored_vectors  # of the operation's name
     laws: Sequence[Law] = ()
     habits: Sequence[Habit] = ()
     defaults: Args = field(default_factory=dict)  # what `serve` assumes; `check` sends everything
@@ -93,23 +84,9 @@ class Operation:
     send: Callable[[Args], Args] = dict
     receive: Callable[[Json], Json] = lambda result: result
 
-
-def vector(name: str, comment: str, flags: str = "", /, **args: Json) -> Vector:
-    return Vector(name, comment, tuple(flags.split()), args)
-
-
-def invalid(name: str, comment: str, /, **args: Json) -> Vector:
-    return Vector(name, comment, ("invalid",), args)
-
-
-def vector_with(**usual: Json) -> Callable[..., Vector]:
-    """`vector` for cases that share their last arguments. A case names only those it changes."""
-
-    def case(name: str, comment: str, flags: str = "", /, **given: Json) -> Vector:
-        own = {key: value for key, value in given.items() if key not in usual}
-        return vector(name, comment, flags, **own | usual | given)
-
-    return case
+    @cached_property
+    def vectors(self) -> Sequence[Vector]:
+        return self.fixed_cases(self.name)
 
 
 def law_with(arguments: Mapping[str, Kind], inputs: Inputs) -> Callable[..., Law]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from choquet_ref._core.checks import require
 from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Json, Listed, Whole
-from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation, Vector
+from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.vectors import Vector
 
 
 def over_rows(single: Operation) -> Operation:
@@ -58,7 +59,7 @@ def over_rows(single: Operation) -> Operation:
         reference=lambda **args: _joined(each_row(single.reference)(**args)),
         bound=single.bound and Bound(single.bound.formula, each_row(single.bound.units)),
         inputs=inputs,
-        vectors=[
+        fixed_cases=lambda _: [
             _twice(vector, first, axis)
             for vector in single.vectors
             if "invalid" not in vector.flags

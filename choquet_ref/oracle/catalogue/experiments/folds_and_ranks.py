@@ -24,13 +24,10 @@ from choquet_ref.oracle.declaring.operation import (
     Habit,
     Law,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     mistake,
     sending,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -80,43 +77,6 @@ def of_ranks(answer: Any, results: Table) -> Decision:
     units = 4 * (k + 2) * per_width * max(size for _, _, size in rows)
     closeness = roundoff_to_close(min(map(margin, range(len(leads) - 1))), units, band=0)
     return Decision(answer, unsafe_from=closeness if units else math.inf)
-
-
-def results_vectors(**more: int) -> list[Vector]:
-    def table(name: str, comment: str, flags: str, results: list[list[float]]) -> Vector:
-        return vector(name, comment, flags, results=results, **more)
-
-    return [
-        table(
-            "shared-place",
-            "The leads are 10, 0, −10 and 0, 6, −6. The zeros share places 3 and 4.",
-            "tie order integers wrong-formula",
-            [[90, 80, 70], [60, 66, 54]],
-        ),
-        table("one-set", "The leads are −1/4 and 1/4.", "n-1 order", [[0.25, 0.75]]),
-        table("all-equal", "Every lead is 0.", "constant tie", [[80.0, 80.0], [60.0, 60.0]]),
-        table(
-            "decimal-tie",
-            "Both sets have the leads ±0.1 in decimal, but not in binary.",
-            "near-tie",
-            [[90.3, 90.1], [70.2, 70.4]],
-        ),
-        table(
-            "tiny",
-            "The width of a tie scales with the table.",
-            "tiny absolute-epsilon",
-            [[4e-12, 1e-12], [2e-12, 3e-12]],
-        ),
-        table(
-            "one-huge-set",
-            "The width of a tie follows each data set, so a huge one does not tie the others.",
-            "huge near-tie",
-            [[0.1, 0.2], [0.1, 0.4], [2e9, 3e9]],
-        ),
-        table("negative", "Errors, negated.", "negative", [[-4.0, -1.0], [-2.0, -3.0]]),
-        invalid("one-method", "There are at least two methods.", results=[[1.0], [2.0]], **more),
-        invalid("ragged", "Each set has every method.", results=[[1, 2], [1, 2, 3]], **more),
-    ]
 
 
 def _negated(args: Args) -> Args:
@@ -205,26 +165,6 @@ OPERATIONS: Final = (
         reference=stratified_folds,
         replays_doubles=True,
         inputs=_fold_inputs,
-        vectors=[
-            vector(
-                "deal-goes-on",
-                "Shuffled and sorted, the rows are 1, 0, 2, 3, 4, 5. Class 1 starts in fold 1.",
-                "order wrong-formula",
-                classes=[0, 0, 0, 1, 1, 1],
-                folds=2,
-                seed="0",
-            ),
-            vector(
-                "own-classes",
-                "Classes are sorted as numbers, so the rows are dealt as 2, 1, 0.",
-                "order boundary",
-                classes=[10, 9, 2],
-                folds=3,
-                seed="5",
-            ),
-            invalid("few-rows", "Every fold needs a row.", classes=[0, 1], folds=3, seed="0"),
-            invalid("one-fold", "There are at least two.", classes=[0, 1], folds=1, seed="0"),
-        ],
         laws=[
             Law(
                 "even",
@@ -247,17 +187,6 @@ OPERATIONS: Final = (
             "classes": _labelled_rows(source, source.choice([10, 30])),
             "seed": inputs.word(source),
         },
-        vectors=[
-            vector(
-                "rounds-up",
-                "Eleven rows give two: those of the classes 0 and 10, which are rows 1 and 0.",
-                "order large-n",
-                classes=[10, *range(10)],
-                seed="0",
-            ),
-            vector("ten", "Ten rows give one.", "boundary", classes=[0, 1] * 5, seed="3"),
-            invalid("nine", "There are at least ten rows.", classes=[0] * 9, seed="0"),
-        ],
     ),
     Operation(
         name="aligned_ranks",
@@ -267,7 +196,6 @@ OPERATIONS: Final = (
         result=Listed(Listed(REAL)),
         reference=lambda results: of_ranks(aligned_ranks(results), results),
         inputs=results_inputs,
-        vectors=results_vectors(),
         laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
@@ -283,7 +211,6 @@ OPERATIONS: Final = (
             lambda results: [len(results) * rank for rank in mean_aligned_ranks(results)],
         ),
         inputs=results_inputs,
-        vectors=results_vectors(),
         laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
@@ -299,7 +226,6 @@ OPERATIONS: Final = (
             _statistic_units,
         ),
         inputs=results_inputs,
-        vectors=results_vectors(),
         laws=[_ALIGNED],
         habits=[
             mistake(

@@ -20,7 +20,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Nullable,
     Whole,
 )
-from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector
+from choquet_ref.oracle.declaring.operation import Bound, Operation
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _CLASSES: Final = Listed(WHOLE, "rows")
@@ -75,25 +75,6 @@ def _of_confusion(
         bound=Bound("K, for K classes", lambda confusion: len(confusion)),
         inputs=_confusion,
         reach={"confusion": 36, "confusion[]": 36},
-        vectors=[
-            vector("uneven", "Rows and columns differ.", "order", confusion=[[8, 2, 0], [1, 1, 0]]),
-            vector(
-                "no-class",
-                "Three rows get none.",
-                "no-rule-fires",
-                confusion=[[1, 0, 3], [1, 2, 0]],
-            ),
-            vector(
-                "never-predicted",
-                "No row gets class 1.",
-                "zero-over-zero",
-                confusion=[[9, 0, 0], [1, 0, 0]],
-            ),
-            vector(
-                "no-rows", "Class 1 has no row.", "zero-over-zero", confusion=[[3, 1, 0], [0, 0, 0]]
-            ),
-            invalid("square", "The column for no class is missing.", confusion=[[1, 0], [0, 1]]),
-        ],
     )
 
 
@@ -111,17 +92,6 @@ OPERATIONS: Final = (
         reference=confusion_matrix,
         inputs=_predictions,
         reach=dict.fromkeys(("class_count", "classes[]", "predictions[]"), 36),
-        vectors=[
-            vector(
-                "mixed",
-                "Class 2 never occurs, and one row gets no class.",
-                "order no-rule-fires",
-                classes=[0, 0, 0, 1],
-                predictions=[0, 1, None, 1],
-                class_count=3,
-            ),
-            invalid("unknown", "There is no class 2.", classes=[0], predictions=[2], class_count=2),
-        ],
     ),
     _of_confusion(class_precisions, "12.10", "The precision of each class.", Listed(_METRIC)),
     _of_confusion(class_recalls, "12.10", "The recall of each class.", Listed(_METRIC)),
@@ -136,40 +106,5 @@ OPERATIONS: Final = (
         bound=Bound("n, for n rows", lambda scores, **_: len(scores)),
         inputs=_scores,
         reach={"classes[]": 36, "positive": 13},
-        vectors=[
-            vector(
-                "tie",
-                "One of four pairs ties.",
-                "tie",
-                scores=[1, 3, 2, 3],
-                classes=[0, 0, 1, 1],
-                positive=1,
-            ),
-            vector(
-                "reversed",
-                "The area is 0, not 1.",
-                "order",
-                scores=[0.25, 0.75],
-                classes=[1, 0],
-                positive=1,
-            ),
-            vector(
-                "tiny",
-                "The scores differ.",
-                "tiny",
-                scores=[1e-30, 2e-30],
-                classes=[0, 1],
-                positive=1,
-            ),
-            vector(
-                "one-class",
-                "There is no pair.",
-                "zero-over-zero",
-                scores=[1, 2],
-                classes=[1, 1],
-                positive=1,
-            ),
-            invalid("lengths", "Each row has a score.", scores=[1], classes=[0, 1], positive=1),
-        ],
     ),
 )

@@ -17,7 +17,6 @@ from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     Table,
     of_ranks,
     results_inputs,
-    results_vectors,
 )
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
@@ -30,10 +29,8 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
     shared,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 
@@ -185,17 +182,6 @@ OPERATIONS: Final = (
             lambda x, freedom: _tail_slope(x, freedom) * precise_tail(x, freedom),
         ),
         inputs=_tail_inputs,
-        vectors=[
-            vector("even", "The sum is e^−1.4.", "wrong-formula", x=2.8, freedom=2),
-            vector("two-terms", "The sum is 2/e.", "integers", x=2, freedom=4),
-            vector("one", "The sum is empty, which leaves erfc(1).", "n-1", x=2.0, freedom=1),
-            vector("odd", "erfc(1) + 2/(e·√π).", "wrong-formula", x=2.0, freedom=3),
-            vector("zero", "The whole distribution.", "zero boundary", x=0.0, freedom=3),
-            vector("far", "e^−50, which 1 less the rest would lose.", "tiny", x=100.0, freedom=2),
-            vector("many", "h^a and a! overflow.", "extreme-parameter", x=400.0, freedom=400),
-            invalid("negative", "x must not be negative.", x=-1.0, freedom=2),
-            invalid("no-freedom", "ν is at least 1.", x=1.0, freedom=0),
-        ],
         habits=[_one_minus_cdf(Bound("256·(4 + x + ν·ln(2 + ν + x))", _tail_slope))],
     ),
     Operation(
@@ -207,24 +193,6 @@ OPERATIONS: Final = (
         reference=_control_p_values,
         bound=Bound("16·n·(4 + z²) · the result", _control_units),
         inputs=_control_inputs,
-        vectors=[
-            *results_vectors(control=0),
-            vector(
-                "middle",
-                "The control is left out, and the others keep their order.",
-                "order",
-                results=[[90, 80, 70], [60, 66, 54]],
-                control=1,
-            ),
-            vector(
-                "far-apart",
-                "z is 7.7, so 1 less the distribution function cancels.",
-                "tiny",
-                results=[[1, 0]] * 40,
-                control=0,
-            ),
-            invalid("no-such-column", "There are two methods.", results=[[1, 2]], control=2),
-        ],
         habits=[
             LOWER_IS_BETTER,
             _one_minus_cdf(Bound("16·n·(4 + z²)", _control_slopes)),
@@ -244,21 +212,6 @@ OPERATIONS: Final = (
         reference=holm,
         bound=Bound("the result", holm),
         inputs=_holm_inputs,
-        vectors=[
-            vector(
-                "raised",
-                "0.01 is tripled and 0.03 doubled; 0.04 is raised to the 0.06 before it.",
-                "order wrong-formula",
-                p_values=[0.04, 0.01, 0.03],
-            ),
-            vector("capped", "Twice 0.6 is cut to 1.", "boundary", p_values=[0.7, 0.6]),
-            vector("tie", "Equal values are both tripled.", "tie", p_values=[0.1, 0.5, 0.1]),
-            vector("single", "One value stays as it is.", "n-1", p_values=[0.3]),
-            vector("ends", "0 and 1 stay.", "integers zero", p_values=[1, 0]),
-            vector("tiny", "The smaller is doubled.", "tiny", p_values=[5e-20, 1e-20]),
-            invalid("above-one", "A p-value is in [0, 1].", p_values=[0.5, 1.5]),
-            invalid("empty", "There is at least one.", p_values=[]),
-        ],
         laws=[
             Law(name, statement, {"p_values": VECTOR}, _holm_inputs, claims)
             for name, statement, claims in (

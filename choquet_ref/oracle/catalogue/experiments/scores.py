@@ -16,7 +16,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Listed,
     Values,
 )
-from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector
+from choquet_ref.oracle.declaring.operation import Bound, Operation
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.scores import (
     fused_probabilities,
@@ -73,12 +73,6 @@ OPERATIONS: Final = (
         reference=score_shares,
         bound=Bound("n + 2", lambda scores: len(scores) + 2),
         inputs=lambda source: {"scores": inputs.degrees(source, inputs.length(source))},
-        vectors=[
-            vector("quarters", "The scores sum to 2.", "", scores=[1.5, 0, 0.5]),
-            vector("no-rule", "The shares are equal.", "zero-over-zero", scores=[0, 0]),
-            vector("tiny", "Only the ratio matters.", "absolute-epsilon", scores=[3e-30, 1e-30]),
-            invalid("negative", "A score is not negative.", scores=[1, -0.5]),
-        ],
     ),
     Operation(
         name="interval_probabilities",
@@ -89,28 +83,6 @@ OPERATIONS: Final = (
         reference=interval_probabilities,
         bound=Bound("16 + 2s·(|ϒ| + max|B|)", _line_units),
         inputs=_line,
-        vectors=[
-            vector(
-                "above",
-                "The upper class is likelier.",
-                "order",
-                projection=1,
-                thresholds=[0],
-                scale=2,
-            ),
-            vector(
-                "empty",
-                "The middle interval is empty.",
-                "tie",
-                projection=0,
-                thresholds=[0, 0],
-                scale=1,
-            ),
-            vector(
-                "steep", "e^5000 overflows.", "huge", projection=0, thresholds=[-1, 1], scale=5000
-            ),
-            invalid("flat", "The scale is positive.", projection=0, thresholds=[0], scale=0),
-        ],
     ),
     Operation(
         name="weighted_penalised_factor",
@@ -127,25 +99,6 @@ OPERATIONS: Final = (
         bound=Bound("4(n + 3)", lambda matching, **_: 4 * (len(matching) + 3)),
         inputs=_rule,
         reach={"consequent": 13, "classes[]": 67},
-        vectors=[
-            vector(
-                "thrice",
-                "The second example counts three times.",
-                "wrong-formula",
-                matching=[1, 1],
-                classes=[0, 1],
-                consequent=1,
-                class_weights=[1, 3],
-            ),
-            invalid(
-                "zero",
-                "A weight is positive.",
-                matching=[1, 1],
-                classes=[0, 1],
-                consequent=1,
-                class_weights=[0, 3],
-            ),
-        ],
     ),
     Operation(
         name="fused_probabilities",
@@ -157,24 +110,5 @@ OPERATIONS: Final = (
         bound=Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
         inputs=_votes,
         reach={"probabilities[]": 11},
-        vectors=[
-            vector(
-                "two",
-                "The integrals are 0.6 and 0.3.",
-                "subset-order",
-                probabilities=[[0.8, 0.4], [0.2, 0.6]],
-                measure=[0, 0.5, 0.25, 1],
-            ),
-            vector(
-                "veto",
-                "Each class is vetoed, so the shares are equal.",
-                "zero-over-zero",
-                probabilities=[[1, 0], [0, 1]],
-                measure=[0, 0, 0, 1],
-            ),
-            invalid(
-                "above-one", "A probability is at most 1.", probabilities=[[2]], measure=[0, 1]
-            ),
-        ],
     ),
 )

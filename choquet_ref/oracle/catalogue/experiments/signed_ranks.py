@@ -13,9 +13,7 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     shared,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -59,24 +57,6 @@ OPERATIONS: Final = (
         reference=_test,
         bound=Bound("16n · p for the p-value; the rank sums are exact", _units),
         inputs=_inputs,
-        vectors=[
-            vector(
-                "all-wins", "One of 8 signings is as extreme.", "integers", x=[2, 4, 6], y=[1, 2, 3]
-            ),
-            vector(
-                "zero", "The 0 gives half of rank 1 to each side.", "zero", x=[5, 7, 1], y=[5, 6, 4]
-            ),
-            vector("tie", "Two differences share 1.5.", "tie", x=[2, 1, 9, 9], y=[1, 2, 5, 4]),
-            vector(
-                "decimal-tie",
-                "Both differences are 0.1 in decimal, but not in binary.",
-                "near-tie",
-                x=[80.3, 70.1, 60.5],
-                y=[80.2, 70.2, 60.0],
-            ),
-            vector("single", "One pair.", "n-1", x=[0.25], y=[0.75]),
-            invalid("lengths", "The results come in pairs.", x=[1, 2], y=[1]),
-        ],
         habits=[
             convention(
                 "zeros-dropped",

@@ -15,7 +15,7 @@ from choquet_ref.farc_hd import (
     is_frequent,
 )
 from choquet_ref.oracle.catalogue.rules import domains
-from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, span
+from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
 from choquet_ref.oracle.catalogue.rules.matching import TNORM, TNORMS, matching_units
 from choquet_ref.oracle.catalogue.rules.weights import (
     WEIGHT_ARGUMENTS,
@@ -45,7 +45,6 @@ from choquet_ref.oracle.declaring.operation import (
     instead,
     mistake,
     setting,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, position
@@ -191,13 +190,6 @@ def _order_of_examples(
     ]
 
 
-_degrees: Final = vector_with(classes=[0, 0, 1, 1], consequent=0)
-_HALVES: Final = [1, 0.5, 0.5, 0]
-_UNIT: Final = span(0, 1, 2)
-_search: Final = vector_with(partitions=[_UNIT] * 2, consequent=0, **_KEELS)
-_CORNERS: Final = {"examples": [[0, 0], [1, 1], [0, 1], [1, 0]], "classes": [0, 0, 1, 1]}
-_CUBE: Final = [[a, b, c] for a in (0, 1) for b in (0, 1) for c in (0, 1)]
-
 OPERATIONS: Final = (
     Operation(
         name="fuzzy_support",
@@ -210,12 +202,6 @@ OPERATIONS: Final = (
             "4m·max μ, for m examples", lambda matching, **_: 4 * len(matching) * max(matching)
         ),
         inputs=weight_inputs,
-        vectors=[
-            _degrees("mixed", "3/2 over all 4 examples.", "wrong-formula", matching=_HALVES),
-            _degrees("integers", "1/4, from integers.", "integers", matching=[1, 0, 1, 1]),
-            _degrees("empty-class", "It has no examples.", "zero", matching=_HALVES, consequent=2),
-            _degrees("above-one", "Degrees are in [0, 1].", "invalid", matching=[2, 0, 0, 0]),
-        ],
         laws=[
             weight_law("classes-sum", "The supports sum to the mean degree.", _supports_sum),
             weight_law("falls", "A further condition cannot raise it.", _support_falls),
@@ -243,12 +229,6 @@ OPERATIONS: Final = (
         reference=fuzzy_confidence,
         bound=WEIGHT_BOUND,
         inputs=weight_inputs,
-        vectors=[
-            _degrees("mixed", "3/2 of 2.", "wrong-formula", matching=_HALVES),
-            _degrees("no-match", "It is 0.", "zero-over-zero", matching=[0, 0, 0, 0]),
-            _degrees("tiny", "A ratio.", "tiny absolute-epsilon", matching=[3e-20, 0, 1e-20, 0]),
-            _degrees("wrong-length", "Each example needs a degree.", "invalid", matching=[1]),
-        ],
         laws=[weight_law("classes-sum", "The confidences sum to 1.", _confidences_sum)],
     ),
     Operation(
@@ -263,59 +243,6 @@ OPERATIONS: Final = (
         inputs=_search_inputs,
         # The number of itemsets is a power of these, and each is weighed in exact arithmetic.
         reach={"examples[]": 67, "partitions": 67, "partitions.labels": 67, "depth": 3},
-        vectors=[
-            _search("corners", "Single items from the last, and then pairs.", "order", **_CORNERS),
-            _search("depth", "No pairs.", "boundary repeated-call", **_CORNERS, depth=1),
-            _search(
-                "on-the-floor",
-                "A confidence equal to min_confidence is too low, but is extended.",
-                "tie",
-                **_CORNERS,
-                min_confidence=0.5,
-            ),
-            _search(
-                "on-the-ceiling",
-                "A confidence equal to max_confidence is extended, and equal support is enough.",
-                "tie",
-                **_CORNERS,
-                min_support=0.5,
-                max_confidence=0.5,
-            ),
-            _search(
-                "parity",
-                "Only rules of three conditions are pure, and each follows its own pairs.",
-                "order",
-                examples=_CUBE,
-                classes=[sum(corner) % 2 for corner in _CUBE],
-                partitions=[_UNIT] * 3,
-            ),
-            _search(
-                "third-pair",
-                "The pair of the last two attributes is pure, yet is part of a longer rule.",
-                "wrong-formula",
-                examples=[[0, 0, 0], [0, 0, 1], [0, 1, 0]],
-                classes=[0, 1, 1],
-                partitions=[_UNIT] * 3,
-            ),
-            _search(
-                "fuzzy",
-                "Degrees between 0 and 1.",
-                "wrong-formula",
-                examples=[[0.25, 0.5], [0.625, 0.375]],
-                classes=[0, 1],
-                min_support=0.3,
-            ),
-            _search(
-                "constant",
-                "A constant attribute has no items.",
-                "constant",
-                examples=[[0, 7], [1, 7]],
-                classes=[0, 1],
-                partitions=[_UNIT, span(7, 7)],
-            ),
-            _search("empty-class", "It has no candidates.", "zero", **_CORNERS, consequent=2),
-            _search("no-support", "min_support is above 0.", "invalid", **_CORNERS, min_support=0),
-        ],
         laws=[
             Law(
                 "settings",

@@ -21,11 +21,8 @@ from choquet_ref.oracle.declaring.operation import (
     Law,
     Operation,
     convention,
-    invalid,
     law_with,
     setting,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -129,10 +126,6 @@ def _covers(
     ]
 
 
-_HALVES: Final = [1, 0.5, 0.5, 0]
-_FIRST: Final = [1, 0, 0, 0]
-_scored: Final = vector_with(classes=[0, 0, 1, 1], consequent=0, weights=[0.5, 1, 1, 1])
-_screened: Final = vector_with(classes=[0, 0, 1, 1], consequent=0, coverings=2)
 _score_law: Final = law_with(_SCORE, _score_inputs)
 
 OPERATIONS: Final = (
@@ -146,12 +139,6 @@ OPERATIONS: Final = (
         reference=example_weight,
         bound=Bound("1", lambda **_: 1),
         inputs=_covered_inputs,
-        vectors=[
-            vector("uncovered", "It is 1.", "zero", count=0, coverings=2),
-            vector("once", "It is 1/2.", "integers", count=1, coverings=2),
-            vector("retired", "It is 0 at k_t, not only beyond.", "boundary", count=2, coverings=2),
-            invalid("no-coverings", "k_t is at least 1.", count=0, coverings=0),
-        ],
         laws=[Law("falls", "A covering cannot raise it.", _COVERED, _covered_inputs, _falls)],
     ),
     Operation(
@@ -163,21 +150,6 @@ OPERATIONS: Final = (
         reference=_score,
         bound=Bound(f"{_UNITS}m, for m examples", lambda classes, **_: _UNITS * len(classes)),
         inputs=_score_inputs,
-        vectors=[
-            _scored("mixed", "(3/4) / (3/2) · (2/3 − 1/2).", "wrong-formula", matching=_HALVES),
-            _scored("negative", "It is not clipped.", "negative", matching=[0.5, 0, 1, 1]),
-            _scored("no-match", "It is −1.", "zero-over-zero", matching=[0, 0, 0, 0]),
-            _scored(
-                "retired",
-                "The only example that it matches in its class has no weight.",
-                "zero",
-                matching=[1, 0, 1, 0],
-                weights=[0, 1, 1, 1],
-            ),
-            _scored(
-                "wrong-length", "Each needs a weight.", "invalid", matching=_HALVES, weights=[1]
-            ),
-        ],
         laws=[_score_law("weight-scale", "Only the weights' ratios matter.", _scale_of_weights)],
         habits=[
             convention(
@@ -197,39 +169,6 @@ OPERATIONS: Final = (
         reference=_picks,
         inputs=_prescreen_inputs,
         reach={"coverings": 3},  # more only makes for more rounds of the same
-        vectors=[
-            _screened("copies", "The first copy wins.", "tie", matchings=[_HALVES, _FIRST, _FIRST]),
-            _screened(
-                "once",
-                "The second copy covers nothing that has weight.",
-                "boundary repeated-call",
-                matchings=[_HALVES, _FIRST, _FIRST],
-                coverings=1,
-            ),
-            _screened(
-                "thrice",
-                "The third copy is picked too.",
-                "boundary",
-                matchings=[_FIRST] * 4,
-                coverings=3,
-            ),
-            _screened("negative", "It is picked.", "negative", matchings=[[0.5, 0, 1, 1]]),
-            _screened(
-                "other-class",
-                "The first pick halves the weight of example 2, and that decides the second.",
-                "wrong-formula",
-                matchings=[[1, 0, 0.125, 0], [0, 0.75, 0, 0.5], [0, 0.75, 0.625, 0]],
-            ),
-            _screened(
-                "faint",
-                "Any positive degree covers, so one pick is enough.",
-                "tiny",
-                matchings=[[1, 2**-20, 0, 0], [0, 0.5, 0, 0]],
-                coverings=1,
-            ),
-            _screened("none", "There are no candidates.", "zero", matchings=[]),
-            _screened("wrong-length", "Each example needs a degree.", "invalid", matchings=[[1]]),
-        ],
         laws=[
             Law(
                 "covers",

@@ -21,7 +21,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Record,
     Whole,
 )
-from choquet_ref.oracle.declaring.operation import Bound, Law, Operation, vector_with
+from choquet_ref.oracle.declaring.operation import Bound, Law, Operation
 from choquet_ref.oracle.declaring.source import Source
 
 _BIT_LIST: Final = Listed(Whole(0, 1), "switches")
@@ -91,21 +91,6 @@ def _run_inputs(source: Source) -> Args:
     }
 
 
-_crossed: Final = vector_with(x=[1, 1, 0, 1], y=[0, 1, 1, 0])
-_run_vector: Final = vector_with(
-    seed="0",
-    target=[0.3, 1.7],
-    wanted=[0, 1, 0, 0, 1],
-    steps=10,
-    low=[0.0, 0.01],
-    high=[1.0, 1.99],
-    start=[0.5, 1.0],
-    population=6,
-    evaluations=40,
-    bits=30,
-)
-_NO_GENES: Final[Args] = {"target": [], "low": [], "high": [], "start": []}
-
 OPERATIONS: Final = (
     Operation(
         name="hux",
@@ -116,12 +101,6 @@ OPERATIONS: Final = (
         reference=hux,
         replays_doubles=True,
         inputs=_crossing_inputs,
-        vectors=[
-            _crossed("odd", "One of three places.", "boundary", draws=[0.5, 0.0, 0.25, 0.75]),
-            _crossed("equal-draws", "The earliest place.", "tie", draws=[0.5] * 4),
-            _crossed("twins", "Nothing differs.", "constant", draws=[0.5] * 4, y=[1, 1, 0, 1]),
-            _crossed("few-draws", "Each place needs a draw.", "invalid", draws=[0.5] * 3),
-        ],
         laws=[
             Law(
                 "half",
@@ -167,16 +146,5 @@ OPERATIONS: Final = (
         ),
         replays_doubles=True,
         inputs=_run_inputs,
-        vectors=[
-            _run_vector("start-only", "Generation 0 alone.", "boundary", evaluations=6),
-            _run_vector("short", "Genes of two ranges, and switches."),
-            _run_vector(
-                "restarts", "With few bits, Th soon falls below 0.", "tie", bits=2, steps=1
-            ),
-            _run_vector("odd", "One parent sits out.", "boundary", population=5, evaluations=38),
-            _run_vector("switches-only", "There are no real genes.", "zero", **_NO_GENES),
-            _run_vector("genes-only", "There are no switches.", "zero", wanted=[], evaluations=20),
-            _run_vector("empty", "A chromosome needs a gene.", "invalid", **_NO_GENES, wanted=[]),
-        ],
     ),
 )

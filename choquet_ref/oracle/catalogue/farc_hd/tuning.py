@@ -7,7 +7,7 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref.farc_hd import selected_rules, selection_fitness, shifted_partition
 from choquet_ref.oracle.catalogue.farc_hd.candidates import SHORT_RULES
 from choquet_ref.oracle.catalogue.rules import domains
-from choquet_ref.oracle.catalogue.rules.domains import PARTITION, span
+from choquet_ref.oracle.catalogue.rules.domains import PARTITION
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
 from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed, Nullable, Whole
@@ -19,7 +19,6 @@ from choquet_ref.oracle.declaring.operation import (
     instead,
     law_with,
     mistake,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, memberships
@@ -120,17 +119,6 @@ def _as_a_fraction(predictions: Any, classes: Any, **rest: Any) -> Number:
     return selection_fitness(predictions, classes, **rest) - accuracy + accuracy / 100
 
 
-_moved: Final = vector_with(partition=span(0, 4), genes=[1, 0.25, 0.5])
-_selected: Final = vector_with(
-    rules=[
-        {"antecedent": [2, None], "consequent": 1, "weight": 0.6},
-        {"antecedent": [None, 0], "consequent": 0, "weight": 0.9},
-        {"antecedent": [0, 0], "consequent": 0, "weight": 1},
-    ]
-)
-_fit: Final = vector_with(
-    classes=[0, 0, 1, 1], consequents=[0, 0, 1], switches=[1, 1, 1], **_PENALTIES
-)
 _shift_law: Final = law_with(_SHIFTED, _shifted_inputs)
 _fitness_law: Final = law_with(_FITNESS, _fitness_inputs)
 
@@ -144,14 +132,6 @@ OPERATIONS: Final = (
         reference=_shifted,
         bound=Bound("κ + 8", lambda partition, **_: domains.position_units(partition) + 8),
         inputs=_shifted_inputs,
-        vectors=[
-            _moved("inside", "The peaks are at 1, 1.5 and 4.", "wrong-formula", x=1),
-            _moved("below", "It counts as 0, before the shift.", "out-of-range", x=-7),
-            _moved("three", "Three labels overlap.", "", x=2, genes=[0.75, 0.5, 0.25]),
-            _moved("gap", "No label reaches it.", "zero boundary", x=1, genes=[0, 1, 0.5]),
-            _moved("unmoved", "Genes of 1/2.", "neutral-element", x=2.5, genes=[0.5] * 3),
-            _moved("gene", "A gene is in [0, 1].", "invalid", x=1, genes=[-0.25, 0, 0]),
-        ],
         laws=[
             _shift_law("unmoved", "With genes of 1/2 the memberships sum to 1.", _unmoved_sum),
             _shift_law("own-gene", "A gene moves no other label.", _own_gene),
@@ -173,11 +153,6 @@ OPERATIONS: Final = (
         reference=selected_rules,
         bound=Bound("1", lambda **_: 1),
         inputs=_selection_inputs,
-        vectors=[
-            _selected("some", "They keep their order.", "order", switches=[1, 1, 0]),
-            _selected("none", "None is selected.", "zero", switches=[0, 0, 0]),
-            _selected("wrong-length", "Each rule needs a switch.", "invalid", switches=[1]),
-        ],
         laws=[
             Law(
                 "complement",
@@ -198,26 +173,6 @@ OPERATIONS: Final = (
         reference=selection_fitness,
         bound=Bound("8(100 + α·R + 2β·m), for m examples", _fitness_units),
         inputs=_fitness_inputs,
-        vectors=[
-            _fit("all-selected", "75 − 0.15 · 3.", "wrong-formula", predictions=[0, 0, 1, 0]),
-            _fit(
-                "left-out",
-                "50 − 0.15 · 3/2 − 5 · 2.",
-                "no-rule-fires",
-                predictions=[0, 0, 0, None],
-                switches=[1, 1, 0],
-            ),
-            _fit(
-                "empty-class",
-                "Class 1 has no examples, and so needs no rule.",
-                "zero",
-                predictions=[0, 2],
-                classes=[0, 2],
-                consequents=[0, 1, 2],
-                switches=[1, 0, 1],
-            ),
-            _fit("wrong-length", "Each example needs a prediction.", "invalid", predictions=[0]),
-        ],
         laws=[
             _fitness_law("perfect", "Right predictions score the most.", _perfect_is_best),
             _fitness_law("spare-rule", "Dropping a spare rule cannot lower it.", _spare_rule),

@@ -19,16 +19,11 @@ from choquet_ref.oracle.catalogue.fitting.problems import (
     SCORES,
     alternatives,
     at_any_scale,
-    constraint,
     constraints_met_by,
     hidden_measure,
-    prefer,
 )
-from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.measures.tables import (
-    UNEVEN,
     cancellation_units,
-    fuzzy_vectors,
     largest,
     table_law,
 )
@@ -48,9 +43,7 @@ from choquet_ref.oracle.declaring.operation import (
     Law,
     Operation,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import dual_measure
@@ -63,8 +56,6 @@ _PREFERENCES: Final = Listed(
 # Exact arithmetic on larger tables is slow, and the operations of chapter 9 try those.
 _REACH: Final = {"measure": 9}
 _ROWS_REACH: Final = _REACH | {"x[]": 9}
-_TWO_ROWS: Final = [[0.2, 0.6], [0.8, 0.4]]  # whose integrals under PAIR are 0.4 and 0.52
-_THREE_ROWS: Final = [[0.9, 0.1, 0.5], [0.2, 0.4, 0.7], [0.6, 0.6, 0.3]]  # 0.38, 0.42 and 0.48
 
 
 def _measure(source: Source, most: int = 4) -> list[float]:
@@ -137,10 +128,6 @@ def _index(name: str, clause: str, summary: str, comment: str, **rest: Any) -> O
         bound=Bound("8(n + 4)·3^n", lambda measure: 2 * cancellation_units(measure)),
         inputs=lambda source: {"measure": _measure(source)},
         reach=_REACH,
-        vectors=[
-            *fuzzy_vectors(comment),
-            invalid("single", "It needs two elements.", measure=[0, 1]),
-        ],
         **rest,
     )
 
@@ -152,10 +139,6 @@ def _dual_has(statement: str, index: Callable[..., Any]) -> Law:
         lambda f, measure: [equal(f(dual_measure(measure)), index(measure))],
         least=2,
     )
-
-
-def _preference(better: int, worse: int, threshold: float) -> Args:
-    return {"better": better, "worse": worse, "threshold": threshold}
 
 
 OPERATIONS: Final = (
@@ -174,14 +157,6 @@ OPERATIONS: Final = (
         ),
         inputs=_error_inputs,
         reach=_ROWS_REACH,
-        vectors=[
-            vector("pair", "0.1² + 0.02².", x=_TWO_ROWS, y=[0.5, 0.5], measure=PAIR),
-            vector("triple", "A sum, not a mean.", x=_THREE_ROWS, y=[0, 1, 0.5], measure=UNEVEN),
-            vector(
-                "negative", "(−1 + 0.5 · 2 − 1)².", "negative", x=[[-1, 1]], y=[1], measure=PAIR
-            ),
-            invalid("lengths", "Each row has a score.", x=_TWO_ROWS, y=[0.5], measure=PAIR),
-        ],
     ),
     Operation(
         name="preference_margin",
@@ -195,24 +170,6 @@ OPERATIONS: Final = (
         ),
         inputs=_margin_inputs,
         reach=_ROWS_REACH,
-        vectors=[
-            vector(
-                "pair",
-                "0.52 − 0.4 − 0.05.",
-                x=_TWO_ROWS,
-                preferences=[_preference(1, 0, 0.05)],
-                measure=PAIR,
-            ),
-            vector(
-                "broken",
-                "The second preference is missed by 0.14.",
-                "negative",
-                x=_THREE_ROWS,
-                preferences=[_preference(2, 0, 0), _preference(0, 1, 0.1)],
-                measure=UNEVEN,
-            ),
-            invalid("none", "It needs a preference.", x=_TWO_ROWS, preferences=[], measure=PAIR),
-        ],
     ),
     Operation(
         name="squared_distance",
@@ -224,12 +181,6 @@ OPERATIONS: Final = (
         bound=Bound("16(n + 4)·3^n", lambda measure, other: 4 * cancellation_units(measure)),
         inputs=_distance_inputs,
         reach=_REACH | {"other": 9},
-        vectors=[
-            vector("pair", "(0.2² + 0.2²) / 2.", measure=PAIR, other=[0, 0.5, 0.5, 1]),
-            vector("same", "No distance.", "zero", measure=UNEVEN, other=UNEVEN),
-            vector("ends", "Minimum and maximum.", measure=[*[0] * 7, 1], other=[0, *[1] * 7]),
-            invalid("sizes", "They need the same elements.", measure=PAIR, other=UNEVEN),
-        ],
     ),
     Operation(
         name="shortfalls",
@@ -241,27 +192,6 @@ OPERATIONS: Final = (
         bound=Bound("8(n + 4)·3^n, times max|x| for a score", _shortfall_units),
         inputs=_shortfall_inputs,
         reach=_ROWS_REACH | CONSTRAINT_REACH,
-        vectors=[
-            vector(
-                "pair",
-                "The scores are 0.4 and 0.52, φ is (0.4, 0.6), and the interaction is 0.2.",
-                x=_TWO_ROWS,
-                constraints=[
-                    prefer(1, 0, 0.05),
-                    prefer(0, 1, 0.05),
-                    constraint("shapley", [0], [1], 0, 0),
-                    constraint("interaction", [1, 0], [], None, 0.15),
-                ],
-                measure=PAIR,
-            ),
-            invalid(
-                "empty-interval",
-                "The low bound is above the high one.",
-                x=_TWO_ROWS,
-                constraints=[constraint("shapley", [0], [], 0.5, 0.4)],
-                measure=PAIR,
-            ),
-        ],
     ),
     _index(
         "veto",

@@ -13,7 +13,6 @@ from choquet_ref.oracle.catalogue.fitting.problems import (
     SCORES,
     alternatives,
     at_any_scale,
-    constraint,
     constraints_met_by,
     hidden_measure,
     prefer,
@@ -28,7 +27,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Nullable,
     Whole,
 )
-from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, vector, vector_with
+from choquet_ref.oracle.declaring.operation import Bound, Operation
 from choquet_ref.oracle.declaring.source import Source
 
 _K: Final = Whole(1, 12)
@@ -36,9 +35,6 @@ _K: Final = Whole(1, 12)
 _JUDGED: Final = Bound("none; clause 15.8 says how a fit is judged", lambda **_: 2**43)
 # The program that is checked may list all n · 2^(n − 1) rows of monotonicity.
 _REACH: Final = {"x[]": 7, "k": 3}
-
-_CORNERS: Final = [[1, 0], [0, 1]]
-_SIX_CORNERS: Final = [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]]
 
 
 def _shape(source: Source) -> tuple[list[list[float]], int]:
@@ -87,8 +83,6 @@ def _constrained_inputs(source: Source) -> Args:
     return at_any_scale(source, args | {"y": y, "target": target})
 
 
-_case: Final = vector_with(y=None, target=None)
-
 OPERATIONS: Final = (
     Operation(
         name="least_squares_fit",
@@ -101,43 +95,6 @@ OPERATIONS: Final = (
         judge=judge,
         inputs=_least_squares_inputs,
         reach=_REACH,
-        vectors=[
-            vector(
-                "exact", "A corner's score is its set's measure.", x=_CORNERS, y=[0.3, 0.5], k=2
-            ),
-            vector(
-                "normalised", "The weights share the missing 0.2.", x=_CORNERS, y=[0.3, 0.5], k=1
-            ),
-            vector(
-                "not-negative", "m({0}) stops at 0.", "boundary", x=_CORNERS, y=[-0.4, 0.5], k=2
-            ),
-            vector("at-most-one", "m({0}) stops at 1.", "boundary", x=_CORNERS, y=[1.4, 0.5], k=2),
-            vector(
-                "middle-sets",
-                "m({0}) and m({0, 1}) meet at 0.5.",
-                "missed-violation subset-order",
-                x=_SIX_CORNERS,
-                y=[0.6, 0.1, 0.2, 0.4, 0.7, 0.9],
-                k=3,
-            ),
-            vector(
-                "nearly-flat",
-                "Only the small second row tells the last two weights apart.",
-                "near-tie",
-                x=[[1, 0, 0], [0, 0.0625, 0]],
-                y=[0.2, 0.046875],
-                k=1,
-            ),
-            vector(
-                "tiny",
-                "The unit does not matter.",
-                "tiny absolute-epsilon",
-                x=[[1e-6, 0], [0, 1e-6]],
-                y=[3e-7, 5e-7],
-                k=2,
-            ),
-            invalid("lengths", "Each row has a score.", x=_CORNERS, y=[0.3], k=2),
-        ],
     ),
     Operation(
         name="constrained_fit",
@@ -158,60 +115,5 @@ OPERATIONS: Final = (
         inputs=_constrained_inputs,
         reach=_REACH | CONSTRAINT_REACH | {"target": 5},
         defaults={"constraints": [], "y": None, "target": None},
-        vectors=[
-            _case(
-                "variance",
-                "The two singletons move 0.1 from the mean, in opposite ways.",
-                x=_CORNERS,
-                k=2,
-                objective="variance",
-                constraints=[prefer(0, 1, 0.2)],
-            ),
-            _case(
-                "margin",
-                "The first weight goes to its bound.",
-                "boundary",
-                x=_CORNERS,
-                k=1,
-                objective="margin",
-                constraints=[prefer(0, 1, 0), constraint("shapley", [0], [], 0.2, 0.7)],
-            ),
-            _case(
-                "nearest",
-                "Both singletons rise by 0.1, which ends the interaction.",
-                x=_CORNERS,
-                k=2,
-                objective="nearest",
-                constraints=[constraint("interaction", [0, 1], [], None, 0)],
-                target=[0, 0.3, 0.5, 1],
-            ),
-            _case(
-                "indifferent",
-                "The two scores meet at 0.4.",
-                "tie",
-                x=_CORNERS,
-                k=2,
-                objective="least_squares",
-                constraints=[constraint("score", [0], [1], 0, 0)],
-                y=[0.3, 0.5],
-            ),
-            _case(
-                "dominated",
-                "No monotone measure prefers a row that is lower on every criterion.",
-                x=[[0.2, 0.4], [0.3, 0.9]],
-                k=2,
-                objective="variance",
-                constraints=[prefer(0, 1, 0.05)],
-            ),
-            _case(
-                "no-scores",
-                "Least squares needs y.",
-                "invalid",
-                x=_CORNERS,
-                k=2,
-                objective="least_squares",
-                constraints=[],
-            ),
-        ],
     ),
 )

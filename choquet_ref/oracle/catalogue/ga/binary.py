@@ -25,10 +25,7 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -148,8 +145,6 @@ _PAPER: Final = {
     "crossover": 0.9,
     "mutation": 0.01,
 }
-_SMALL: Final = _PAPER | {"population": 6, "patience": 3, "generations": 20}
-_run_vector: Final = vector_with(seed="0", target=[100, 900], width=1, **_SMALL)
 
 OPERATIONS: Final = (
     Operation(
@@ -161,13 +156,6 @@ OPERATIONS: Final = (
         reference=decode_gene,
         bound=Bound("4", lambda **_: 4),
         inputs=_gene_inputs,
-        vectors=[
-            vector("lowest", "All zeros spell −1.", "boundary", gene=0, bits=10),
-            vector("middle", "The highest bit alone spells 0.", "zero", gene=512, bits=10),
-            vector("plain", "The code is not Gray.", "wrong-formula integers", gene=768, bits=10),
-            vector("highest", "All ones fall short of 1.", "boundary", gene=1023, bits=10),
-            invalid("too-wide", "Ten bits end at 1023.", gene=1024, bits=10),
-        ],
         habits=[
             convention(
                 "all-ones-is-one",
@@ -184,20 +172,6 @@ OPERATIONS: Final = (
         result=Listed(Listed(WHOLE)),
         reference=_crossed,
         inputs=_crossing_inputs,
-        vectors=[
-            vector(
-                "cut",
-                "λ = −0.25: one gene is cut off at 0, and 6.5 rounds up.",
-                "boundary tie",
-                x=[1, 6],
-                y=[9, 4],
-                bits=4,
-                draw=0.125,
-            ),
-            vector("copies", "λ = 0 copies the parents.", "zero", x=[3], y=[12], bits=4, draw=0.25),
-            vector("top", "λ = 1.25 passes 15.", "boundary", x=[3], y=[15], bits=4, draw=0.875),
-            invalid("too-wide", "Four bits end at 15.", x=[16], y=[0], bits=4, draw=0.5),
-        ],
     ),
     Operation(
         name="flip_bits",
@@ -207,23 +181,6 @@ OPERATIONS: Final = (
         result=Listed(WHOLE),
         reference=flip_bits,
         inputs=_mutation_inputs,
-        vectors=[
-            vector(
-                "two-genes",
-                "The highest bit takes the first draw, and a draw equal to the rate flips nothing.",
-                "order tie",
-                genes=[5, 0],
-                bits=3,
-                rate=0.01,
-                draws=[0.005, 0.5, 0.01, 0.9, 0.9, 0.0],
-            ),
-            vector(
-                "never", "Rate 0 flips nothing.", "zero", genes=[1], bits=1, rate=0, draws=[0.0]
-            ),
-            invalid(
-                "few-draws", "Two bits need two draws.", genes=[1], bits=2, rate=0.5, draws=[0.1]
-            ),
-        ],
         habits=[
             mistake(
                 "lowest-bit-first",
@@ -254,48 +211,5 @@ OPERATIONS: Final = (
         reference=_run,
         replays_doubles=True,
         inputs=_run_inputs,
-        vectors=[
-            _run_vector("start-only", "Generation 0 alone.", "boundary", generations=0),
-            _run_vector(
-                "worked",
-                "The run worked in the clause. P is odd, so the last child is dropped.",
-                "boundary",
-                target=[15],
-                bits=4,
-                population=3,
-                patience=2,
-            ),
-            _run_vector("short", "A few generations.", "", generations=3),
-            _run_vector(
-                "constant", "Every score is 0, so parents stay.", "constant tie", width=1024
-            ),
-            _run_vector("tolerance", "Small gains do not add up.", "", seed="20", tolerance=20),
-            _run_vector(
-                "gain-at-tolerance",
-                "A gain equal to the tolerance counts.",
-                "tie",
-                seed="2",
-                width=64,
-                tolerance=1,
-            ),
-            _run_vector(
-                "plateau",
-                "Where all scores are equal, each parent has the same chance.",
-                "constant zero-over-zero",
-                seed="3",
-                target=[0, 0],
-                width=512,
-                population=4,
-            ),
-            _run_vector(
-                "paper",
-                "The paper's population and patience.",
-                "wide-integer",
-                seed=str(2**63 + 5),
-                target=[100, 900, 512, 7, 333],
-                **_PAPER,
-            ),
-            _run_vector("alone", "A population is at least 2.", "invalid", population=1),
-        ],
     ),
 )

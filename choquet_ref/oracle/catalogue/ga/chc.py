@@ -31,9 +31,6 @@ from choquet_ref.oracle.declaring.operation import (
     Decision,
     Law,
     Operation,
-    invalid,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
 
@@ -131,9 +128,6 @@ def _stays_in_range(f: Callable[..., Any], **args: Any) -> list[Claim]:
     return [c for g in genes for c in (at_most(args["low"], g), at_most(g, args["high"]))]
 
 
-_coarse: Final = vector_with(low=0, high=2, bits=4)
-_as_in_paper: Final = vector_with(**PAPER_RANGE, bits=30)
-
 OPERATIONS: Final = (
     Operation(
         name="gray_code",
@@ -143,19 +137,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=_gray,
         inputs=_gray_inputs,
-        vectors=[
-            _as_in_paper("low", "The low end is level 0.", "boundary", gene=0.01),
-            _as_in_paper("high", "The high end is level 2^bits − 1.", "boundary", gene=1.99),
-            _coarse("halfway", "Level 7.5 rounds up.", "tie integers", gene=1),
-            _coarse("halfway-even", "Level 0.5 rounds up too, not to even.", "tie", gene=1, bits=1),
-            _coarse(
-                "inner", "Level 9.75 rounds to 10, whose code is 15.", "wrong-formula", gene=1.3
-            ),
-            _as_in_paper(
-                "forty-bits", "The code needs more than 32 bits.", "wide-integer", gene=1.7, bits=40
-            ),
-            _as_in_paper("outside", "The gene must be in range.", "invalid", gene=2.5),
-        ],
     ),
     Operation(
         name="hamming_distance",
@@ -165,18 +146,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=_hamming,
         inputs=lambda source: {**_parents(source), "bits": _bits(source)},
-        vectors=[
-            _coarse(
-                "two-genes", "2 bits and 1 bit differ.", "integers", x=[0, 8], y=[8, 15], high=15
-            ),
-            _coarse(
-                "neighbours", "Levels 7 and 8 differ in one bit.", "wrong-formula", x=[0.9], y=[1.1]
-            ),
-            _as_in_paper("equal", "Equal parents.", "tie", x=[0.35, 1.51], y=[0.35, 1.51]),
-            _as_in_paper(
-                "wrong-length", "The parents have one length.", "invalid", x=[0.3], y=[0.3, 1.2]
-            ),
-        ],
     ),
     Operation(
         name="initial_threshold",
@@ -189,10 +158,6 @@ OPERATIONS: Final = (
             "genes": source.size("genes", source.integer(1, 30), sizes=COUNT_SIZES),
             "bits": _bits(source),
         },
-        vectors=[
-            vector("fraction", "90 / 4 is not rounded.", "integers", genes=3, bits=30),
-            vector("whole", "Two classes at the paper's setting.", genes=2, bits=30),
-        ],
     ),
     Operation(
         name="may_cross",
@@ -202,18 +167,6 @@ OPERATIONS: Final = (
         result=TRUTH,
         reference=may_cross,
         inputs=_incest_inputs,
-        vectors=[
-            vector("equal", "Equality does not cross.", "tie", distance=45, threshold=22.5),
-            vector("odd", "31 / 2 is 15.5, not 15.", "integers", distance=31, threshold=15),
-            vector(
-                "halved",
-                "The distance is halved first.",
-                "wrong-formula",
-                distance=30,
-                threshold=22.5,
-            ),
-            vector("twins", "Equal parents do not cross at 0.", "zero", distance=0, threshold=0),
-        ],
     ),
     Operation(
         name="pcblx",
@@ -224,46 +177,6 @@ OPERATIONS: Final = (
         reference=pcblx,
         bound=Bound("16·max(|low|, |high|)", lambda low, high, **_: 16 * max(-low, high)),
         inputs=_crossing_inputs,
-        vectors=[
-            vector(
-                "cut",
-                "Each interval is cut to the range before the draw.",
-                "boundary",
-                x=[0.5],
-                y=[1.5],
-                low=0,
-                high=2,
-                draws=[0.5, 0.25],
-            ),
-            vector(
-                "two-genes",
-                "The first child takes the first two draws.",
-                "order wrong-formula",
-                x=[1.0, 0.75],
-                y=[1.25, 0.5],
-                low=0,
-                high=2,
-                draws=[0.1, 0.2, 0.3, 0.4],
-            ),
-            vector(
-                "equal",
-                "Where the parents agree, so do the children.",
-                "tie",
-                x=[0.7],
-                y=[0.7],
-                **PAPER_RANGE,
-                draws=[0.3, 0.9],
-            ),
-            invalid(
-                "few-draws",
-                "One gene needs two draws.",
-                x=[0.5],
-                y=[1.5],
-                low=0,
-                high=2,
-                draws=[0.5],
-            ),
-        ],
         laws=[
             Law(
                 "in-range",

@@ -9,7 +9,7 @@ from choquet_ref.ga.chc import ChcRecord, ChcSettings, chc
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE, search_space
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import DOUBLE, WHOLE, WORD, Args, Listed, Record, Whole
-from choquet_ref.oracle.declaring.operation import Bound, Operation, vector_with
+from choquet_ref.oracle.declaring.operation import Bound, Operation
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
 _MOST_GENE_EVALUATIONS: Final = 2_000_000
@@ -48,17 +48,6 @@ def _run_inputs(source: Source) -> Args:
     }
 
 
-_run_vector: Final = vector_with(
-    seed="0",
-    target=[0.3, 1.7],
-    steps=50,
-    **PAPER_RANGE,
-    start=1.0,
-    population=6,
-    evaluations=60,
-    bits=30,
-)
-
 OPERATIONS: Final = (
     Operation(
         name="chc_run",
@@ -92,41 +81,5 @@ OPERATIONS: Final = (
         bound=Bound("2^14·max(|low|, |high|)", lambda low, high, **_: 2**14 * max(-low, high)),
         replays_doubles=True,
         inputs=_run_inputs,
-        vectors=[
-            _run_vector(
-                "start-only", "The budget covers generation 0 alone.", "boundary", evaluations=6
-            ),
-            _run_vector("short", "A few generations.", "", evaluations=20),
-            _run_vector(
-                "restarts", "A coarse fitness stalls, and the search restarts.", "tie", steps=3
-            ),
-            _run_vector(
-                "odd",
-                "One parent sits out, and the last children are cut.",
-                "boundary",
-                seed="7",
-                population=5,
-                evaluations=38,
-            ),
-            _run_vector(
-                "all-ones",
-                "Nothing beats the first individual.",
-                "tie",
-                target=[1.0, 1.0],
-                evaluations=30,
-            ),
-            _run_vector(
-                "paper",
-                "The paper's population and bits.",
-                "wide-integer",
-                seed=str(2**63 + 5),
-                target=[0.3, 1.7, 1.2],
-                population=50,
-                evaluations=1000,
-            ),
-            _run_vector(
-                "small-budget", "The budget must cover the population.", "invalid", evaluations=5
-            ),
-        ],
     ),
 )

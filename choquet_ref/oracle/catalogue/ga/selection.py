@@ -32,30 +32,14 @@ from choquet_ref.oracle.declaring.operation import (
     Decision,
     Operation,
     instead,
-    invalid,
     law_with,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 
 _Scores: TypeAlias = Sequence[Fraction | None]
 
 _SCORES: Final[Fields] = {"scores": Listed(Nullable(REAL), "n")}
-_SCORE_VECTORS: Final = (
-    vector("three", "The range is 8.", "negative integers", scores=[-2, 6, 0]),
-    vector("equal", "Equal scores all have fitness 1.", "constant zero-over-zero", scores=[3, 3]),
-    vector("single", "One score.", "n-1 zero-over-zero", scores=[-0.5]),
-    vector("tiny", "A tiny range counts.", "tiny absolute-epsilon", scores=[1e-20, 3e-20, 2e-20]),
-    vector(
-        "undefined", "A score of −∞ takes no part in the range.", "boundary", scores=[1, None, 3, 2]
-    ),
-    vector(
-        "one-defined", "−∞ has fitness 0 even where the range is 0.", "boundary", scores=[3, None]
-    ),
-    vector("all-undefined", "Then all are equal.", "boundary zero-over-zero", scores=[None, None]),
-    invalid("empty", "There must be a score.", scores=[]),
-)
 
 
 def _with_infinities(scores: _Scores) -> list[Number]:
@@ -138,7 +122,6 @@ OPERATIONS: Final = (
         reference=lambda scores: relative_fitness(_with_infinities(scores)),
         bound=Bound("8·max|D| / (D_max − D_min)", _fitness_units),
         inputs=_score_inputs,
-        vectors=_SCORE_VECTORS,
         laws=[_AFFINE],
     ),
     Operation(
@@ -153,7 +136,6 @@ OPERATIONS: Final = (
             lambda scores: (len(scores) + 1) * _fitness_units(scores),
         ),
         inputs=_score_inputs,
-        vectors=_SCORE_VECTORS,
         laws=[_AFFINE, _law("sums-to-one", "The probabilities sum to 1.", _sums_to_one)],
         habits=[
             mistake(
@@ -173,21 +155,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=_pick,
         inputs=_wheel_inputs,
-        vectors=[
-            vector("inside", "0.25 ≤ 0.5 < 0.75.", probabilities=[0.25, 0.5, 0.25], draw=0.5),
-            vector("zero", "No draw picks probability 0.", "zero", probabilities=[0, 1], draw=0),
-            vector(
-                "edge", "The comparison is strict.", "tie", probabilities=[0.75, 0.25], draw=0.75
-            ),
-            vector(
-                "short",
-                "Past the sum, the last index with a chance is picked.",
-                "boundary",
-                probabilities=[0.5, 0.25, 0],
-                draw=0.875,
-            ),
-            invalid("all-zero", "Some index must have a chance.", probabilities=[0, 0], draw=0.5),
-        ],
     ),
     Operation(
         name="improves",
@@ -197,18 +164,5 @@ OPERATIONS: Final = (
         result=TRUTH,
         reference=_improves,
         inputs=_improvement_inputs,
-        vectors=[
-            vector(
-                "equal",
-                "A gain equal to the tolerance counts.",
-                "tie",
-                before=1,
-                after=1.25,
-                tolerance=0.25,
-            ),
-            vector("small", "A smaller one does not.", before=1, after=1.125, tolerance=0.25),
-            vector("none", "No gain never counts.", "zero", before=1, after=1, tolerance=0),
-            vector("loss", "Nor does a loss.", "negative", before=-1, after=-3, tolerance=0.5),
-        ],
     ),
 )

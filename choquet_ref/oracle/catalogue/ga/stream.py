@@ -25,27 +25,13 @@ from choquet_ref.oracle.declaring.operation import (
     Law,
     Operation,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import COUNT_SIZES, Source
 
 DRAWS: Final = Listed(DOUBLE, "draws")
 
 _DRAWING: Final[Fields] = {"seed": WORD, "count": Whole(0, 100_000)}
-_LAST_SEED: Final = str(2**64 - 1)
-_DRAWING_VECTORS: Final = (
-    vector("zero", "The state advances before the first output.", "zero", seed="0", count=3),
-    vector("published", "A seed whose outputs are widely published.", seed="1234567", count=5),
-    vector("wraps", "The state wraps around 2^64.", "wide-integer", seed=_LAST_SEED, count=2),
-    vector("odd", "A double cannot hold this seed.", "wide-integer", seed=str(2**53 + 1), count=1),
-    vector(
-        "small", "A small output, whose last bits show in its draw.", "tiny", seed="7326", count=1
-    ),
-    vector("nothing", "Drawing nothing leaves the state.", "boundary", seed="7", count=0),
-    invalid("too-wide", "A seed is below 2^64.", seed=str(2**64), count=1),
-)
 
 
 def roundoff_to_floor(product: Fraction) -> Fraction | float:
@@ -97,7 +83,6 @@ OPERATIONS: Final = (
             zip(("outputs", "state"), splitmix64(seed, count), strict=True)
         ),
         inputs=_drawing_inputs,
-        vectors=_DRAWING_VECTORS,
         laws=[_continues("outputs")],
     ),
     Operation(
@@ -111,7 +96,6 @@ OPERATIONS: Final = (
         ),
         replays_doubles=True,
         inputs=_drawing_inputs,
-        vectors=_DRAWING_VECTORS,
         laws=[_continues("draws")],
     ),
     Operation(
@@ -125,12 +109,6 @@ OPERATIONS: Final = (
             "seed": inputs.word(source),
             "index": source.size("index", source.integer(0, 300), sizes=COUNT_SIZES),
         },
-        vectors=[
-            vector("first", "Index 0 is the first output.", "zero", seed="0", index=0),
-            vector(
-                "wraps", "The state wraps around 2^64.", "wide-integer", seed=_LAST_SEED, index=5
-            ),
-        ],
     ),
     Operation(
         name="permutation",
@@ -140,13 +118,6 @@ OPERATIONS: Final = (
         result=Listed(WHOLE),
         reference=_shuffle,
         inputs=lambda source: {"draws": inputs.draws(source, inputs.length(source, 0))},
-        vectors=[
-            vector("single", "One item takes no draws.", "n-1", draws=[]),
-            vector("top-down", "The last place is settled first.", "order", draws=[0.1, 0.9]),
-            vector("zeros", "Each place swaps with place 0.", "zero", draws=[0.0, 0.0, 0.0]),
-            vector("stays", "An item may swap with itself.", "boundary", draws=[0.99, 0.99]),
-            invalid("one", "A draw is below 1.", draws=[1.0]),
-        ],
     ),
     Operation(
         name="survivors",
@@ -156,31 +127,6 @@ OPERATIONS: Final = (
         result=Listed(WHOLE),
         reference=survivors,
         inputs=_survivor_inputs,
-        vectors=[
-            vector("best-first", "Higher is better.", "order", scores=[0.2, 0.9, 0.5], count=2),
-            vector(
-                "tie",
-                "Of equal scores the earlier comes first.",
-                "tie",
-                scores=[0.5, 0.9, 0.5, 0.9],
-                count=3,
-            ),
-            vector(
-                "negative",
-                "Scores may be negative.",
-                "negative integers",
-                scores=[-10, -9, -2],
-                count=3,
-            ),
-            vector(
-                "many-ties",
-                "A sort that is stable only on short lists fails here.",
-                "tie large-n",
-                scores=[i * i % 3 for i in range(40)],
-                count=30,
-            ),
-            invalid("too-many", "There are only two.", scores=[0.1, 0.2], count=3),
-        ],
         habits=[
             mistake(
                 "later-wins-ties",

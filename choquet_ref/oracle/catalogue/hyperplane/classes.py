@@ -15,7 +15,6 @@ from choquet_ref.hyperplane import (
     normalised_hyperplane,
     projection,
 )
-from choquet_ref.oracle.catalogue.hyperplane.signed_measures import NORM_THREE
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Claim, equal
@@ -37,12 +36,9 @@ from choquet_ref.oracle.declaring.operation import (
     Decision,
     Law,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -116,11 +112,6 @@ def _keeps_classes(f: Callable[..., Any], x: Values, **given: Values) -> list[Cl
     return [equal(after > 0, before > 0) for before, after in pairs if abs(before) > 0.01]
 
 
-def _normalising(name: str, comment: str, flags: str, **changes: Json) -> Vector:
-    usual = {"measure": NORM_THREE, "a": [1, 3], "b": [2, -4], "thresholds": [6]}
-    return vector(name, comment, flags, **usual | changes)
-
-
 def _rows(source: Source, n: int) -> list[list[float]]:
     count = source.size("rows", source.integer(1, 6), most=263)
     values = inputs.moderate(source, n * count)
@@ -189,13 +180,6 @@ OPERATIONS: Final = (
         result=TRUTH,
         reference=in_upper_class,
         inputs=_two_class_inputs,
-        vectors=[
-            vector("above", "Class A is above B.", "order", projected=1, threshold=-2),
-            vector("on", "A row on the boundary is in A.", "tie", projected=0.1, threshold=0.1),
-            vector(
-                "just-below", "The comparison is exact.", "near-tie", projected=0, threshold=1e-12
-            ),
-        ],
         habits=[
             convention(
                 *_BOUNDARY_BELOW, instead(lambda projected, threshold: projected > threshold)
@@ -210,15 +194,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=interval_class,
         inputs=_interval_inputs,
-        vectors=[
-            vector("lowest", "Below every threshold.", "negative", projected=-1, thresholds=[1, 3]),
-            vector("middle", "Between the two.", "integers", projected=2, thresholds=[1, 3]),
-            vector("on", "On a threshold is above it.", "tie", projected=3, thresholds=[1, 3]),
-            vector(
-                "equal", "The class between equals is empty.", "tie", projected=1, thresholds=[1, 1]
-            ),
-            invalid("descending", "Thresholds ascend.", projected=2, thresholds=[3, 1]),
-        ],
         habits=[
             convention(
                 *_BOUNDARY_BELOW,
@@ -238,15 +213,6 @@ OPERATIONS: Final = (
             _normalising_units,
         ),
         inputs=_hyperplane_inputs,
-        vectors=[
-            _normalising("example", "s = 1, β = 4 and M = 2.", "integers negative"),
-            _normalising(
-                "negative-largest", "M is 4, not μ(N).", "negative", measure=[0, 1, -4, 2]
-            ),
-            _normalising("flat", "A β of 0 counts as 1.", "zero-over-zero", b=[0, 0]),
-            _normalising("zero-measure", "So does an M of 0.", "zero-over-zero", measure=[0] * 4),
-            _normalising("wrong-length", "a and b have n values.", "invalid", a=[1]),
-        ],
         laws=[
             Law(
                 "keeps-classes",
@@ -273,16 +239,6 @@ OPERATIONS: Final = (
         reference=centre_distance,
         bound=Bound("(l + n + 4)·Σ|x| over all values of the l rows", _centre_units),
         inputs=_centre_inputs,
-        vectors=[
-            vector(
-                "example", "From (3, 4) to (0, 0).", "axis", upper=[[2, 4], [4, 4]], lower=[[0, 0]]
-            ),
-            vector(
-                "halves", "A mean need not be whole.", "integers n-1", upper=[[1], [2]], lower=[[4]]
-            ),
-            vector("same", "The centres coincide.", "zero", upper=[[0, 2], [2, 0]], lower=[[1, 1]]),
-            invalid("empty", "A class needs a row.", upper=[[1]], lower=[]),
-        ],
     ),
     Operation(
         name="class_order",
@@ -292,16 +248,5 @@ OPERATIONS: Final = (
         result=Listed(WHOLE),
         reference=_order,
         inputs=_order_inputs,
-        vectors=[
-            vector("between", "Class 2 lies between.", "order", centres=[[0, 0], [4, 0], [1, 2]]),
-            vector("two", "Two classes keep their order.", "order", centres=[[5], [1]]),
-            vector(
-                "square",
-                "Of equal pairs the first counts, and equal classes keep their order.",
-                "tie",
-                centres=[[0, 0], [1, 0], [1, 1], [0, 1]],
-            ),
-            vector("single", "One class.", "n-1", centres=[[3]]),
-        ],
     ),
 )

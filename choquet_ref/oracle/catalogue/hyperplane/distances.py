@@ -18,14 +18,13 @@ from choquet_ref.oracle.catalogue.hyperplane.distance_laws import (
     SIDES,
     TOTAL_LAWS,
 )
-from choquet_ref.oracle.catalogue.hyperplane.signed_measures import NORM_THREE, squarable_measure
+from choquet_ref.oracle.catalogue.hyperplane.signed_measures import squarable_measure
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import (
     REAL,
     SIGNED_MEASURE,
     WHOLE,
     Args,
-    Json,
     Listed,
     Values,
 )
@@ -33,16 +32,11 @@ from choquet_ref.oracle.declaring.operation import (
     Bound,
     Habit,
     Operation,
-    Vector,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
 from choquet_ref.signed_measures import measure_norm
-
-_EXAMPLE: Final = {"upper": [5, 8, 1], "lower": [-2], "threshold": 2, "measure": NORM_THREE}
 
 
 def _units(points: Values, threshold: Number, measure: Values, copies: Number = 1) -> Number:
@@ -126,17 +120,6 @@ def _penalising(upper_side: int, lower_side: int) -> Callable[..., Number]:
     return distance
 
 
-def _sides(name: str, comment: str, flags: str = "", **changes: Json) -> Vector:
-    return vector(name, comment, flags, **_EXAMPLE | changes)
-
-
-def _classes(name: str, comment: str, flags: str = "", **changes: Json) -> Vector:
-    usual = {"projections": [0, 4, 6], "classes": [0, 1, 2], "thresholds": [1, 3]}
-    return vector(
-        name, comment, flags, **usual | {"measure": NORM_THREE, "penalties": [2, 3]} | changes
-    )
-
-
 OPERATIONS: Final = (
     Operation(
         name="signed_distance",
@@ -149,18 +132,6 @@ OPERATIONS: Final = (
             "(2^n + 9)·(|ϒ| + |B|) / ‖μ‖", lambda projected, **rest: _units([projected], **rest)
         ),
         inputs=_point_inputs,
-        vectors=[
-            vector(
-                "below", "(2 − 8) / 3.", "negative", projected=2, threshold=8, measure=NORM_THREE
-            ),
-            vector(
-                "above", "(3 − 2) / 3.", "integers", projected=3, threshold=2, measure=NORM_THREE
-            ),
-            vector(
-                "on", "On the boundary.", "tie", projected=0.1, threshold=0.1, measure=NORM_THREE
-            ),
-            invalid("zero-measure", "The norm is 0.", projected=1, threshold=0, measure=[0, 0]),
-        ],
         habits=[_norm_missing(signed_distance)],
     ),
     Operation(
@@ -172,12 +143,6 @@ OPERATIONS: Final = (
         reference=total_distance,
         bound=Bound("(2^n + l + 8)·Σ (|ϒ_j| + |B|) / ‖μ‖, over all l points", _sides_units),
         inputs=_sides_inputs,
-        vectors=[
-            _sides("example", "((3 + 6 − 1) + 4) / 3.", "integers"),
-            _sides("one-class", "A class may be empty.", "boundary", lower=[]),
-            _sides("far", "D grows as B leaves the data.", "negative", threshold=-1000),
-            _sides("zero-measure", "The norm is 0.", "invalid", measure=[0, 0]),
-        ],
         laws=TOTAL_LAWS,
         habits=[_norm_missing(total_distance)],
     ),
@@ -192,13 +157,6 @@ OPERATIONS: Final = (
             f"{side}_count": source.size(side, source.integer(0, 300), sizes=COUNT_SIZES)
             for side in ("upper", "lower")
         },
-        vectors=[
-            vector("more-above", "155 − 45 + 1.", upper_count=155, lower_count=45),
-            vector(
-                "more-below", "The difference is absolute.", "order", upper_count=2, lower_count=5
-            ),
-            vector("equal", "Equal classes give 1.", "tie", upper_count=50, lower_count=50),
-        ],
     ),
     Operation(
         name="penalised_distance",
@@ -209,15 +167,6 @@ OPERATIONS: Final = (
         reference=penalised_distance,
         bound=Bound("c times that of total_distance", _sides_units),
         inputs=lambda source: {**_sides_inputs(source), "penalty": _penalty(source)},
-        vectors=[
-            _sides("upper-wrong", "((3 + 6 − 4 · 1) + 4) / 3.", "integers", penalty=4),
-            _sides("lower-wrong", "((3 + 6) − 1.5 · 2) / 3.", upper=[5, 8], lower=[4], penalty=1.5),
-            _sides(
-                "none-wrong", "The penalty plays no part.", "wrong-formula", upper=[5], penalty=9
-            ),
-            _sides("flat", "Every point is on B.", "tie zero", upper=[2, 2], lower=[2], penalty=4),
-            _sides("small-penalty", "c is at least 1.", "invalid", penalty=0.5),
-        ],
         laws=PENALISED_LAWS,
         habits=[
             _norm_missing(penalised_distance),
@@ -253,13 +202,5 @@ OPERATIONS: Final = (
         reference=multiclass_distance,
         bound=Bound("(k − 1)·Σ that of penalised_distance at each threshold", _multiclass_units),
         inputs=_multiclass_inputs,
-        vectors=[
-            _classes("three", "Every point counts at every threshold: (9 + 3) / 3.", "integers"),
-            _classes(
-                "two", "Class 1 is A.", "order", classes=[1, 0, 1], thresholds=[1], penalties=[2]
-            ),
-            _classes("empty-class", "Class 1 has no points.", "boundary", classes=[0, 2, 2]),
-            _classes("descending", "Thresholds ascend.", "invalid", thresholds=[3, 1]),
-        ],
     ),
 )

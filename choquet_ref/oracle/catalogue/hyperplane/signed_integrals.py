@@ -6,13 +6,11 @@ from typing import Final
 from choquet_ref.hyperplane import projection
 from choquet_ref.integrals import choquet
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
-    SCENARIO,
     SPARSE,
-    SPARSE_EXAMPLE,
     sparse_inputs,
     subset_count,
 )
-from choquet_ref.oracle.catalogue.integrals.choquet import INTEGRAL_BOUND, TRIPLE, integral_units
+from choquet_ref.oracle.catalogue.integrals.choquet import INTEGRAL_BOUND, integral_units
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import (
     COMONOTONE_ADDITIVE,
     HOMOGENEOUS,
@@ -37,9 +35,7 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.signed_measures import MobiusMeasure, signed_choquet, weighted_choquet
@@ -154,35 +150,6 @@ OPERATIONS: Final = (
         reference=signed_choquet,
         bound=INTEGRAL_BOUND,
         inputs=_integral_inputs,
-        vectors=[
-            vector(
-                "mixed", "−1 · 0.15 + 3 · 0.2.", "negative integers", x=[2, -1], measure=SCENARIO
-            ),
-            vector(
-                "positive",
-                "The first term is x_(1) · μ(N), and μ(N) need not be 1.",
-                "wrong-formula",
-                x=[0.2, 0.6],
-                measure=SCENARIO,
-            ),
-            vector(
-                "all-negative",
-                "Values sort by sign, not by magnitude.",
-                "negative order",
-                x=[-0.5, -0.1, -0.3],
-                measure=TRIPLE,
-            ),
-            vector("single", "x · μ(N).", "n-1 negative", x=[-3], measure=[0, -2]),
-            vector(
-                "tie",
-                "Equal values enter the set together.",
-                "tie subset-order",
-                x=[0.5, -0.25, 0.5],
-                measure=[0, 1, -2, 3, -4, 5, -6, 7],
-            ),
-            invalid("offset", "The empty set must measure 0.", x=[1], measure=[1, 1]),
-            invalid("wrong-length", "One value needs two entries.", x=[1], measure=SCENARIO),
-        ],
         laws=_LAWS,
         habits=[
             MOBIUS_ARGUMENT,
@@ -217,22 +184,6 @@ OPERATIONS: Final = (
             ),
         ),
         inputs=_sparse_inputs,
-        vectors=[
-            vector(
-                "three", "4 + 2 · 6 − 3 · min(4, 5).", "integers", x=[4, 5, 6], **SPARSE_EXAMPLE
-            ),
-            vector(
-                "forty",
-                "Index 39 is past a 32-bit mask: 2 · min(−17, 19) + 13.",
-                "large-n wide-integer negative",
-                x=list(range(-20, 20)),
-                subsets=[[3, 39], [33]],
-                coefficients=[2, 1],
-            ),
-            invalid(
-                "empty-subset", "A subset is not empty.", x=[1], subsets=[[]], coefficients=[1]
-            ),
-        ],
     ),
     Operation(
         name="weighted_choquet",
@@ -246,25 +197,6 @@ OPERATIONS: Final = (
             lambda x, weights, measure: 2 * integral_units(_products(x, weights), measure),
         ),
         inputs=_weighted_inputs,
-        vectors=[
-            vector(
-                "reordered",
-                "The products 3 and 2 are sorted, not x.",
-                "order integers",
-                x=[4, 8],
-                weights=[0.75, 0.25],
-                measure=SCENARIO,
-            ),
-            vector(
-                "zero-weight",
-                "Only x_1 counts.",
-                "zero",
-                x=[4, 8],
-                weights=[0, 1],
-                measure=SCENARIO,
-            ),
-            invalid("sum", "Weights sum to 1.", x=[4, 8], weights=[1, 1], measure=SCENARIO),
-        ],
     ),
     Operation(
         name="projection",
@@ -278,36 +210,6 @@ OPERATIONS: Final = (
             _projection_units,
         ),
         inputs=_projection_inputs,
-        vectors=[
-            vector(
-                "scenario",
-                "The values are 1.05 and 0.25.",
-                "integers",
-                x=[1, 1],
-                measure=SCENARIO,
-                a=[0.2, 0.85],
-                b=[0.85, -0.6],
-            ),
-            vector(
-                "reordered",
-                "The values 0.5 and −1 sort the other way from x.",
-                "order negative",
-                x=[0.5, 1.0],
-                measure=SCENARIO,
-                a=[0, 0],
-                b=[1, -1],
-            ),
-            vector(
-                "flat",
-                "With b = 0, x plays no part.",
-                "zero",
-                x=[7, 3],
-                measure=SCENARIO,
-                a=[1, 2],
-                b=[0, 0],
-            ),
-            invalid("wrong-length", "a has n values.", x=[1, 1], measure=SCENARIO, a=[0], b=[1, 1]),
-        ],
         habits=[
             mistake(
                 "shift-before-scale",

@@ -26,9 +26,7 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.signed_measures import (
@@ -40,14 +38,10 @@ from choquet_ref.signed_measures import (
     signed_table,
 )
 
-SCENARIO: Final = [0, 0.2, 0.6, 0.15]
-"""The measure of the 2010 paper's scenario (a)."""
-NORM_THREE: Final = [0, 1, -2, 2]
 SPARSE: Final[Fields] = {
     "subsets": Listed(Listed(Whole(index_of="n")), "subsets"),
     "coefficients": Listed(REAL, "subsets"),
 }
-SPARSE_EXAMPLE: Final = {"subsets": [[0], [2], [0, 1]], "coefficients": [1, 2, -3]}
 
 
 def subset_count(source: Source) -> int:
@@ -126,13 +120,6 @@ OPERATIONS: Final = (
         result=TRUTH,
         reference=_signed,
         inputs=_maybe_regular,
-        vectors=[
-            vector("free", "Values may be negative, and fall.", "negative", measure=NORM_THREE),
-            vector("zero", "The measure may be 0 everywhere.", "zero", measure=[0, 0]),
-            vector("offset", "The empty set must measure 0.", "n-1", measure=[1, 1]),
-            vector("below", "Nor may it be below 0.", "negative", measure=[-0.5, 1]),
-            invalid("three", "A table has 2^n entries.", measure=[0, 1, 2]),
-        ],
     ),
     Operation(
         name="is_regular",
@@ -142,12 +129,6 @@ OPERATIONS: Final = (
         result=TRUTH,
         reference=_regular,
         inputs=_maybe_regular,
-        vectors=[
-            vector("minus-one", "−1 on any set counts.", "negative", measure=[0, 0.5, -1, 0.25]),
-            vector("small", "No set reaches 1.", measure=SCENARIO),
-            vector("large", "m(N) is 1, but −2 is larger.", "negative", measure=[0, -2, 0.5, 1]),
-            vector("offset", "It must be a signed measure.", "n-1", measure=[0.5, 1]),
-        ],
     ),
     Operation(
         name="sparse_table",
@@ -162,29 +143,6 @@ OPERATIONS: Final = (
         ),
         inputs=_table_inputs,
         reach={"subsets[]": 10},  # of the elements of the table
-        vectors=[
-            vector(
-                "three", "{0, 2} is not listed, and measures 3.", "integers", n=3, **SPARSE_EXAMPLE
-            ),
-            vector(
-                "unsorted",
-                "A subset's indices come in any order.",
-                "order subset-order",
-                n=3,
-                subsets=[[2, 1]],
-                coefficients=[0.5],
-            ),
-            invalid(
-                "twice",
-                "{0, 1} is listed twice.",
-                n=2,
-                subsets=[[0, 1], [1, 0]],
-                coefficients=[1, 2],
-            ),
-            invalid(
-                "outside", "Two elements have no index 2.", n=2, subsets=[[2]], coefficients=[1]
-            ),
-        ],
     ),
     Operation(
         name="k_additive_subsets",
@@ -195,12 +153,6 @@ OPERATIONS: Final = (
         reference=k_additive_subsets,
         inputs=_subsets_inputs,
         reach={"k": 9},  # the result doubles with each step
-        vectors=[
-            vector("pairs", "{0, 3} comes before {1, 2}.", "subset-order", n=4, k=2),
-            vector("all", "A k above n counts as n.", "boundary", n=2, k=5),
-            vector("eleven", "Index 10 comes after index 9.", "large-n order", n=11, k=2),
-            invalid("zero", "k is at least 1.", n=3, k=0),
-        ],
         habits=[convention(*ORDER_EXACTLY_K, instead(_of_exactly_k))],
     ),
     Operation(
@@ -212,14 +164,6 @@ OPERATIONS: Final = (
         reference=measure_norm,
         bound=Bound("2^n·‖μ‖", lambda measure: len(measure) * measure_norm(measure)),
         inputs=lambda source: {"measure": squarable_measure(source)},
-        vectors=[
-            vector("three", "1 + 4 + 4 = 9.", "integers negative", measure=NORM_THREE),
-            vector("zero", "Only the zero measure has norm 0.", "zero", measure=[0, 0]),
-            vector(
-                "tiny", "It scales down.", "tiny absolute-epsilon", measure=[0, 3e-12, 0, 4e-12]
-            ),
-            invalid("offset", "The empty set must measure 0.", measure=[1, 1]),
-        ],
         habits=[
             mistake(
                 "root-missing",

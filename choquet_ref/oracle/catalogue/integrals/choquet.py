@@ -17,16 +17,10 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
     sending,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
-
-PAIR: Final = [0, 0.3, 0.5, 1]
-TRIPLE: Final = [0, 0.1, 0.2, 0.5, 0.3, 0.6, 0.7, 1]
-_ELEVEN: Final = [round((a / 2047) ** 0.5, 2) for a in range(2048)]
 
 
 def integral_units(x: Values, measure: Values) -> Fraction:
@@ -105,103 +99,6 @@ OPERATIONS: Final = (
         reference=choquet,
         bound=INTEGRAL_BOUND,
         inputs=_inputs,
-        vectors=[
-            vector("ascending", "0.2 · 1 + 0.4 · m({1}).", "strides", x=[0.2, 0.6], measure=PAIR),
-            vector(
-                "another-measure",
-                "The same x under another measure.",
-                "repeated-call",
-                x=[0.2, 0.6],
-                measure=[0, 0.3, 0.9, 1],
-            ),
-            vector("descending", "0.2 · 1 + 0.4 · m({0}).", "order", x=[0.6, 0.2], measure=PAIR),
-            vector("single", "One value is its own integral.", "n-1", x=[0.7], measure=[0, 1]),
-            vector(
-                "cycle",
-                "The sorting permutation is not its own inverse.",
-                "order subset-order",
-                x=[0.5, 0.1, 0.3],
-                measure=TRIPLE,
-            ),
-            vector(
-                "pair-on-top",
-                "It visits entry 3, which is {0, 1}.",
-                "subset-order",
-                x=[0.5, 0.9, 0.1],
-                measure=TRIPLE,
-            ),
-            vector(
-                "tie",
-                "Equal values enter the set together.",
-                "tie",
-                x=[0.7, 0.2, 0.7],
-                measure=TRIPLE,
-            ),
-            vector(
-                "all-equal", "Only m(N) counts.", "tie constant", x=[0.4, 0.4, 0.4], measure=TRIPLE
-            ),
-            vector(
-                "near-tie",
-                "A gap of 1e-10 still counts.",
-                "near-tie",
-                x=[0.5000000001, 0.5],
-                measure=PAIR,
-            ),
-            vector("zeros", "All values are 0.", "zero", x=[0.0, 0.0], measure=PAIR),
-            vector(
-                "one-zero",
-                "A 0 keeps its place among the elements.",
-                "zero",
-                x=[0.0, 0.8, 0.4],
-                measure=TRIPLE,
-            ),
-            vector(
-                "integers", "An indicator, written as integers.", "integers", x=[1, 0], measure=PAIR
-            ),
-            vector(
-                "ten-and-nine",
-                "As text, 10 sorts before 9.",
-                "integers order",
-                x=[10, 9],
-                measure=PAIR,
-            ),
-            vector(
-                "integer-measure",
-                "The maximum, as a table of integers.",
-                "integers",
-                x=[0.25, 0.75],
-                measure=[0, 1, 1, 1],
-            ),
-            vector(
-                "tiny",
-                "The integral scales down with x.",
-                "tiny absolute-epsilon",
-                x=[2e-20, 6e-20],
-                measure=PAIR,
-            ),
-            vector(
-                "huge", "The integral scales up with x.", "huge", x=[6e200, 2e200], measure=PAIR
-            ),
-            vector(
-                "eleven",
-                "Eleven elements, with the last one on top.",
-                "large-n",
-                x=[0.3, 0.9, 0.0, 0.5, 0.1, 0.8, 0.4, 0.6, 0.2, 0.7, 1.0],
-                measure=_ELEVEN,
-            ),
-            invalid("negative", "x must not be negative.", x=[-0.2, 0.6], measure=PAIR),
-            invalid("empty", "x must not be empty.", x=[], measure=[0]),
-            invalid(
-                "wrong-length", "Three values need eight entries.", x=[0.1, 0.2, 0.3], measure=PAIR
-            ),
-            invalid(
-                "not-monotone",
-                "m({2}) is above m({1, 2}).",
-                x=[0.3, 0.2, 0.1],
-                measure=[0, 0.1, 0.2, 0.3, 0.5, 0.6, 0.4, 1],
-            ),
-            invalid("not-normalised", "m(N) must be 1.", x=[0.2, 0.6], measure=[0, 0.3, 0.5, 0.9]),
-        ],
         laws=CHOQUET_LAWS,
         habits=[
             MOBIUS_ARGUMENT,
@@ -236,40 +133,6 @@ OPERATIONS: Final = (
         reference=lambda x, measure: choquet(x, measure_of_sizes(measure, len(x))),
         bound=Bound("4(n + 1)·max x", lambda x, measure: 4 * len(measure) * max(x)),
         inputs=_by_size_inputs,
-        vectors=[
-            vector(
-                "three",
-                "0.1 · 1 + 0.2 · 0.7 + 0.2 · 0.1.",
-                "order",
-                x=[0.5, 0.1, 0.3],
-                measure=[0, 0.1, 0.7, 1],
-            ),
-            vector("single", "One value is its own integral.", "n-1", x=[0.7], measure=[0, 1]),
-            vector(
-                "tie",
-                "The two largest are equal.",
-                "tie",
-                x=[0.7, 0.2, 0.7],
-                measure=[0, 0.1, 0.7, 1],
-            ),
-            vector(
-                "integers",
-                "The median, all in integers.",
-                "integers",
-                x=[10, 2, 9],
-                measure=[0, 0, 1, 1],
-            ),
-            vector(
-                "forty",
-                "Too many elements for a table.",
-                "large-n",
-                x=[i * 7 % 40 / 40 for i in range(40)],
-                measure=[k * k / 1600 for k in range(41)],
-            ),
-            invalid(
-                "not-monotone", "The measure falls.", x=[0.1, 0.2, 0.3], measure=[0, 0.7, 0.1, 1]
-            ),
-        ],
         habits=[
             LARGEST_SET_FIRST,
             mistake(

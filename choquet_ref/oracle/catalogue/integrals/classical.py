@@ -13,9 +13,7 @@ from choquet_ref.levels import levels
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.choquet import (
     LARGEST_SET_FIRST,
-    PAIR,
     SORTED_POSITIONS,
-    TRIPLE,
     integral_units,
     measure_of_sizes,
 )
@@ -36,40 +34,14 @@ from choquet_ref.oracle.declaring.operation import (
     Bound,
     Law,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import mobius
 
 AVERAGING_LAWS: Final = (laws.BOUNDARY, laws.IDEMPOTENT, laws.AVERAGING, laws.TIE_ORDER)
-
-
-def unit_vectors(comment: str, **functions: str) -> list[Vector]:
-    """For an integral of x in [0, 1]. `comment` works out the spec's running example."""
-
-    def case(name: str, comment: str, flags: str, x: list[float], measure: list[float]) -> Vector:
-        return vector(name, comment, flags, x=x, measure=measure, **functions)
-
-    return [
-        case("ascending", comment, "strides", [0.2, 0.6], PAIR),
-        case("another-measure", "The same x.", "repeated-call", [0.2, 0.6], [0, 0.3, 0.9, 1]),
-        case("descending", "The upper set is {0}.", "order", [0.6, 0.2], PAIR),
-        case("single", "One value.", "n-1", [0.7], [0, 1]),
-        case("cycle", "The sort is not its own inverse.", "order", [0.8, 0.1, 0.4], TRIPLE),
-        case("pair-on-top", "It visits entry 3.", "subset-order", [0.8, 0.9, 0.1], TRIPLE),
-        case("tie", "The two largest are equal.", "tie", [0.7, 0.2, 0.7], TRIPLE),
-        case("zeros", "All values are 0.", "zero zero-over-zero", [0.0, 0.0], [0, 0, 0, 1]),
-        case("integers", "An indicator, written as integers.", "integers", [1, 0], PAIR),
-        case("tiny", "Tiny values count.", "tiny absolute-epsilon", [2e-12, 6e-12], PAIR),
-        case("negative", "x must not be negative.", "invalid", [-0.2, 0.6], PAIR),
-        case("wrong-length", "Three values need eight entries.", "invalid", [0.1, 0.2, 0.3], PAIR),
-        case("not-normalised", "m(N) must be 1.", "invalid", [0.2, 0.6], [0, 0.3, 0.5, 0.9]),
-    ]
 
 
 def _sugeno_inputs(source: Source) -> Args:
@@ -143,10 +115,6 @@ OPERATIONS: Final = (
         # Nothing rounds unless the measure is summed from its Möbius coefficients.
         bound=Bound("(n + 4)·3^n", lambda x, measure: (len(x) + 4) * 3 ** len(x)),
         inputs=_sugeno_inputs,
-        vectors=[
-            *unit_vectors("max(min(0.2, 1), min(0.6, 0.5))."),
-            vector("above-one", "A value above 1 acts as 1.", "huge", x=[10, 9], measure=PAIR),
-        ],
         laws=[
             *(*AVERAGING_LAWS, laws.MONOTONE, laws.MONOTONE_IN_MEASURE, laws.INDICATOR),
             laws.ORDER_STATISTIC,
@@ -177,13 +145,6 @@ OPERATIONS: Final = (
         result=REAL,
         reference=lambda x, measure: sugeno(x, measure_of_sizes(measure, len(x))),
         inputs=_by_size_inputs,
-        vectors=[
-            vector("three", "min(0.5, 0.4).", "order", x=[0.8, 0.1, 0.5], measure=[0, 0.2, 0.4, 1]),
-            vector("pair", "min(0.9, 0.5).", x=[0.2, 0.9], measure=[0, 0.5, 1]),
-            vector("single", "One value is its own integral.", "n-1", x=[0.7], measure=[0, 1]),
-            vector("integers", "The median.", "integers tie", x=[1, 0, 1], measure=[0, 0, 1, 1]),
-            invalid("not-monotone", "It falls.", x=[0.1, 0.2, 0.3], measure=[0, 0.7, 0.1, 1]),
-        ],
         habits=[LARGEST_SET_FIRST],
     ),
     Operation(
@@ -195,22 +156,6 @@ OPERATIONS: Final = (
         reference=sipos,
         bound=Bound("that of `choquet` for x⁺, plus that for x⁻", _sipos_units),
         inputs=_sipos_inputs,
-        vectors=[
-            vector("mixed", "0.5 − 0.3.", "negative integers", x=[-1, 1], measure=PAIR),
-            vector("positive", "It is Choquet's integral.", x=[0.2, 0.6], measure=PAIR),
-            vector("negative", "The same, negated.", "negative", x=[-0.2, -0.6], measure=PAIR),
-            vector("single", "One value.", "n-1 negative", x=[-0.7], measure=[0, 1]),
-            vector(
-                "two-losses",
-                "0.4 · m({2}) − 0.2 · m({0, 1}) − 0.3 · m({0}).",
-                "subset-order order",
-                x=[-0.5, -0.2, 0.4],
-                measure=TRIPLE,
-            ),
-            vector("zero", "0 is neither gain nor loss.", "zero", x=[0, -2, 1], measure=TRIPLE),
-            vector("tiny", "It scales down.", "tiny", x=[-1e-20, 1e-20], measure=PAIR),
-            invalid("not-normalised", "m(N) must be 1.", x=[-1, 1], measure=[0, 0.3, 0.5, 0.9]),
-        ],
         laws=[
             *(*AVERAGING_LAWS, laws.MONOTONE, laws.HOMOGENEOUS),
             _of_two_vectors("odd", "Negating x negates it.", _odd),
@@ -233,22 +178,6 @@ OPERATIONS: Final = (
         reference=mobius_choquet,
         bound=Bound("4(2^n + n)·Σ|a|·max|x|", _mobius_units),
         inputs=_mobius_inputs,
-        vectors=[
-            vector("pair", "0.06 + 0.3 + 0.04.", x=[0.2, 0.6], coefficients=[0, 0.3, 0.5, 0.2]),
-            vector(
-                "mixed", "−0.3 + 0.5 − 0.2.", "negative", x=[-1, 1], coefficients=[0, 0.3, 0.5, 0.2]
-            ),
-            vector("maximum", "10 + 9 − 9.", "integers", x=[10, 9], coefficients=[0, 1, 1, -1]),
-            vector("single", "One value.", "n-1", x=[0.7], coefficients=[0, 1]),
-            vector(
-                "one-pair",
-                "Entry 3 takes the minimum of x_0 and x_1.",
-                "subset-order",
-                x=[0.5, 0.9, 0.1],
-                coefficients=[0, 0, 0, 1, 0, 0, 0, 0],
-            ),
-            invalid("empty-set", "a(∅) must be 0.", x=[0.5], coefficients=[0.5, 0.5]),
-        ],
         laws=list(map(_through_mobius, (laws.INDICATOR, laws.COMONOTONE_ADDITIVE, laws.TIE_ORDER))),
     ),
 )

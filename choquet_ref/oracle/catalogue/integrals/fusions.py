@@ -17,7 +17,6 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     instead,
     mistake,
-    vector,
 )
 
 _BOUNDARY: Final = Law(
@@ -36,11 +35,7 @@ def _fusion(
     bound: Bound | None = None,
     habits: Sequence[Habit] = (),
 ) -> Operation:
-    vectors = (
-        vector("below", "x is below y.", "order", x=0.2, y=0.8),
-        vector("far-above", "x is more than twice y.", "order", x=0.8, y=0.2),
-    )
-    return on_unit_square(function, clause, summary, bound, [_BOUNDARY], vectors, habits)
+    return on_unit_square(function, clause, summary, bound, [_BOUNDARY], habits)
 
 
 def _swapped(function: Callable[[Number, Number], Number]) -> Habit:

@@ -24,8 +24,7 @@ from choquet_ref.integrals import (
 )
 from choquet_ref.levels import levels
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
-from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
-from choquet_ref.oracle.catalogue.integrals.classical import AVERAGING_LAWS, unit_vectors
+from choquet_ref.oracle.catalogue.integrals.classical import AVERAGING_LAWS
 from choquet_ref.oracle.catalogue.integrals.forms import (
     FIRST_TERM_BARE,
     FIRST_TERM_THROUGH_F1,
@@ -53,12 +52,9 @@ from choquet_ref.oracle.declaring.operation import (
     Habit,
     Law,
     Operation,
-    Vector,
     excuse,
     instead,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.variants.choquet_form import ChoquetLike, Slot
@@ -69,7 +65,6 @@ _PAIRS: Final = (
     *(("minimum", "na"), ("product", "bpc"), ("product", "product"), ("product", "lukasiewicz")),
     *(("hamacher:0", "hamacher:0"), ("hamacher:0", "product")),
 )
-_HALVES: Final = [0, *[0.5] * 6, 1]
 
 
 def _on_gaps(kind: ChoquetLike, argument: str) -> Callable[..., Decision]:
@@ -115,7 +110,6 @@ def _integral(
     summary: str,
     reference: Callable[..., Any],
     functions: Sequence[Mapping[str, str]],
-    vectors: Sequence[Vector],
     kept: Sequence[Law],
     habits: Sequence[Habit],
 ) -> Operation:
@@ -154,28 +148,9 @@ def _integral(
         reference=reference,
         bound=Bound(f"{TERM_UNITS}n·s, with {SCALE_TEXT}", units),
         inputs=draw,
-        vectors=[
-            *vectors,
-            invalid("above-one", "x is in [0, 1].", x=[0.2, 1.5], measure=PAIR, **functions[0]),
-        ],
         laws=list(map(for_any_function, kept)),
         habits=[MOBIUS_ARGUMENT, *habits],
     )
-
-
-def _each(key: str, names: Sequence[str]) -> list[Vector]:
-    """One vector for each function, so that none is left to chance."""
-    return [
-        vector(
-            name.replace(":", "-").replace("_", "-").replace(".", ""),
-            "The gaps 1/8 and 3/4 meet the measures 1 and 1/2.",
-            "wrong-formula",
-            x=[0.125, 0.875],
-            measure=PAIR,
-            **{key: name},
-        )
-        for name in names
-    ]
 
 
 def _derived(kind: ChoquetLike) -> Operation:
@@ -193,20 +168,9 @@ def _derived(kind: ChoquetLike) -> Operation:
     else:
         choices = product(*(_choices(slot) for slot in kind.slots))
     functions = [dict(zip(keys, names, strict=True)) for names in choices]
-    vectors = [
-        vector(
-            "-".join(named.values()).replace(":", "-").replace("_", "-").replace(".", "") or "pair",
-            "The values 1/4 and 9/16 meet the measures 1 and 1/2.",
-            "wrong-formula",
-            x=[0.25, 0.5625],
-            measure=PAIR,
-            **named,
-        )
-        for named in functions
-    ]
     summary = f"The integral `{integral_form(kind)}` of x in [0, 1], named as in 10.12."
     operation = _integral(
-        f"{kind.kind}_integral", kind.clause, summary, reference, functions, vectors, (), ()
+        f"{kind.kind}_integral", kind.clause, summary, reference, functions, (), ()
     )
     return replace(operation, bound=Bound(f"{TERM_UNITS}n", lambda x, **_: TERM_UNITS * len(x)))
 
@@ -225,12 +189,6 @@ _WRITTEN_OUT: Final = (
         "The C_T-integral of x in [0, 1], with the t-norm named as in 10.12.",
         _on_gaps(CT, "tnorm"),
         [{"tnorm": name} for name in TNORMS],
-        [
-            *unit_vectors("0.2 + 0.2 / 0.7.", tnorm="hamacher:0"),
-            *_each("tnorm", TNORMS),
-            vector("steps", "1/2 + 1/2.", x=[0, 0.5, 1], measure=_HALVES, tnorm="minimum"),
-            vector("falls", "A raised x gives 1/2.", x=[0, 1, 1], measure=_HALVES, tnorm="minimum"),
-        ],
         (*AVERAGING_LAWS, laws.INDICATOR, _SHIFT),
         [
             mistake(
@@ -246,7 +204,6 @@ _WRITTEN_OUT: Final = (
         "The CC-integral of x in [0, 1], with the copula named as in 10.12.",
         lambda x, measure, copula: cc_integral(x, measure, named_function(copula)),
         [{"copula": name} for name in COPULAS],
-        [*unit_vectors("0.2 + (0.5 − 0.2).", copula="minimum"), *_each("copula", COPULAS)],
         (*AVERAGING_LAWS, laws.INDICATOR, laws.MONOTONE),
         [
             mistake(
@@ -262,18 +219,6 @@ _WRITTEN_OUT: Final = (
         "The C_F-integral of x in [0, 1], with F named as in 10.12.",
         _on_gaps(CF, "fusion"),
         [{"fusion": name} for name in (*FUSIONS, *FUSIONS[len(TNORMS) :] * 2)],
-        [
-            *unit_vectors("0.6 + 0.45, capped at 1.", fusion="na2"),
-            *_each("fusion", FUSIONS[len(TNORMS) :]),
-            vector(
-                "on-the-jump",
-                "F(1/2, 1/2) = 1/2.",
-                "boundary",
-                x=[0, 0.5],
-                measure=PAIR,
-                fusion="na",
-            ),
-        ],
         (laws.BOUNDARY, laws.TIE_ORDER, _SHIFT),
         [UNCAPPED, FIRST_TERM_BARE],
     ),
@@ -283,30 +228,6 @@ _WRITTEN_OUT: Final = (
         "The C_F1F2-integral of x in [0, 1], with F1 ≥ F2 named as in 10.12.",
         _cf1f2,
         [{"f1": f1, "f2": f2} for f1, f2 in _PAIRS],
-        [
-            *unit_vectors("0.2 + 0.5 − 0.1.", f1="minimum", f2="product"),
-            vector(
-                "bare-start",
-                "The first term is x_(1), not F1(x_(1), 1): 1/4 + 1/2 − 1/16.",
-                "wrong-formula",
-                x=[0.25, 0.5],
-                measure=PAIR,
-                f1="gm",
-                f2="bpc",
-            ),
-            vector(
-                "capped",
-                "0.75 + 0.5 − 0.1875 is above 1.",
-                "boundary",
-                x=[0.75, 1],
-                measure=PAIR,
-                f1="minimum",
-                f2="bpc",
-            ),
-            invalid(
-                "pair", "F1 is below F2.", x=[0.2, 0.6], measure=PAIR, f1="product", f2="minimum"
-            ),
-        ],
         (laws.BOUNDARY,),
         [
             UNCAPPED,

@@ -15,7 +15,6 @@ from choquet_ref.frm import (
     soundness_degree,
 )
 from choquet_ref.levels import Level, levels
-from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.integrals.forms import FORMS, in_form
 from choquet_ref.oracle.catalogue.integrals.level_functions import (
     SCALE_TEXT,
@@ -34,17 +33,14 @@ from choquet_ref.oracle.catalogue.rules.aggregation import (
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two
 from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Json, Name, Values
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Name, Values
 from choquet_ref.oracle.declaring.operation import (
     Bound,
     Decision,
     Operation,
-    Vector,
     convention,
-    invalid,
     never_large,
     setting,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.variants.names import named_integral, reasoning_integral
@@ -157,11 +153,6 @@ def _score_inputs(source: Source) -> Args:
     }
 
 
-def _case(name: str, comment: str, flags: str, integral: str, **changes: Json) -> Vector:
-    usual = {"associations": [0, 0.2, 0.6], "method": "card", "q": 1, "weights": []}
-    return vector(name, comment, flags, **usual | changes, integral=integral)
-
-
 OPERATIONS: Final = (
     Operation(
         name="named_integral",
@@ -175,25 +166,6 @@ OPERATIONS: Final = (
             lambda x, measure, integral: TERM_UNITS * len(x) * error_scale(x, _families(integral)),
         ),
         inputs=never_large(_named_inputs),
-        vectors=[
-            *(
-                vector(
-                    name, comment, "wrong-formula", x=[0.2, 0.6], measure=PAIR, integral=integral
-                )
-                for name, integral, comment in (
-                    ("choquet", "choquet", "0.2 + 0.4 · 0.5."),
-                    ("sugeno", "sugeno", "min(0.6, 0.5)."),
-                    ("parameter", "ct:hamacher:0", "0.2 + 0.2 / 0.7."),
-                    ("copula", "cc:hamacher:0", "0.2 + 0.3 / 0.8 − 0.1 / 0.6."),
-                    ("fusion", "cf:na", "0.2 + 0.4."),
-                    ("pair", "cf1f2:minimum,product", "0.2 + 0.5 − 0.1."),
-                )
-            ),
-            invalid(
-                "no-copula", "It is no copula.", x=[0.5], measure=[0, 1], integral="cc:drastic"
-            ),
-            invalid("no-p", "A family needs P.", x=[0.5], measure=[0, 1], integral="ct:hamacher"),
-        ],
         habits=[MOBIUS_ARGUMENT, *FORMS],
     ),
     Operation(
@@ -213,24 +185,6 @@ OPERATIONS: Final = (
         reference=_score,
         bound=Bound(f"{TERM_UNITS}n(1 + q)·s, with {SCALE_TEXT}", _score_units),
         inputs=_score_inputs,
-        vectors=[
-            _case("sugeno", "Two rules fire: min(0.6, 1/2).", "zero", "sugeno"),
-            _case("power", "min(0.6, 1/4).", "", "cc:minimum", method="card_ga", q=2),
-            _case("dirac", "The upper of the two.", "order", "sugeno", method="dirac"),
-            _case("wmean", "0.2 + 0.4.", "order", "ct:minimum", method="wmean", weights=[1, 3]),
-            _case("owa", "0.2 + 1/4.", "order", "ct:minimum", method="owa", weights=[1, 3]),
-            _case("silent", "No rule fires.", "no-rule-fires", "cf:na2", associations=[0, 0]),
-            _case("tie", "(0.3 + 1) / 2.", "tie", "cf:na2", associations=[0.3, 0.3]),
-            _case(
-                "near-tie",
-                "Rounding opens no gap, which would add 1/4.",
-                "near-tie",
-                "cf:na2",
-                associations=[0.3, 0.1 + 0.2],
-            ),
-            _case("close", "1e-5 is a gap.", "near-tie", "cf:na2", associations=[0.3, 0.30001]),
-            _case("no-integral", "max takes no integral.", "invalid", "sugeno", method="max"),
-        ],
         habits=[
             convention(
                 "exact-gaps",

@@ -6,9 +6,7 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import element_count, mask_of
-from choquet_ref.oracle.catalogue.integrals.choquet import PAIR
 from choquet_ref.oracle.catalogue.measures.tables import (
-    UNEVEN,
     table_law,
     table_size,
     to_scale,
@@ -29,13 +27,10 @@ from choquet_ref.oracle.declaring.kinds import (
 from choquet_ref.oracle.declaring.operation import (
     Decision,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     mistake,
     never_large,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.properties import (
@@ -51,14 +46,6 @@ ORDER_EXACTLY_K: Final = (
     "order-exactly-k",
     "k-additive means an order of exactly k, as in kappalab, not of at most k",
 )
-
-_DECIMALS: Final = [0, 0.1, 0.2, 0.3, 0.7, 0.8, 0.9, 1]
-_GAP_IN_ORDERS: Final = [0, 0.25, 0.25, 0.5, 0.25, 0.5, 0.5, 1]
-_TWO_ADDITIVE: Final = [0, 0.25, 0.25, 0.75, 0.5, 0.5, 0.75, 1]
-_ONLY_OVERLAPPING_FAIL: Final = {
-    1: [0, 0.5, 0.25, 0.625, 0.5, 0.75, 0.75, 1],
-    -1: [0, 0.125, 0.25, 0.625, 0.125, 0.625, 0.375, 1],
-}
 
 
 def _vanishing_above(measure: Values) -> list[Decision]:
@@ -161,9 +148,6 @@ def _modularity(
         pairs = ((a, b) for a in masks for b in masks[a:] if not a & b)
         return all(sign * (m[a | b] + m[0] - m[a] - m[b]) <= 1e-9 for a, b in pairs)
 
-    def case(name: str, comment: str, flags: str, measure: list[float]) -> Vector:
-        return vector(name, comment, flags, measure=mirror(measure))
-
     relation = "≤" if sign > 0 else "≥"
     return Operation(
         name=name,
@@ -173,27 +157,6 @@ def _modularity(
         result=TRUTH,
         reference=judged,
         inputs=lambda source: {"measure": mirror(_near_submodular(source))},
-        vectors=[
-            case("holds", "It holds strictly.", "", [0, 0.5, 0.75, 1]),
-            case("opposite", "The opposite inequality holds.", "order", [0, 0.25, 0.5, 1]),
-            case("additive", "Equality is allowed.", "tie boundary", [0, 0.25, 0.75, 1]),
-            case("single", "One element has no two sets to compare.", "n-1 integers", [0, 1]),
-            case("slight", "It fails by 2^−16.", "near-tie", [0, 0.25, 0.75 - 2**-16, 1]),
-            vector(
-                "overlapping",
-                "It fails only on two sets that overlap.",
-                "missed-violation",
-                measure=_ONLY_OVERLAPPING_FAIL[sign],
-            ),
-            case(
-                "one-pair",
-                "It fails only where elements 0 and 2 join one set.",
-                "missed-violation subset-order",
-                [0, 0.25, 0.75, 1, 0.25, 0.75, 1, 1],
-            ),
-            vector("decimals", "Additive but for rounding.", "near-tie", measure=_DECIMALS),
-            invalid("length", "Three is not a power of two.", measure=[0, 0.5, 1]),
-        ],
         laws=[
             table_law(
                 "complements",
@@ -230,22 +193,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=_order,
         inputs=_order_inputs,
-        vectors=[
-            vector("pair", "a({0, 1}) = 0.2.", measure=PAIR),
-            vector("single", "One element.", "n-1 integers", measure=[0, 1]),
-            vector("nothing", "Every coefficient is 0.", "zero", measure=[0, 0, 0, 0]),
-            vector("two", "Pairs interact, and the three do not.", measure=_TWO_ADDITIVE),
-            vector("gap", "No pair interacts.", "missed-violation", measure=_GAP_IN_ORDERS),
-            vector(
-                "early",
-                "The pair comes before {2}.",
-                "subset-order",
-                measure=[0, 1, 1, 3, 1, 2, 2, 4],
-            ),
-            vector("negative", "a({0, 1}) = −1.", "negative", measure=[0, 1, 1, 1]),
-            vector("decimals", "Additive but for rounding.", "near-tie", measure=_DECIMALS),
-            invalid("length", "Three is not a power of two.", measure=[0, 0.5, 1]),
-        ],
     ),
     Operation(
         name="is_k_additive",
@@ -256,14 +203,6 @@ OPERATIONS: Final = (
         reference=_k_additive,
         inputs=never_large(_k_inputs),
         reach={"k": 7},  # below the n of the table
-        vectors=[
-            vector("equal", "The order is 2.", measure=_TWO_ADDITIVE, k=2),
-            vector("lower", "The order is above k.", "repeated-call", measure=_TWO_ADDITIVE, k=1),
-            vector("higher", "The order is below k.", "boundary", measure=_TWO_ADDITIVE, k=3),
-            vector("three", "a(N) = 0.1.", measure=UNEVEN, k=2),
-            vector("gap", "No pair interacts.", "missed-violation", measure=_GAP_IN_ORDERS, k=1),
-            invalid("k-zero", "k must be at least 1.", measure=PAIR, k=0),
-        ],
         habits=[convention(*ORDER_EXACTLY_K, instead(_exactly_k))],
     ),
     _modularity("is_submodular", "9.7", is_submodular, 1, list),

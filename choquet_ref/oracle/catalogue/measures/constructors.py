@@ -24,10 +24,8 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     never_large,
     sending,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import COUNT_SIZES, Source
 
@@ -83,11 +81,6 @@ OPERATIONS: Final = (
         {"n": SIZE},
         bound=Bound("n", lambda n: n),
         inputs=lambda source: {"n": inputs.size(source)},
-        vectors=[
-            vector("single", "One element.", "n-1", n=1),
-            vector("thirds", "|A| / n is not integer division.", "integers subset-order", n=3),
-            invalid("no-elements", "n must be at least 1.", n=0),
-        ],
     ),
     _family(
         "dirac_measure",
@@ -96,11 +89,6 @@ OPERATIONS: Final = (
         {"n": SIZE, "element": WHOLE},
         inputs=_size_and("element", 0),
         reach={"element": 8},  # of the table
-        vectors=[
-            vector("first", "Elements count from 0.", "subset-order", n=3, element=0),
-            vector("last", "The last element is the highest bit.", "boundary", n=3, element=2),
-            invalid("no-such-element", "The last element is n − 1.", n=2, element=2),
-        ],
     ),
     _family(
         "order_statistic_measure",
@@ -109,11 +97,6 @@ OPERATIONS: Final = (
         {"n": SIZE, "position": WHOLE},
         inputs=_size_and("position", 1),
         reach={"position": 9},  # among the elements of the table
-        vectors=[
-            vector("minimum", "Position 1 gives the minimum.", "order", n=3, position=1),
-            vector("maximum", "Position n gives the maximum.", "order boundary", n=3, position=3),
-            invalid("position-zero", "Positions count from 1.", n=3, position=0),
-        ],
     ),
     Operation(
         name="median_position",
@@ -125,11 +108,6 @@ OPERATIONS: Final = (
         inputs=lambda source: {
             "n": source.size("n", source.integer(1, source.choice([12, 5000])), sizes=COUNT_SIZES)
         },
-        vectors=[
-            vector("single", "One value is its own median.", "n-1", n=1),
-            vector("odd", "The middle one of five.", n=5),
-            vector("even", "The upper of the two middle ones.", "order", n=4),
-        ],
         habits=[convention(*LOWER_MEDIAN, instead(lambda n: (n + 1) // 2))],
     ),
     _family(
@@ -139,16 +117,6 @@ OPERATIONS: Final = (
         {"weights": Weights()},
         bound=_SUM_OF_WEIGHTS,
         inputs=_weights,
-        vectors=[
-            vector(
-                "three",
-                "Each set sums its own weights.",
-                "subset-order",
-                weights=[0.5, 0.375, 0.125],
-            ),
-            vector("zero", "A weight may be 0.", "zero integers", weights=[0, 1]),
-            invalid("sum", "The weights must sum to 1.", weights=[0.5, 0.25]),
-        ],
     ),
     _family(
         "owa_measure",
@@ -157,16 +125,6 @@ OPERATIONS: Final = (
         {"weights": Weights()},
         bound=_SUM_OF_WEIGHTS,
         inputs=_weights,
-        vectors=[
-            vector(
-                "three",
-                "Every singleton gets the first weight.",
-                "order wrong-formula",
-                weights=[0.5, 0.375, 0.125],
-            ),
-            vector("maximum", "(1, 0) gives the maximum.", "order integers", weights=[1, 0]),
-            invalid("negative", "No weight is negative.", weights=[1.5, -0.5]),
-        ],
         habits=[convention(*ASCENDING_OWA, sending(lambda a: {"weights": a["weights"][::-1]}))],
     ),
     _family(
@@ -181,14 +139,5 @@ OPERATIONS: Final = (
             ),
         ),
         inputs=lambda source: {"n": inputs.size(source), "q": inputs.exponent(source)},
-        vectors=[
-            vector("square", "q = 2, written as an integer.", "integers", n=3, q=2),
-            vector("root", "An irrational value.", n=2, q=0.5),
-            vector(
-                "least", "The paper's least q. 0^q is still 0.", "extreme-parameter", n=3, q=0.01
-            ),
-            vector("most", "The paper's greatest q.", "extreme-parameter tiny", n=4, q=100),
-            invalid("q-zero", "q must be positive.", n=2, q=0),
-        ],
     ),
 )

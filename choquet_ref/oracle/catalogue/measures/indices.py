@@ -19,8 +19,6 @@ from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import (
     any_table,
     cancellation_units,
-    fuzzy_vectors,
-    linear_vectors,
     table_law,
     table_size,
 )
@@ -43,10 +41,8 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
     never_large,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.transforms import dual_measure, mobius
@@ -66,7 +62,6 @@ def _index(name: str, clause: str, summary: str, comment: str, **rest: Any) -> O
         summary=summary,
         arguments={"measure": SIGNED_MEASURE},
         bound=_BOUND,
-        vectors=linear_vectors(comment),
         **rest,
     )
 
@@ -250,10 +245,6 @@ OPERATIONS: Final = (
         reference=orness,
         bound=_BOUND,
         inputs=_fuzzy_inputs(least=2),
-        vectors=[
-            *fuzzy_vectors("(0.3 + 0.5) / 2."),
-            invalid("single", "It needs two elements.", measure=[0, 1]),
-        ],
         laws=[
             table_law(
                 "dual",
@@ -283,18 +274,6 @@ OPERATIONS: Final = (
         # An error δ in t moves t ln t by up to δ |ln δ|, which is 37 δ at the roundoff.
         bound=Bound("40(n + 4)·3^n", lambda measure: 10 * cancellation_units(measure)),
         inputs=never_large(_fuzzy_inputs(least=1)),
-        vectors=[
-            *fuzzy_vectors("(h(0.3) + h(0.7) + 2 h(0.5)) / 2."),
-            vector("single", "One element takes all the weight.", "n-1", measure=[0, 1]),
-            vector("even", "ln 2.", "tie", measure=[0, 0.5, 0.5, 1]),
-            vector("flat-step", "h(0) = 0.", "zero zero-over-zero", measure=[0, 0, 0.5, 1]),
-            vector(
-                "small-step",
-                "A step of 1e-6 adds 7e-6.",
-                "tiny absolute-epsilon",
-                measure=[0, 1e-6, 0, 1],
-            ),
-        ],
         laws=[
             table_law(
                 "dual",

@@ -27,9 +27,7 @@ from choquet_ref.oracle.declaring.operation import (
     Law,
     Operation,
     convention,
-    invalid,
     never_large,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
@@ -130,24 +128,6 @@ def _loosened(operation: Operation) -> Operation:
 _SOLVER_TOLERANCE: Final = convention(
     "solver-tolerance", "its search for λ stops at about 8 digits", _loosened
 )
-_VECTORS: Final = (
-    vector("pair", "λ = (1 − 0.8) / 0.15.", densities=[0.3, 0.5]),
-    vector("negative", "λ = (1 − 1.25) / 0.375.", "negative repeated-call", densities=[0.75, 0.5]),
-    vector("three", "λ = 4, as 1.25 · 2 · 2 = 5.", "subset-order", densities=[0.0625, 0.25, 0.25]),
-    vector("additive", "A sum of 1 gives λ = 0.", "zero-over-zero", densities=[0.25, 0.75]),
-    vector("decimals", "A sum of 1, but for rounding.", "near-tie", densities=[0.1, 0.2, 0.7]),
-    vector("nearly-additive", "λ is near 0.", "near-tie root-bracket", densities=[0.5, 0.4999]),
-    vector(
-        "far-root", "Small densities give λ = 99,980,000.", "root-bracket", densities=[1e-4] * 2
-    ),
-    vector("whole-density", "λ = −1.", "boundary root-bracket", densities=[0.25, 1.0]),
-    vector("nearly-whole", "λ is 1e-10 above −1.", "root-bracket", densities=[0.99999] * 2),
-    vector("integers", "The maximum, with λ = −1.", "integers boundary", densities=[1, 1]),
-    vector("zero", "A density of 0 changes nothing.", "zero", densities=[0.3, 0, 0.5]),
-    vector("single", "One density of 1 is additive.", "n-1", densities=[1]),
-    invalid("no-root", "One density below 1 cannot reach m(N) = 1.", densities=[0.5, 0]),
-    invalid("above-one", "Densities are in [0, 1].", densities=[1.5, 0.5]),
-)
 
 OPERATIONS: Final = (
     Operation(
@@ -163,7 +143,6 @@ OPERATIONS: Final = (
             _root_units,
         ),
         inputs=_root_inputs,
-        vectors=_VECTORS,
         laws=[_law("sign", "λ ≥ −1, and it has the sign of 1 − Σ g_i.", _sign)],
         habits=[_SOLVER_TOLERANCE],
     ),
@@ -176,7 +155,6 @@ OPERATIONS: Final = (
         reference=_table,
         bound=Bound("64n(1 + min(1/|λ|, 2^27)), or 64n at λ = 0", _table_units),
         inputs=never_large(_inputs),
-        vectors=_VECTORS,
         laws=[_law("extends", "It is a fuzzy measure with the given densities.", _extends)],
         habits=[_SOLVER_TOLERANCE],
     ),

@@ -12,7 +12,7 @@ from choquet_ref.oracle.catalogue.measures.tables import largest, to_scale
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, predicate
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import REAL, SET_FUNCTION, TRUTH, Args, Listed, Whole
-from choquet_ref.oracle.declaring.operation import Decision, Inputs, Operation, invalid, vector
+from choquet_ref.oracle.declaring.operation import Decision, Inputs, Operation
 from choquet_ref.oracle.declaring.source import Source
 
 
@@ -92,17 +92,6 @@ OPERATIONS: Final = (
         reference=_value,
         inputs=_value_inputs,
         reach={"subset": 9},  # of the elements of the table
-        vectors=[
-            vector("empty", "The empty set is entry 0.", "zero", measure=[0, 1], subset=[]),
-            vector(
-                "pair",
-                "{0, 1} comes before {2}.",
-                "subset-order",
-                measure=[0, 0.1, 0.2, 0.5, 0.3, 0.6, 0.7, 1],
-                subset=[1, 0],
-            ),
-            invalid("no-such-element", "There is no element 1.", measure=[0, 1], subset=[1]),
-        ],
     ),
     Operation(
         name="is_fuzzy_measure",
@@ -113,30 +102,6 @@ OPERATIONS: Final = (
         reference=_is_fuzzy,
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly_fuzzy,
-        vectors=[
-            vector(
-                "unsorted",
-                "A monotone table need not be a sorted list.",
-                "subset-order",
-                measure=[0, 0.5, 0.3, 1],
-            ),
-            vector("flat", "Equal values are allowed.", "tie integers", measure=[0, 1, 1, 1]),
-            vector("empty-set", "m(∅) is not 0.", "boundary", measure=[0.1, 0.3, 0.5, 1]),
-            vector("whole-set", "m(N) is not 1.", "boundary", measure=[0, 0.3, 0.5, 0.9]),
-            vector(
-                "one-pair",
-                "Only {2} ⊂ {1, 2} is out of order.",
-                "missed-violation",
-                measure=[0, 0.1, 0.2, 0.3, 0.5, 0.6, 0.4, 1],
-            ),
-            vector(
-                "slight",
-                "Adding the last element to {1} loses 1e-5.",
-                "near-tie missed-violation",
-                measure=[0, 0.1, 0.5, 0.6, 0.2, 0.3, 0.49999, 1],
-            ),
-            invalid("length", "Three is not a power of two.", measure=[0, 0.5, 1]),
-        ],
     ),
     Operation(
         name="is_additive",
@@ -147,35 +112,6 @@ OPERATIONS: Final = (
         reference=_judged(measures.is_additive, _additivity_gaps),
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.additive_table(inputs.grid_weights(source, n))),
-        vectors=[
-            vector("additive", "1/4 + 3/4 = 1.", measure=[0, 0.25, 0.75, 1]),
-            vector(
-                "decimals",
-                "In doubles 0.1 + 0.2 is not quite 0.3.",
-                "near-tie",
-                measure=[0, 0.1, 0.2, 0.3, 0.7, 0.8, 0.9, 1],
-            ),
-            vector(
-                "one-pair",
-                "The singletons sum to 1, but {0, 2} is too large.",
-                "missed-violation",
-                measure=[0, 0.25, 0.25, 0.5, 0.5, 0.875, 0.75, 1],
-            ),
-            vector("slight", "1e-5 is no rounding.", "near-tie", measure=[0, 0.25, 0.74999, 1]),
-            vector(
-                "tiny",
-                "ε scales with the table.",
-                "tiny absolute-epsilon",
-                measure=[0, 1e-10, 1e-10, 9e-10],
-            ),
-            vector("empty-set", "m(∅) + m(∅) is not m(∅).", "boundary n-1", measure=[0.25, 1]),
-            vector(
-                "only-the-whole",
-                "Every pair adds, but the three do not.",
-                "missed-violation",
-                measure=[0, 0.25, 0.25, 0.5, 0.25, 0.5, 0.5, 1],
-            ),
-        ],
     ),
     Operation(
         name="is_symmetric",
@@ -186,21 +122,5 @@ OPERATIONS: Final = (
         reference=_judged(measures.is_symmetric, _symmetry_gaps),
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.symmetric_table(inputs.measure_by_size(source, n))),
-        vectors=[
-            vector("single", "Any table with n = 1 is symmetric.", "n-1", measure=[0, 1]),
-            vector(
-                "symmetric",
-                "Entry 3 is a pair, and entry 4 a singleton.",
-                "subset-order",
-                measure=[0, 0.2, 0.2, 0.7, 0.2, 0.7, 0.7, 1],
-            ),
-            vector("slight", "1e-5 is no rounding.", "near-tie", measure=[0, 0.3, 0.30001, 1]),
-            vector(
-                "one-pair",
-                "The singletons agree, but one pair differs.",
-                "missed-violation",
-                measure=[0, 0.2, 0.2, 0.7, 0.2, 0.7, 0.8, 1],
-            ),
-        ],
     ),
 )

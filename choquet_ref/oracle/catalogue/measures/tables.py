@@ -1,20 +1,15 @@
-"""What the operations on a whole table share: inputs, vectors, and the form of a law."""
+"""What the operations on a whole table share: inputs, and the form of a law."""
 
 from collections.abc import Callable, Sequence
-from typing import Final
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.subsets import covering_pairs, element_count
-from choquet_ref.oracle.catalogue.integrals.choquet import PAIR, TRIPLE
 from choquet_ref.oracle.catalogue.ties import predicate
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
 from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, Args, Kind, Values
-from choquet_ref.oracle.declaring.operation import Decision, Law, Vector, invalid, vector
+from choquet_ref.oracle.declaring.operation import Decision, Law
 from choquet_ref.oracle.declaring.source import TABLE_SIZES, Source
-
-UNEVEN: Final = [0, 0.1, 0.3, 0.6, 0.4, 0.6, 0.5, 1]
-"""No two elements are alike, and every Möbius coefficient but the first is not 0."""
 
 
 def table_size(source: Source, least: int = 1) -> int:
@@ -69,27 +64,3 @@ def table_law(
         return {"measure": table(source, source.integer(least, 4))}
 
     return Law(name, statement, {"measure": kind}, draw, claims)
-
-
-def fuzzy_vectors(comment: str) -> list[Vector]:
-    """`comment` works out the result for the spec's running example."""
-    return [
-        vector("pair", comment, measure=PAIR),
-        vector("another", "Another measure on two.", "repeated-call", measure=[0, 0.3, 0.9, 1]),
-        vector("triple", "Entry 3 is a pair.", "subset-order", measure=TRIPLE),
-        vector("uneven", "The three elements interact.", "wrong-formula", measure=UNEVEN),
-        vector("minimum", "Only N counts.", "integers zero", measure=[0, 0, 0, 0, 0, 0, 0, 1]),
-        vector("maximum", "Any element is enough.", "integers tie", measure=[0, *[1] * 7]),
-        invalid("length", "Three is not a power of two.", measure=[0, 0.5, 1]),
-    ]
-
-
-def linear_vectors(comment: str) -> list[Vector]:
-    """For a function that is linear in any table."""
-    return [
-        *fuzzy_vectors(comment),
-        vector("single", "One element.", "n-1", measure=[0, 1]),
-        vector("signed", "Any set function will do.", "negative", measure=[0, -1, 2, -3]),
-        vector("tiny", "It scales down.", "tiny absolute-epsilon", measure=[0, 3e-20, 0, 1e-19]),
-        vector("huge", "It scales up.", "huge", measure=[0, 3e200, 0, 1e201]),
-    ]

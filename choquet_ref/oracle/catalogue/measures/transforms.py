@@ -4,12 +4,9 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from choquet_ref._core.subsets import element_count
-from choquet_ref.oracle.catalogue.integrals.choquet import TRIPLE
 from choquet_ref.oracle.catalogue.measures.tables import (
     any_table,
-    fuzzy_vectors,
     largest,
-    linear_vectors,
     table_law,
     table_size,
 )
@@ -22,10 +19,8 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     instead,
-    invalid,
     mistake,
     never_large,
-    vector,
 )
 from choquet_ref.transforms import (
     dual_measure,
@@ -77,17 +72,6 @@ def _reordering(
         result=Listed(REAL),
         reference=lambda values: order(values),
         inputs=lambda source: {"values": any_table(source)},
-        vectors=[
-            vector("triple", "Entries 3 and 4 change places.", "subset-order", values=TRIPLE),
-            vector("single", "Nothing moves.", "n-1", values=[0, 1]),
-            vector(
-                "four",
-                "{0, 3} comes before {1, 2}, and the order is no longer its own inverse.",
-                "subset-order order integers",
-                values=list(range(16)),
-            ),
-            invalid("length", "Three is not a power of two.", values=[0, 0.5, 1]),
-        ],
         habits=[
             convention(
                 "sizes-by-mask",
@@ -109,10 +93,6 @@ OPERATIONS: Final = (
         reference=mobius,
         bound=Bound("4^(|A|+1)·max|m|", lambda measure: _subset_sum_units(measure)),
         inputs=lambda source: {"measure": any_table(source)},
-        vectors=[
-            *linear_vectors("a({0, 1}) = 1 − 0.3 − 0.5."),
-            vector("empty-set", "m(∅) counts like any value.", "boundary", measure=[1, 2, 4, 8]),
-        ],
         laws=[
             table_law(
                 "inverse",
@@ -144,19 +124,6 @@ OPERATIONS: Final = (
         reference=zeta,
         bound=Bound("4^(|A|+1)·max|a|", lambda coefficients: _subset_sum_units(coefficients)),
         inputs=lambda source: {"coefficients": any_table(source)},
-        vectors=[
-            vector("pair", "m({0, 1}) = 0.3 + 0.5 + 0.2.", coefficients=[0, 0.3, 0.5, 0.2]),
-            vector("single", "One element.", "n-1", coefficients=[0, 1]),
-            vector(
-                "powers",
-                "The bits of each sum name its subsets, and ∅ is one of them.",
-                "subset-order integers boundary",
-                coefficients=[1, 2, 4, 8, 16, 32, 64, 128],
-            ),
-            vector("maximum", "1 + 1 − 1.", "negative", coefficients=[0, 1, 1, -1]),
-            vector("tiny", "It scales down.", "tiny", coefficients=[0, 3e-20, 0, 1e-19]),
-            invalid("length", "Three is not a power of two.", coefficients=[0, 0.5, 1]),
-        ],
         laws=[
             table_law(
                 "inverse",
@@ -175,10 +142,6 @@ OPERATIONS: Final = (
         reference=dual_measure,
         bound=Bound("2^(n+2)", lambda measure: 4 * len(measure)),
         inputs=lambda source: {"measure": inputs.fuzzy_measure(source, table_size(source))},
-        vectors=[
-            *fuzzy_vectors("m*({0}) = 1 − m({1})."),
-            vector("single", "One element.", "n-1", measure=[0, 1]),
-        ],
         laws=[table_law("involution", "The dual of the dual is m.", _twice)],
         habits=[
             mistake(
@@ -197,7 +160,6 @@ OPERATIONS: Final = (
         reference=dual_measure,
         bound=Bound("2^(n+2)·max|m|", lambda measure: 4 * len(measure) * largest(measure)),
         inputs=never_large(lambda source: {"measure": any_table(source)}),
-        vectors=linear_vectors("m*({0}) = m(N) − m({1})."),
         laws=[table_law("involution", "The dual of the dual is m, if m(∅) = 0.", _twice)],
     ),
     _reordering(

@@ -14,9 +14,6 @@ from choquet_ref.oracle.declaring.operation import (
     Habit,
     Law,
     Operation,
-    Vector,
-    invalid,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 
@@ -29,24 +26,6 @@ _STEEPEST: Final = 64
 def norm_inputs(source: Source) -> Args:
     x = inputs.degree(source)
     return {"x": x, "y": source.choice([x, 1 - x]) if source.one_in(6) else inputs.degree(source)}
-
-
-def norm_vectors(**parameter: float) -> list[Vector]:
-    """The corners and edges of the unit square, and two inner points."""
-    return [
-        vector("inner", "Both arguments are inside.", "wrong-formula", x=0.7, y=0.4, **parameter),
-        vector("halves", "Both are 1/2.", "wrong-formula tie", x=0.5, y=0.5, **parameter),
-        vector("one-left", "x is 1.", "neutral-element", x=1.0, y=0.5, **parameter),
-        vector("one-right", "y is 1.", "neutral-element", x=0.7, y=1.0, **parameter),
-        vector("zero-left", "x is 0.", "neutral-element zero", x=0.0, y=0.5, **parameter),
-        vector("zero-right", "y is 0.", "neutral-element zero", x=0.7, y=0.0, **parameter),
-        vector("ones", "Both are 1.", "boundary zero-over-zero", x=1.0, y=1.0, **parameter),
-        vector("zeros", "Both are 0.", "boundary zero-over-zero", x=0.0, y=0.0, **parameter),
-        vector("integers", "1 and 0, written as integers.", "integers", x=1, y=0, **parameter),
-        vector("tiny", "Both are tiny.", "tiny", x=3e-12, y=2e-12, **parameter),
-        invalid("above-one", "x must be in [0, 1].", x=1.5, y=0.5, **parameter),
-        invalid("negative", "y must be in [0, 1].", x=0.5, y=-0.5, **parameter),
-    ]
 
 
 def norm_laws(neutral: int, parameter: Mapping[str, Callable[[Source], float]] = {}) -> list[Law]:
@@ -92,7 +71,6 @@ def on_unit_square(
     summary: str,
     bound: Bound | None,
     laws: Sequence[Law],
-    vectors: Sequence[Vector] = (),
     habits: Sequence[Habit] = (),
 ) -> Operation:
     """The operation of a function of x and y in [0, 1], under the function's own name."""
@@ -105,7 +83,6 @@ def on_unit_square(
         reference=function,
         bound=bound,
         inputs=norm_inputs,
-        vectors=[*norm_vectors(), *vectors],
         laws=laws,
         habits=habits,
     )

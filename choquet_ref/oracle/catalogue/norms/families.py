@@ -12,16 +12,13 @@ from typing import Final
 
 from choquet_ref import norms
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws, norm_vectors
+from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws
 from choquet_ref.oracle.catalogue.norms.plain import dual_operator
 from choquet_ref.oracle.declaring.kinds import REAL, Args
 from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
-    Vector,
-    invalid,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 
@@ -71,22 +68,6 @@ _TEXTBOOK_FORMULA: Final = mistake(
 )
 
 
-def _extreme_vectors(neutral: int, parameters: dict[str, float]) -> list[Vector]:
-    points = {"inner": (0.7, 0.9), "halves": (0.5, 0.5), "neutral": (0.7, 1.0)}
-    return [
-        vector(
-            f"{name}-p-{place}",
-            f"p = {p:.12g}, where the textbook formula may cancel, overflow or underflow.",
-            "extreme-parameter",
-            x=x if neutral else round(1 - x, 1),
-            y=y if neutral else round(1 - y, 1),
-            p=p,
-        )
-        for name, p in parameters.items()
-        for place, (x, y) in points.items()
-    ]
-
-
 def _family(
     function: Callable[..., Number],
     clause: str,
@@ -95,7 +76,6 @@ def _family(
     usual: Sequence[float],
     extreme: dict[str, float],
 ) -> Operation:
-    """The first of the `usual` parameters serves the vectors that all norms share."""
     neutral = int(function.__name__.endswith("_tnorm"))
 
     def parameter(source: Source) -> float:
@@ -115,25 +95,6 @@ def _family(
         reference=function,
         bound=bound,
         inputs=draw,
-        vectors=[
-            *norm_vectors(p=usual[0]),
-            *(
-                vector(
-                    f"p-{p:g}".replace(".", ""), f"p = {p}.", "repeated-call", x=0.5, y=0.75, p=p
-                )
-                for p in usual
-            ),
-            vector(
-                "minute",
-                "A guard against 0/0 must not swallow these.",
-                "tiny absolute-epsilon",
-                x=3e-20,
-                y=1e-20,
-                p=1 if usual[0] else 0,
-            ),
-            *_extreme_vectors(neutral, extreme),
-            invalid("negative-p", "p must not be negative.", x=0.5, y=0.5, p=-1),
-        ],
         laws=norm_laws(neutral, {"p": lambda source: source.choice(usual)}),
         habits=[_TEXTBOOK_FORMULA, dual_operator(function)],
     )

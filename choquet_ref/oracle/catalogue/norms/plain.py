@@ -14,25 +14,12 @@ from choquet_ref.oracle.declaring.operation import (
     Decision,
     Habit,
     Operation,
-    Vector,
     instead,
     mistake,
-    vector,
 )
 
 _NEAR_ONE: Final = Bound("8", lambda x, y: 8)
 """For a formula that adds or subtracts numbers near 1, as does 1 − T(1 − x, 1 − y)."""
-
-_ON_THE_LINE: Final = (
-    vector("on-the-line", "x + y is exactly 1.", "boundary", x=0.25, y=0.75),
-    vector("above-the-line", "x + y is 1 + 1e-10.", "near-tie", x=0.25, y=0.7500000001),
-    vector("below-the-line", "x + y is 1 − 1e-10.", "near-tie", x=0.25, y=0.7499999999),
-    vector("decimal-line", "x + y is 1 in decimal, but not in binary.", "near-tie", x=0.1, y=0.9),
-)
-_NEAR_THE_BORDER: Final = (
-    vector("nearly-one", "1 − 1e-10 is not 1.", "near-tie", x=0.9999999999, y=0.5),
-    vector("nearly-zero", "1e-10 is not 0.", "tiny absolute-epsilon", x=1e-10, y=0.5),
-)
 
 
 def dual_operator(function: Callable[..., Number]) -> Habit:
@@ -48,12 +35,11 @@ def _norm(
     clause: str,
     summary: str,
     bound: Bound | None = _NEAR_ONE,
-    vectors: Sequence[Vector] = (),
     habits: Sequence[Habit] = (),
 ) -> Operation:
     laws = norm_laws(neutral=int(function.__name__.endswith("_tnorm")))
     habits = [*habits, dual_operator(function)]
-    return on_unit_square(function, clause, summary, bound, laws, vectors, habits)
+    return on_unit_square(function, clause, summary, bound, laws, habits)
 
 
 def _jumping(operation: Operation, sides: Callable[..., Sequence[Number]]) -> Operation:
@@ -95,13 +81,12 @@ def _line_on_the_other_side(on_line: Callable[..., Any]) -> Habit:
 
 
 OPERATIONS: Final = (
-    _norm(norms.lukasiewicz_tnorm, "11.1", "max(0, x + y − 1).", vectors=_ON_THE_LINE),
+    _norm(norms.lukasiewicz_tnorm, "11.1", "max(0, x + y − 1)."),
     _norm(
         norms.drastic_tnorm,
         "11.2",
         "min(x, y) if x or y is 1, else 0.",
         bound=None,
-        vectors=_NEAR_THE_BORDER,
         habits=[
             _no_neutral_element(0),
             mistake(
@@ -117,7 +102,6 @@ OPERATIONS: Final = (
             "11.3",
             "min(x, y) if x + y > 1, else 0.",
             bound=None,
-            vectors=_ON_THE_LINE,
             habits=[_line_on_the_other_side(min)],
         ),
         lambda x, y: (0, min(x, y)),
@@ -131,13 +115,12 @@ OPERATIONS: Final = (
     ),
     _norm(norms.maximum_tconorm, "11.9", "max(x, y)."),
     _norm(norms.probabilistic_tconorm, "11.10", "x + y − x·y."),
-    _norm(norms.lukasiewicz_tconorm, "11.11", "min(1, x + y).", vectors=_ON_THE_LINE),
+    _norm(norms.lukasiewicz_tconorm, "11.11", "min(1, x + y)."),
     replace(
         _norm(
             norms.drastic_tconorm,
             "11.12",
             "max(x, y) if x or y is 0, else 1.",
-            vectors=_NEAR_THE_BORDER,
             habits=[_no_neutral_element(1)],
         ),
         reference=_drastic_tconorm,
@@ -147,7 +130,6 @@ OPERATIONS: Final = (
             norms.nilpotent_maximum_tconorm,
             "11.13",
             "max(x, y) if x + y < 1, else 1.",
-            vectors=_ON_THE_LINE,
             habits=[_line_on_the_other_side(max)],
         ),
         lambda x, y: (1, max(x, y)),

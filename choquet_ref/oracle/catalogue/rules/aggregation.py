@@ -24,7 +24,6 @@ from choquet_ref.oracle.declaring.kinds import (
     VECTOR,
     Args,
     Fields,
-    Json,
     Listed,
     Name,
     Values,
@@ -32,15 +31,11 @@ from choquet_ref.oracle.declaring.kinds import (
 from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     law_with,
     mistake,
     setting,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import Source
 
@@ -141,21 +136,6 @@ def with_silent_rules(source: Source, values: list[float], odds: int) -> list[fl
     return [value * (not source.one_in(odds)) for value in values]
 
 
-def _each_method(prefix: str, comment: str, flags: str, **values: Json) -> list[Vector]:
-    return [
-        vector(
-            f"{prefix}-{method.replace('_', '-')}",
-            comment,
-            flags,
-            **values,
-            method=method,
-            q=2 if named_method(method).reads_q else 1,
-            weights=[1, 3, 2, 9, 5, 4] if named_method(method).reads_weights else [],
-        )
-        for method in RULE_METHODS
-    ]
-
-
 def _law_inputs(source: Source) -> Args:
     return {"values": _fired(source), "q": inputs.exponent(source)}
 
@@ -174,7 +154,6 @@ def _tends_to_max(f: Callable[..., Any], values: Values, q: Fraction) -> list[Cl
 
 
 _law: Final = law_with({"values": VECTOR, "q": REAL}, _law_inputs)
-_case: Final = vector_with(**_DEFAULTS)
 
 OPERATIONS: Final = (
     Operation(
@@ -186,20 +165,6 @@ OPERATIONS: Final = (
         reference=association_degree,
         bound=Bound("μ·RW", lambda matching, weight: matching * weight),
         inputs=lambda source: {"matching": inputs.degree(source), "weight": inputs.degree(source)},
-        vectors=[
-            vector(
-                "product",
-                "A product, whatever the t-norm.",
-                "wrong-formula",
-                matching=0.375,
-                weight=0.5,
-            ),
-            vector(
-                "silent", "The rule does not match.", "no-rule-fires integers", matching=0, weight=1
-            ),
-            vector("tiny", "A tiny degree still fires.", "tiny", matching=1e-20, weight=0.5),
-            invalid("negative", "A weight is in [0, 1].", matching=0.5, weight=-0.5),
-        ],
     ),
     Operation(
         name="soundness_degree",
@@ -215,34 +180,6 @@ OPERATIONS: Final = (
             "associations",
             with_silent_rules(source, inputs.degrees(source, inputs.length(source, 0)), 3),
         ),
-        vectors=[
-            *_each_method(
-                "zeros",
-                "Zeros do not count towards n.",
-                "zero no-rule-fires",
-                associations=[0, 0.6, 0, 0.2, 0],
-            ),
-            *_each_method(
-                "silent", "No rule fires.", "no-rule-fires zero-over-zero", associations=[0, 0]
-            ),
-            _case(
-                "no-rules",
-                "The class has no rules.",
-                "no-rule-fires boundary",
-                associations=[],
-                method="max",
-            ),
-            _case(
-                "tiny",
-                "A tiny degree fires, and counts towards n.",
-                "tiny absolute-epsilon",
-                associations=[1e-20, 0.5],
-                method="card",
-            ),
-            _case(
-                "negative", "Degrees are in [0, 1].", "invalid", associations=[-0.5], method="max"
-            ),
-        ],
         habits=[
             *METHOD_HABITS,
             mistake(
@@ -261,42 +198,6 @@ OPERATIONS: Final = (
         reference=_aggregate,
         bound=_bound("values"),
         inputs=lambda source: _method_inputs(source, "values", _fired(source)),
-        vectors=[
-            *_each_method(
-                "four",
-                "An even number of values, not in order.",
-                "order wrong-formula",
-                values=[0.2, 0.9, 0.5, 0.3],
-            ),
-            *_each_method("single", "One value is its own score.", "n-1", values=[0.3]),
-            _case(
-                "tie",
-                "Equal values each count.",
-                "tie",
-                values=[0.2, 0.2, 0.8],
-                method="card_ga",
-                q=0.5,
-            ),
-            _case(
-                "steep",
-                "The paper's greatest q.",
-                "extreme-parameter",
-                values=[0.2, 0.9, 0.5],
-                method="card_ga",
-                q=100,
-            ),
-            _case(
-                "few-weights",
-                "Two values need two weights.",
-                "invalid",
-                values=[0.2, 0.9],
-                method="owa",
-                weights=[1],
-            ),
-            _case(
-                "q-zero", "q must be positive.", "invalid", values=[0.2, 0.9], method="card_ga", q=0
-            ),
-        ],
         laws=[
             _law(
                 "averaging",

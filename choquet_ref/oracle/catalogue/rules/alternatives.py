@@ -17,13 +17,10 @@ from choquet_ref.oracle.declaring.kinds import REAL, Args, Fields, Listed, Value
 from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
-    Vector,
     convention,
     instead,
-    invalid,
     law_with,
     mistake,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import trapezoidal_membership
@@ -82,11 +79,6 @@ def _shares(f: Callable[..., Any], matching: Any, classes: Any, consequent: int)
     return [equal(sum(f(matching, classes, k) for k in sorted({consequent, *classes})), 1)]
 
 
-def _weight(name: str, comment: str, flags: str, matching: list[float], own: int = 0) -> Vector:
-    classes = [0, 1, 0, 2][: len(matching)]
-    return vector(name, comment, flags, matching=matching, classes=classes, consequent=own)
-
-
 _trapezoid_law: Final = law_with(_TRAPEZOID, _grid_trapezoid)
 
 OPERATIONS: Final = (
@@ -100,35 +92,6 @@ OPERATIONS: Final = (
         bound=Bound("8·max(|end| / width) over the sloping sides", _trapezoid_units),
         inputs=_trapezoid_inputs,
         reach={"corners": 4},
-        vectors=[
-            vector("rising", "(1 − 0) / (4 − 0).", "integers", x=1, corners=[0, 4, 6, 8]),
-            vector("falling", "(8 − 6.5) / (8 − 6).", "order", x=6.5, corners=[0, 4, 6, 8]),
-            vector("top", "From b to c it is 1.", x=5, corners=[0, 4, 6, 8]),
-            vector("foot", "At a it is 0.", "boundary", x=0, corners=[0, 4, 6, 8]),
-            vector("outside", "Past d it is 0.", "out-of-range", x=9, corners=[0, 4, 6, 8]),
-            vector(
-                "peak", "Both sides meet, and count once.", "boundary", x=1, corners=[0, 1, 1, 2]
-            ),
-            vector("left-wall", "a = b has 1.", "zero-over-zero", x=0, corners=[0, 0, 1, 3]),
-            vector("right-wall", "c = d has 1.", "zero-over-zero", x=3, corners=[0, 1, 3, 3]),
-            vector("point", "All corners are equal.", "constant", x=2, corners=[2, 2, 2, 2]),
-            vector(
-                "beside-wall",
-                "Just outside a vertical side it is 0.",
-                "absolute-epsilon near-tie",
-                x=-1e-9,
-                corners=[0, 0, 1, 3],
-            ),
-            vector(
-                "narrow",
-                "A tiny trapezoid works like any other.",
-                "tiny absolute-epsilon",
-                x=1e-20,
-                corners=[0, 4e-20, 6e-20, 8e-20],
-            ),
-            invalid("unsorted", "Corners must not fall.", x=1, corners=[0, 6, 4, 8]),
-            invalid("three-corners", "There are four corners.", x=1, corners=[0, 4, 8]),
-        ],
         laws=[
             _trapezoid_law("unit-free", "A change of unit changes nothing.", _unit_free),
             _trapezoid_law("mirror", "Negating x and the corners changes nothing.", _mirror),
@@ -155,15 +118,6 @@ OPERATIONS: Final = (
         reference=certainty_factor,
         bound=WEIGHT_BOUND,
         inputs=weight_inputs,
-        vectors=[
-            _weight("half", "(1/2 + 1/4) / (3/2).", "wrong-formula", [0.5, 0.75, 0.25]),
-            _weight("minority", "It stays positive: 1/4.", "wrong-formula", [1, 0.5, 0.5], own=1),
-            _weight("three-classes", "All classes count: 2/4.", "integers", [1, 1, 1, 1]),
-            _weight("no-support", "The own class does not match.", "zero", [0, 0.5]),
-            _weight("single", "One example of the rule's class.", "n-1", [0.3]),
-            _weight("tiny", "Only the ratio matters.", "tiny absolute-epsilon", [3e-20, 1e-20]),
-            _weight("no-match", "Nothing matches, so it is 0/0.", "invalid", [0, 0]),
-        ],
         laws=[weight_law("shares", "Over the classes it sums to 1.", _shares)],
         habits=[
             mistake(

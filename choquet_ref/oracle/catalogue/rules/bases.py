@@ -15,8 +15,8 @@ from choquet_ref.oracle.catalogue.rules.conflicts import (
     kept_rules,
     roundoff_to_rival,
 )
-from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, span
-from choquet_ref.oracle.catalogue.rules.matching import RULES, SQUARE, TNORM, joined, matching_units
+from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
+from choquet_ref.oracle.catalogue.rules.matching import RULES, TNORM, joined, matching_units
 from choquet_ref.oracle.catalogue.rules.weights import CF_FOR_PCF
 from choquet_ref.oracle.catalogue.ties import is_coarse
 from choquet_ref.oracle.declaring.kinds import VECTOR, WHOLE, Args, Listed
@@ -27,8 +27,6 @@ from choquet_ref.oracle.declaring.operation import (
     convention,
     excuse,
     setting,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, best_label, fuzzify, position
@@ -148,8 +146,6 @@ def _training_inputs(source: Source) -> Args:
     }
 
 
-_case: Final = vector_with(partitions=SQUARE[:1], tnorm="product")
-
 OPERATIONS: Final = (
     Operation(
         name="chi_rules",
@@ -170,103 +166,6 @@ OPERATIONS: Final = (
             _weight_units,
         ),
         inputs=_training_inputs,
-        vectors=[
-            _case(
-                "single",
-                "One example gives one rule of weight 1.",
-                "n-1",
-                examples=[[2.5]],
-                classes=[1],
-            ),
-            _case(
-                "neighbours",
-                "An example weighs on its neighbour's rule too.",
-                "wrong-formula order",
-                examples=[[1.5], [0.5]],
-                classes=[1, 0],
-            ),
-            _case(
-                "conflict", "Two classes propose label 1.", examples=[[2.5], [2]], classes=[0, 1]
-            ),
-            _case(
-                "zero-weight",
-                "One point in two classes has weight 0.",
-                "tie zero",
-                examples=[[2], [2]],
-                classes=[0, 1],
-            ),
-            _case(
-                "outweighed",
-                "Label 0 is proposed by one class and outweighed by the other.",
-                "negative",
-                examples=[[0.75], [1.25], [1.25]],
-                classes=[0, 1, 1],
-            ),
-            _case(
-                "repeated",
-                "A repeated example counts each time.",
-                "integers",
-                examples=[[2], [2], [2]],
-                classes=[0, 0, 1],
-            ),
-            _case(
-                "three-classes",
-                "Both other classes count in full: (3 − 2) / 5.",
-                "wrong-formula",
-                examples=[[2]] * 5,
-                classes=[0, 1, 1, 1, 2],
-            ),
-            _case(
-                "light",
-                "A weight of 1/1023 is kept.",
-                "near-tie absolute-epsilon",
-                examples=[[2], [2 + 1 / 256]],
-                classes=[0, 1],
-            ),
-            _case(
-                "crossing",
-                "A crossing proposes the lower label.",
-                "tie",
-                examples=[[1], [3]],
-                classes=[0, 0],
-            ),
-            _case(
-                "product",
-                "Two attributes under the product.",
-                "wrong-formula",
-                examples=[[0.5, 2.5], [1.5, 3.5]],
-                classes=[0, 1],
-                partitions=SQUARE,
-            ),
-            vector(
-                "minimum",
-                "The same under the minimum.",
-                "wrong-formula repeated-call",
-                examples=[[0.5, 2.5], [1.5, 3.5]],
-                classes=[0, 1],
-                partitions=SQUARE,
-                tnorm="minimum",
-            ),
-            _case(
-                "outside", "5 counts as 4.", "out-of-range", examples=[[5], [3.5]], classes=[0, 1]
-            ),
-            _case(
-                "constant",
-                "A constant attribute takes label 0.",
-                "constant",
-                examples=[[0.5, 7], [3.5, 7]],
-                classes=[0, 1],
-                partitions=[span(0, 4), span(7, 7)],
-            ),
-            _case("no-examples", "There must be an example.", "invalid", examples=[], classes=[]),
-            _case(
-                "wrong-length",
-                "Each example needs a class.",
-                "invalid",
-                examples=[[1], [2]],
-                classes=[0],
-            ),
-        ],
         habits=[
             *KEEPING_HABITS,
             convention(*CF_FOR_PCF, setting(weigh=certainty_factor)),

@@ -19,7 +19,6 @@ from choquet_ref.oracle.declaring.operation import (
     convention,
     mistake,
     setting,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.rules import Rule, resolve_conflicts
@@ -134,40 +133,6 @@ OPERATIONS: Final = (
         result=RULES,
         reference=_resolved,
         inputs=_candidate_inputs,
-        vectors=[
-            vector("none", "No candidates give no rules.", "boundary", candidates=[]),
-            vector(
-                "heaviest",
-                "The heavier class wins, wherever it is listed.",
-                candidates=[rule([1], 0, 0.25), rule([1], 1, 0.5), rule([1], 2, 0.125)],
-            ),
-            vector(
-                "duplicates", "Equal rules count once.", "tie", candidates=[rule([1], 0, 0.5)] * 2
-            ),
-            vector(
-                "tie",
-                "The lower class wins a tie.",
-                "tie",
-                candidates=[rule([0], 1, 0.75), rule([0], 0, 0.75)],
-            ),
-            vector(
-                "not-positive",
-                "Weights of 0 and below are dropped.",
-                "zero negative",
-                candidates=[rule([0], 0, 0), rule([1], 0, -0.5), rule([2], 0, 1)],
-            ),
-            vector(
-                "rule-order",
-                "Labels compare as numbers, from attribute 0 on.",
-                "order large-n",
-                candidates=[
-                    rule([10, 1], 0, 1),
-                    rule([2, 0], 0, 1),
-                    rule([1, 11], 1, 1),
-                    rule([11, 1], 1, 1),
-                ],
-            ),
-        ],
         habits=KEEPING_HABITS,
     ),
 )

@@ -8,7 +8,7 @@ from choquet_ref._core.checks import require
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.oracle.declaring.claims import Claim, at_most
 from choquet_ref.oracle.declaring.kinds import REAL, Args
-from choquet_ref.oracle.declaring.operation import Bound, Operation, invalid, law_with, vector
+from choquet_ref.oracle.declaring.operation import Bound, Operation, law_with
 from choquet_ref.oracle.declaring.source import Source
 
 
@@ -45,15 +45,6 @@ OPERATIONS: Final = (
         reference=gene_exponent,
         bound=Bound("2q", lambda gene: 2 * gene_exponent(gene)),
         inputs=lambda source: {"gene": _gene(source)},
-        vectors=[
-            vector("least", "The low end of the range.", "boundary", gene=0.01),
-            vector("below-one", "Up to 1 the gene is q.", gene=0.75),
-            vector("one", "The two branches meet.", "boundary integers", gene=1),
-            vector("above-one", "1 / (2 − 1.5).", "wrong-formula", gene=1.5),
-            vector("most", "The high end of the range.", "boundary", gene=1.99),
-            invalid("two", "1 / (2 − G) has no value.", gene=2),
-            invalid("zero", "q must be positive.", gene=0),
-        ],
         laws=[
             _gene_law("range", "Genes in [0.01, 1.99] give q in [0.01, 100].", _gene_range),
             _gene_law(

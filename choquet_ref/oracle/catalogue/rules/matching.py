@@ -11,7 +11,7 @@ from choquet_ref._core.arithmetic import Number, sum_of
 from choquet_ref._core.checks import same_length, whole
 from choquet_ref.norms import minimum_tnorm, product_tnorm
 from choquet_ref.oracle.catalogue.rules import domains, large
-from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, position_units, span
+from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, position_units
 from choquet_ref.oracle.catalogue.rules.partitions import label_decision
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, WHOLE, Args, Json, Listed, Name, Record
@@ -21,8 +21,6 @@ from choquet_ref.oracle.declaring.operation import (
     Operation,
     convention,
     setting,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 from choquet_ref.partitions import Partition, fuzzify
@@ -34,7 +32,6 @@ ANTECEDENT: Final = Listed(WHOLE, "n")
 RULES: Final = Listed(
     Record({"antecedent": ANTECEDENT, "consequent": WHOLE, "weight": REAL}, Rule), "rules"
 )
-SQUARE: Final = [span(0, 4), span(0, 4)]
 
 FAINT: Final = Fraction(1, 2**64)
 """Below this, an absolute tolerance would let any value pass for a degree, 0 included."""
@@ -163,9 +160,6 @@ def _antecedent(
     return Decision(answer, rivals, unsafe_from=cutoff)
 
 
-_in_square: Final = vector_with(partitions=SQUARE)
-_match: Final = vector_with(partitions=SQUARE, tnorm="product")
-
 OPERATIONS: Final = (
     Operation(
         name="matching_degree",
@@ -182,56 +176,6 @@ OPERATIONS: Final = (
         reference=_matching,
         bound=Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
         inputs=_matching_inputs,
-        vectors=[
-            _match("product", "1/2 · 3/4.", "wrong-formula", example=[1, 2.5], antecedent=[0, 1]),
-            _match(
-                "minimum",
-                "The lesser of 1/2 and 3/4.",
-                "wrong-formula repeated-call",
-                example=[1, 2.5],
-                antecedent=[0, 1],
-                tnorm="minimum",
-            ),
-            _match(
-                "single",
-                "One attribute gives its membership.",
-                "n-1",
-                example=[2.5],
-                antecedent=[2],
-                partitions=SQUARE[:1],
-            ),
-            _match(
-                "silent",
-                "One membership is 0.",
-                "no-rule-fires zero",
-                example=[1, 2.5],
-                antecedent=[2, 1],
-            ),
-            _match(
-                "outside", "5 counts as 4.", "out-of-range", example=[5, 2.5], antecedent=[2, 1]
-            ),
-            _match(
-                "tiny",
-                "Two memberships of 1e-6 still match.",
-                "tiny absolute-epsilon",
-                example=[2e-6, 2e-6],
-                antecedent=[1, 1],
-            ),
-            _match(
-                "own-partitions",
-                "Each attribute has its own range and labels.",
-                example=[1, 13],
-                antecedent=[0, 1],
-                partitions=[span(0, 4), span(10, 18, 5)],
-            ),
-            _match(
-                "no-such-label",
-                "The last label is 2.",
-                "invalid",
-                example=[1, 2],
-                antecedent=[0, 3],
-            ),
-        ],
         habits=[convention(*domains.OUTER_LABELS_FALL, setting(falls=True))],
     ),
     Operation(
@@ -242,26 +186,6 @@ OPERATIONS: Final = (
         result=ANTECEDENT,
         reference=_antecedent,
         inputs=_example,
-        vectors=[
-            _in_square("nearest", "Each value takes its nearest peak.", example=[1.5, 3.5]),
-            _in_square(
-                "crossings", "A crossing takes the lower label.", "tie integers", example=[1, 3]
-            ),
-            _in_square(
-                "outside",
-                "The outer labels go on past the range.",
-                "out-of-range",
-                example=[-9.0, 9.0],
-            ),
-            vector(
-                "constant",
-                "A constant attribute takes label 0.",
-                "constant",
-                example=[2.0],
-                partitions=[span(2.0, 2.0)],
-            ),
-            _in_square("wrong-length", "Each value needs a partition.", "invalid", example=[1.0]),
-        ],
         habits=[convention(*domains.OTHER_TIE_BREAK, setting(any_tie=True))],
     ),
 )

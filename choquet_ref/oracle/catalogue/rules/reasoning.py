@@ -25,7 +25,6 @@ from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
 from choquet_ref.oracle.catalogue.rules.matching import (
     FAINT,
     RULES,
-    SQUARE,
     TNORM,
     joined,
     matching_units,
@@ -52,11 +51,8 @@ from choquet_ref.oracle.declaring.operation import (
     Law,
     Operation,
     convention,
-    invalid,
     setting,
     shared,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, fuzzify, position
@@ -208,79 +204,6 @@ def _request(
     }
 
 
-_case: Final = vector_with(
-    example=[1, 2.5],
-    rules=[rule([0, 1], 0, 1), rule([0, 2], 0, 1), rule([1, 1], 1, 0.8), rule([2, 2], 1, 1)],
-    partitions=SQUARE,
-    tnorm="product",
-    method="max",
-    exponents=[1, 1],
-    weights=[],
-)
-_VECTORS: Final = (
-    _case("max", "The winning rule is of class 0.", ""),
-    _case("ac", "The sums of the two classes.", "repeated-call", method="ac"),
-    _case(
-        "card", "The mean of the rules that fire favours class 1.", "no-rule-fires", method="card"
-    ),
-    _case("dirac", "Class 0 has two rules, and takes the upper one.", "order", method="dirac"),
-    _case(
-        "dirac-between",
-        "Class 1 lies between the lower median of class 0 and the mean of its two.",
-        "order",
-        method="dirac",
-        rules=[rule([0, 1], 0, 1), rule([0, 2], 0, 1), rule([1, 1], 1, 0.5)],
-    ),
-    _case("wmean", "Weights follow rule order.", "order", method="wmean", weights=[1, 3]),
-    _case("owa", "Weights follow size.", "order", method="owa", weights=[3, 1]),
-    _case(
-        "card-ga",
-        "Each class has its own q. Under either q alone, class 0 would win.",
-        "",
-        method="card_ga",
-        exponents=[5, 0.1],
-        rules=[rule([0, 1], 0, 1), rule([0, 2], 0, 1), rule([1, 1], 1, 0.8), rule([1, 2], 1, 0.8)],
-    ),
-    _case(
-        "minimum",
-        "1/2 · 0.4 against 1/4 · 1. Under the product t-norm, class 0 would win.",
-        "wrong-formula",
-        tnorm="minimum",
-        rules=[rule([0, 1], 0, 0.4), rule([0, 2], 1, 1)],
-    ),
-    _case("silent", "No rule fires.", "no-rule-fires", example=[4, 0]),
-    _case("no-rules", "There are no rules.", "no-rule-fires boundary", rules=[]),
-    _case(
-        "peak",
-        "At a peak the neighbouring rules do not fire.",
-        "boundary",
-        example=[1, 2],
-        method="card",
-    ),
-    _case("outside", "−3 counts as 0.", "out-of-range", example=[-3, 2.5]),
-    _case(
-        "tie",
-        "Two classes tie, and the later one has the earlier rule.",
-        "tie",
-        rules=[rule([0, 1], 1, 1), rule([1, 1], 0, 1)],
-    ),
-    _case(
-        "tiny",
-        "Tiny scores are still told apart.",
-        "tiny absolute-epsilon",
-        rules=[rule([0, 1], 0, 1e-20), rule([1, 1], 1, 2e-20)],
-    ),
-    _case(
-        "empty-class",
-        "Class 0 has no rules.",
-        "no-rule-fires",
-        exponents=[1, 1, 1],
-        rules=[rule([0, 1], 2, 1), rule([1, 1], 1, 0.5)],
-    ),
-    _case("no-such-class", "A rule names a third class.", "invalid", rules=[rule([0, 1], 2, 1)]),
-)
-
-
 def _winning_rule(f: Callable[..., Any], **args: Any) -> list[Claim]:
     given = [args[name] for name in ("example", "rules", "partitions", "tnorm")]
     ones, top = [1] * len(args["exponents"]), [1] + [0] * len(args["rules"])
@@ -314,23 +237,6 @@ OPERATIONS: Final = (
         result=Nullable(WHOLE),
         reference=_winner,
         inputs=_winner_inputs,
-        vectors=[
-            vector("middle", "Classes count from 0.", scores=[0.2, 0.7, 0.4]),
-            vector("single", "One class.", "n-1", scores=[0.2]),
-            vector("tie", "The first of equal scores.", "tie", scores=[0.1, 0.5, 0.5]),
-            vector(
-                "near-tie", "Scores that differ by rounding.", "near-tie", scores=[0.3, 0.1 + 0.2]
-            ),
-            vector("close", "1e-5 apart is no tie.", "near-tie", scores=[0.3, 0.30001]),
-            vector("silent", "No rule fired.", "no-rule-fires integers", scores=[0, 0]),
-            vector(
-                "tiny",
-                "Tiny scores are told apart.",
-                "tiny absolute-epsilon",
-                scores=[1e-25, 2e-25],
-            ),
-            invalid("no-classes", "There must be a score.", scores=[]),
-        ],
         habits=_DECIDING,
     ),
     Operation(
@@ -348,7 +254,6 @@ OPERATIONS: Final = (
             _score_units,
         ),
         inputs=_inputs,
-        vectors=_VECTORS,
         laws=[_MAX_EQUIVALENCE],
         habits=[*METHOD_HABITS, _FALLING],
     ),
@@ -361,7 +266,6 @@ OPERATIONS: Final = (
         result=Nullable(WHOLE),
         reference=_classify,
         inputs=_inputs,
-        vectors=_VECTORS,
         laws=[_MAX_EQUIVALENCE],
         habits=[*_DECIDING, *METHOD_HABITS, _FALLING],
     ),

@@ -12,8 +12,6 @@ from choquet_ref.oracle.declaring.operation import (
     convention,
     instead,
     law_with,
-    vector,
-    vector_with,
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.rules import certainty_factor, penalised_certainty_factor
@@ -55,7 +53,6 @@ def _opposite(f: Callable[..., Any], matching: Any, classes: Any, consequent: in
     return [equal(f(matching, own, 0) + f(matching, own, 1), 0)]
 
 
-_case: Final = vector_with(classes=[0, 0, 1], consequent=0)
 weight_law: Final = law_with(WEIGHT_ARGUMENTS, weight_inputs)
 
 OPERATIONS: Final = (
@@ -68,46 +65,6 @@ OPERATIONS: Final = (
         reference=penalised_certainty_factor,
         bound=WEIGHT_BOUND,
         inputs=weight_inputs,
-        vectors=[
-            _case("mixed", "(3/2 − 1/2) / 2.", "wrong-formula", matching=[1, 0.5, 0.5]),
-            _case(
-                "negative",
-                "It is not clipped at 0.",
-                "negative repeated-call",
-                matching=[1, 0.5, 0.5],
-                consequent=1,
-            ),
-            _case(
-                "three-classes",
-                "All other classes count in full.",
-                "wrong-formula",
-                matching=[0.9, 0.2, 0.3],
-                classes=[0, 1, 2],
-            ),
-            vector(
-                "single",
-                "One example of the rule's class.",
-                "n-1",
-                matching=[0.3],
-                classes=[1],
-                consequent=1,
-            ),
-            _case("integers", "(2 − 1) / 3, from integers.", "integers", matching=[1, 1, 1]),
-            _case(
-                "tiny",
-                "Only the ratio matters.",
-                "tiny absolute-epsilon",
-                matching=[3e-20, 1e-20],
-                classes=[0, 1],
-            ),
-            _case(
-                "no-match",
-                "Nothing matches, so it is 0/0.",
-                "invalid",
-                matching=[0, 0],
-                classes=[0, 1],
-            ),
-        ],
         laws=[
             weight_law("range", "It lies in [−1, 1].", _in_range),
             weight_law("opposite", "Of two classes, the weights sum to 0.", _opposite),

@@ -31,7 +31,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Record,
     Whole,
 )
-from choquet_ref.oracle.declaring.operation import Decision, Operation, vector_with
+from choquet_ref.oracle.declaring.operation import Decision, Operation
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.partitions import Partition, position
 from choquet_ref.rules import Rule
@@ -166,25 +166,6 @@ def _inputs(source: Source) -> Args:
     }
 
 
-_SPAN: Final = {"low": 0, "high": 4}
-_case: Final = vector_with(
-    examples=[[0], [1], [2], [3], [4]],
-    classes=[0, 1, 0, 1, 1],
-    tests=[[0.5], [2], [3.5]],
-    labels=3,
-    ranges=[None],
-    tnorm="product",
-    method="max",
-    exponents=[1, 1],
-    weights=[],
-)
-_CORNERS: Final = {
-    "examples": [[0, 0], [0, 4], [4, 0]],
-    "classes": [0, 0, 1],
-    "tests": [[1.5, 0.5], [2.125, 1]],
-    "labels": 2,
-    "ranges": [_SPAN, _SPAN],
-}
 _HABITS: Final = {habit.name: habit for habit in (*_STEPS["classify"].habits, *_LEARN.habits)}
 
 OPERATIONS: Final = (
@@ -208,52 +189,6 @@ OPERATIONS: Final = (
         result=Listed(Nullable(WHOLE)),
         reference=_predictions,
         inputs=_inputs,
-        vectors=[
-            _case("three-rows", "Label 1 has no rule, so its peak has no class.", "no-rule-fires"),
-            _case("two-labels", "Two labels cover the peak.", "repeated-call", labels=2),
-            _case(
-                "declared-range",
-                "On [0, 8] the examples end at the middle peak, and 7 is in its label.",
-                "out-of-range",
-                ranges=[{"low": 0, "high": 8}],
-                classes=[0, 0, 0, 1, 1],
-                tests=[[1], [7], [8]],
-            ),
-            _case(
-                "outside",
-                "A test example does not widen the range, and counts as its nearer end.",
-                "out-of-range",
-                tests=[[-9], [2], [99]],
-            ),
-            _case(
-                "tie",
-                "Two classes tie, and the later one has the earlier example.",
-                "tie",
-                examples=[[0], [4]],
-                classes=[1, 0],
-                tests=[[2]],
-                labels=2,
-            ),
-            _case("max", "In the second test, class 1 has the strongest rule.", **_CORNERS),
-            _case("ac", "The two rules of class 0 outweigh it.", **_CORNERS, method="ac"),
-            _case("card", "In the first, a weak rule lowers the mean.", **_CORNERS, method="card"),
-            _case("dirac", "Class 0 takes the upper of its two.", **_CORNERS, method="dirac"),
-            _case(
-                "wmean", "Weights follow rule order.", **_CORNERS, method="wmean", weights=[1, 3]
-            ),
-            _case("owa", "Weights follow size.", **_CORNERS, method="owa", weights=[3, 1]),
-            _case(
-                "card-ga",
-                "Each class has its own q. Under the other, class 0 would lose the first test.",
-                **_CORNERS,
-                method="card_ga",
-                exponents=[0.125, 5],
-            ),
-            _case("no-tests", "No tests give no classes.", "boundary", tests=[]),
-            _case("no-examples", "There must be an example.", "invalid", examples=[], classes=[]),
-            _case("no-such-class", "There are two classes.", "invalid", classes=[0, 1, 0, 1, 2]),
-            _case("wrong-width", "A test has one value too many.", "invalid", tests=[[1, 1]]),
-        ],
         habits=[
             habit
             for name, habit in _HABITS.items()

@@ -10,10 +10,7 @@ from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed
 from choquet_ref.oracle.declaring.operation import (
     Bound,
     Operation,
-    Vector,
-    invalid,
     law_with,
-    vector,
 )
 from choquet_ref.oracle.declaring.source import Source
 
@@ -38,28 +35,6 @@ def _cell(source: Source) -> Args:
     return {"cell": other if source.one_in(3) else source.choice(training), "training": training}
 
 
-def _columns() -> list[Vector]:
-    return [
-        vector("holes", "Values 0, 1 and 3 never occur.", "order", training=[4, 2, 4]),
-        vector("tie", "2 comes before 10, whichever is met first.", "tie order", training=[10, 2]),
-        vector("gaps", "A gap is not a value, however common.", "", training=[None, 1, None]),
-        invalid("only-gaps", "There is no value.", training=[None]),
-    ]
-
-
-def _cells() -> list[Vector]:
-    training = [7, 2, 7, None, 9]
-    return [
-        vector("seen", "9 is the third of 2, 7 and 9.", "order", cell=9, training=training),
-        vector("gap", "7 has two of the four known cells.", "", cell=None, training=training),
-        vector("unseen", "It is treated as a gap.", "out-of-range", cell=3, training=training),
-        vector("zero", "Value 0 is not a gap.", "zero", cell=0, training=[1, 0, 1]),
-        vector("tie", "Two values are as common.", "tie", cell=None, training=[5, 3]),
-        vector("lone", "There is one value.", "constant", cell=None, training=[4, 4]),
-        invalid("only-gaps", "There is no value.", cell=0, training=[None]),
-    ]
-
-
 def _any_order(f: Callable[..., Any], training: Any, **cell: Any) -> list[Claim]:
     return [equal(f(*cell.values(), training), f(*cell.values(), [None, *training[::-1]]))]
 
@@ -81,7 +56,6 @@ OPERATIONS: Final = (
         result=Listed(WHOLE),
         reference=seen_values,
         inputs=_column,
-        vectors=_columns(),
         laws=[_column_law(*_ANY_ORDER)],
     ),
     Operation(
@@ -92,7 +66,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=commonest_value,
         inputs=_column,
-        vectors=_columns(),
         laws=[_column_law(*_ANY_ORDER)],
     ),
     Operation(
@@ -103,7 +76,6 @@ OPERATIONS: Final = (
         result=WHOLE,
         reference=nominal_label,
         inputs=_cell,
-        vectors=_cells(),
         laws=[_cell_law(*_ANY_ORDER)],
     ),
     Operation(
@@ -115,7 +87,6 @@ OPERATIONS: Final = (
         reference=nominal_indicators,
         bound=Bound("m, for m rows", lambda training, **_: len(training)),
         inputs=_cell,
-        vectors=_cells(),
         laws=[_cell_law(*_ANY_ORDER), _cell_law("sum", "They sum to 1.", _sums_to_one)],
     ),
 )

@@ -12,7 +12,7 @@ from choquet_ref.frm import winning_class
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Claim, at_most
 from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, WHOLE, Args, Fields, Listed, Nullable
-from choquet_ref.oracle.declaring.operation import Bound, Decision, Law, Operation, invalid, vector
+from choquet_ref.oracle.declaring.operation import Bound, Decision, Law, Operation
 from choquet_ref.oracle.declaring.source import Source
 
 _COLUMN: Final[Fields] = {"training": Listed(Nullable(REAL), "rows")}
@@ -79,12 +79,6 @@ OPERATIONS: Final = (
             lambda training: (len(training) + 1) * max(map(abs, _known(training))),
         ),
         inputs=_column,
-        vectors=[
-            vector("gaps", "9 / 3, and not 9 / 4.", "wrong-formula", training=[1.5, None, 6, 1.5]),
-            vector("zero", "0 is not a gap.", "zero", training=[0, 3, None]),
-            vector("integers", "It is not rounded.", "integers negative", training=[-1, -2]),
-            vector("only-gaps", "There is no known cell.", "zero-over-zero", training=[None, None]),
-        ],
         laws=[Law("between", "It lies among the known cells.", _COLUMN, _column, _between)],
     ),
     Operation(
@@ -96,15 +90,6 @@ OPERATIONS: Final = (
         reference=is_rounding_noise,
         replays_doubles=True,
         inputs=_ends,
-        vectors=[
-            vector("sum", "0.3 and 0.1 + 0.2.", "constant", low=0.3, high=0.1 + 0.2),
-            vector("negative", "The size counts.", "negative", low=-(0.1 + 0.2), high=-0.3),
-            vector("equal", "One whole number.", "constant", low=7, high=7),
-            vector("tiny", "A small unit is not noise.", "absolute-epsilon", low=1e-20, high=2e-20),
-            vector("narrow", "Milliseconds of a date.", "near-tie", low=1e9, high=1e9 + 1e-3),
-            vector("counts", "Whole numbers are exact.", "wide-integer", low=1e15, high=1e15 + 1),
-            invalid("reversed", "low is above high.", low=1, high=0),
-        ],
     ),
     Operation(
         name="strongest_rule",
@@ -114,22 +99,5 @@ OPERATIONS: Final = (
         result=Nullable(WHOLE),
         reference=_strongest_rule,
         inputs=_memberships,
-        vectors=[
-            vector("plain", "0.36 beats 0.3.", "wrong-formula", memberships=[[1, 0.3], [0.6, 0.6]]),
-            vector(
-                "underflow",
-                "10^−348 and 10^−332 are both below the least double.",
-                "tiny",
-                memberships=[[1e-4] * 87, [1e-4] * 83 + [1] * 4],
-            ),
-            vector(
-                "zero",
-                "A rule with a 0 loses to one of 10^−360.",
-                "tiny no-rule-fires",
-                memberships=[[1] * 44 + [0], [1e-8] * 45],
-            ),
-            vector("tie", "The first wins.", "tie", memberships=[[0.5, 0.25], [0.25, 0.5]]),
-            vector("none", "No rule fires.", "no-rule-fires", memberships=[[0, 1], [1, 0]]),
-        ],
     ),
 )
