@@ -12,10 +12,11 @@ import numpy as np
 from measuring import peak_megabytes, timed
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import class_indices, fit
 from choquet_ref.classifiers.hyperplane.fitness import penalised_distances
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning, threshold_penalties
 from choquet_ref.classifiers.hyperplane.problem import HyperplaneOptions, hyperplane_problem
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset, select_rows
 from choquet_ref.experiments.hyperplane.published import CASE_STUDIES

@@ -12,7 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from choquet_ref.classifiers.api import class_indices, fit
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.experiments.cross_validation import evaluate, stratified_splits
 from choquet_ref.experiments.hyperplane.published import CASE_STUDIES

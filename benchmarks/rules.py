@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from measuring import peak_megabytes, timed
 
-from choquet_ref.classifiers.api import class_indices, fit
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.frm import gene_exponent
 from choquet_ref.ga.chc import ChcSettings, chc

@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 from measuring import timed
 
-from choquet_ref.classifiers.api import fit, predict
-from choquet_ref.classifiers.formats.files import save_model
+from choquet_ref.classifiers.formats.model_json import save_model
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import predict
 from choquet_ref.cli import main as command_line
 from choquet_ref.datasets.dataset import dataset
 

@@ -3,23 +3,34 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from choquet_ref import _moved, batch, frm, ga, measures  # noqa: F401
+from choquet_ref import batch, frm, ga, measures  # noqa: F401
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.subsets import Measure, SetFunction, Subset, Subsets, Table, tabulate
-from choquet_ref.classifiers.api import METHODS, Explanation, Model, explain, fit, predict
-from choquet_ref.classifiers.formats.files import load_model, save_model
-from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
+from choquet_ref.classifiers.formats.model_json import (
+    load_model,
+    model_from_json,
+    model_to_json,
+    save_model,
+)
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, Importance
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.methods import METHODS, fit
+from choquet_ref.classifiers.prediction import (
+    Explanation,
+    Model,
+    explain,
+    predict,
+    predict_proba,
+    predict_scores,
+)
 from choquet_ref.classifiers.rules.explanation import FiredRule, RuleExplanation
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.classifiers.rules.usefulness import ModelWarning
-from choquet_ref.classifiers.scoring import predict_proba, predict_scores
 from choquet_ref.datasets import DataWarning, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset, Label, Range, dataset
 from choquet_ref.datasets.nominal import Categories

@@ -20,7 +20,6 @@ OUTER_LAYERS = (
         "sklearn",
         "plots",
         "extensions",
-        "_moved",
         "__init__",
         "__main__",
     },

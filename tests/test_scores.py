@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import dataset, explain, fit, matching_degree
-from choquet_ref.classifiers.scoring import predict_proba, predict_scores
+from choquet_ref.classifiers.prediction import predict_proba, predict_scores
 from choquet_ref.scores import (
     fused_probabilities,
     interval_probabilities,

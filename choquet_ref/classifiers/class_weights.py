@@ -1,11 +1,15 @@
-"""The option `class_weight`: how much each training row counts."""
+"""The option `class_weight`: how much each training row counts (clause 12.15).
+
+A rule classifier's fitness counts each row's votes. They are whole numbers, so their sums are exact
+in any order, and a seeded search takes the same course on every machine.
+"""
 
 from collections.abc import Mapping
 from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats
+from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import number, require, shown
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels
 
@@ -14,6 +18,8 @@ ClassWeight: TypeAlias = Literal["balanced"] | Mapping[Label, float] | None
 
 _LIGHTEST: Final = 1e-6
 _HEAVIEST: Final = 1e6
+
+_LEAST_VOTES: Final = 1_000_000
 
 
 def row_weights(data: Dataset, class_weight: ClassWeight) -> Floats:
@@ -42,3 +48,25 @@ def _listed(data: Dataset, given: object) -> Floats:
         )
         weights[data.classes.index(label)] = weight
     return weights
+
+
+def relative_weights(data: Dataset, class_weight: ClassWeight) -> Floats | None:
+    """Each class's weight over that of the lightest class with rows, or None if all are equal."""
+    if class_weight is None:
+        return None
+    of_rows, weights = row_weights(data, class_weight), np.ones(len(data.classes))
+    weights[data.y] = of_rows / of_rows.min()
+    return weights if weights.max() > 1 else None
+
+
+def row_votes(y: Ints, weights: Floats | None) -> Floats | None:
+    """None stands for one vote each."""
+    if weights is None:
+        return None
+    votes: Floats = np.rint(_LEAST_VOTES * weights)[y]
+    require(
+        votes.sum() < 2**53,
+        f"class_weight makes the rows weigh {weights[y].sum():.3g} times the lightest one, past "
+        f"the search's limit of {2**53 / _LEAST_VOTES:.0e}; bring the weights closer together",
+    )
+    return votes

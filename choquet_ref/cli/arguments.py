@@ -10,7 +10,7 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.text import comma_separated as comma_separated
 from choquet_ref._core.text import numbers as numbers
-from choquet_ref.classifiers.api import Model
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.coding import coded_rows

@@ -9,9 +9,10 @@ import numpy as np
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.tables import unguarded
-from choquet_ref.classifiers.api import METHODS, Model
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.methods import METHODS
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.cli.arguments import (
     add_reading_arguments,
     comma_separated,

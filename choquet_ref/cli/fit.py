@@ -5,10 +5,10 @@ import argparse
 import numpy as np
 
 from choquet_ref._core.files import require_writable
-from choquet_ref.classifiers.api import fit, predict
-from choquet_ref.classifiers.formats.files import save_model
-from choquet_ref.classifiers.hyperplane.measure_name import measure_name
-from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.formats.model_json import save_model
+from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, measure_name
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import predict
 from choquet_ref.cli.arguments import add_data_arguments, labelled_data, require_other_file
 from choquet_ref.cli.method_arguments import add_method_arguments, method_options
 from choquet_ref.cli.notes import fit_progress, note

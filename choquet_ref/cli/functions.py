@@ -8,9 +8,9 @@ from importlib import import_module
 from typing import Any
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.classifiers.api import Model
-from choquet_ref.classifiers.formats.files import read_model_file
 from choquet_ref.classifiers.formats.functions import ROLES
+from choquet_ref.classifiers.formats.model_json import read_model_file
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.integrals import INTEGRALS
 from choquet_ref.variants.operators import TNORMS
 from choquet_ref.variants.user_functions import UserFunction

@@ -4,8 +4,8 @@ import argparse
 from typing import Any
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import METHODS, option_names, refuse_unsound
 from choquet_ref.classifiers.formats.functions import ROLES
+from choquet_ref.classifiers.methods import METHODS, option_names, refuse_unsound
 from choquet_ref.classifiers.option_text import FLAGS as FLAGS
 from choquet_ref.classifiers.option_text import options_for
 from choquet_ref.classifiers.rules.fit import LEARNERS

@@ -12,8 +12,13 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, row_blocks
 from choquet_ref._core.tables import csv_line, guarded
-from choquet_ref.classifiers.api import Model, coded_class_indices
-from choquet_ref.classifiers.scoring import coded_probabilities, coded_scores, require_probabilities
+from choquet_ref.classifiers.prediction import (
+    Model,
+    coded_class_indices,
+    coded_probabilities,
+    coded_scores,
+    require_probabilities,
+)
 from choquet_ref.cli.arguments import add_data_arguments, model_rows
 from choquet_ref.cli.functions import add_model_arguments, model_to_apply
 from choquet_ref.cli.notes import cell_text, note

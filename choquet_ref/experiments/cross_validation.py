@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.checks import InputError, require, sequence, whole
-from choquet_ref.classifiers.api import coded_class_indices, doubted_fit
-from choquet_ref.classifiers.encoding import with_seen_classes
+from choquet_ref.classifiers.methods import doubted_fit
+from choquet_ref.classifiers.numeric_tables import with_seen_classes
+from choquet_ref.classifiers.prediction import coded_class_indices, coded_scores
 from choquet_ref.classifiers.rules.model import RuleModel
-from choquet_ref.classifiers.scoring import coded_scores
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, select_rows
 from choquet_ref.experiments.jobs import Progress, run_jobs

@@ -13,8 +13,8 @@ from matplotlib.patches import Patch
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require
-from choquet_ref.classifiers.api import Model, coded_class_indices, rows_for
-from choquet_ref.classifiers.encoding import each
+from choquet_ref.classifiers.numeric_tables import each
+from choquet_ref.classifiers.prediction import Model, coded_class_indices, rows_for
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.plots.canvas import (

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from choquet_ref._core.checks import require
-from choquet_ref.classifiers.api import Model
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.plots.canvas import add_legend, colour, new_figure, require_few
 
 # The dot at the end also shows a search that stopped in its first generation.

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import Model
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.model import RuleModel, label_name, label_names
 from choquet_ref.partitions import Partition, memberships
 from choquet_ref.plots.canvas import (

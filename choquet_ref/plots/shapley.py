@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, MobiusMeasure, element_count, tabulate
-from choquet_ref.classifiers.api import Model
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import attribute_names
 from choquet_ref.fitting import MeasureFit

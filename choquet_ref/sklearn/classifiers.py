@@ -13,18 +13,18 @@ from numpy.typing import ArrayLike, NDArray
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import one_of, require, sequence
 from choquet_ref._core.extras import imports_of_extra
-from choquet_ref.classifiers.api import (
-    NO_CLASS_WEIGHT,
-    coded_class_indices,
-    fit,
-    option_names,
-    rows_for,
-)
 from choquet_ref.classifiers.class_weights import ClassWeight
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import SubsetChoice
+from choquet_ref.classifiers.methods import NO_CLASS_WEIGHT, fit, option_names
+from choquet_ref.classifiers.prediction import (
+    coded_class_indices,
+    coded_probabilities,
+    coded_scores,
+    rows_for,
+    shares,
+)
 from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
-from choquet_ref.classifiers.scoring import coded_probabilities, coded_scores, shares
 from choquet_ref.datasets.columns import cell_array, is_gap
 from choquet_ref.datasets.dataset import Label, Range, dataset
 from choquet_ref.frm import RULE_METHODS

@@ -11,7 +11,7 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints, require_cells
 from choquet_ref._core.subsets import Measure, MobiusMeasure
 from choquet_ref.batch.choquet_form import integrate
-from choquet_ref.classifiers.scoring import shares
+from choquet_ref.classifiers.prediction import shares
 from choquet_ref.fitting.request import fit_measure
 from choquet_ref.variants.choquet_form import Integral
 

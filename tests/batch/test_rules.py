@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 from choquet_ref._core import arrays
 from choquet_ref._core.checks import InputError
 from choquet_ref.batch.frm import winning_classes
-from choquet_ref.classifiers.api import class_indices, fit
+from choquet_ref.batch.rule_base import association_blocks
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.classifiers.rules import power_fitness
-from choquet_ref.classifiers.rules.associations import association_blocks
 from choquet_ref.classifiers.rules.model import rule_scores
 from choquet_ref.classifiers.rules.power_fitness import power_accuracies, power_problem
 from choquet_ref.datasets.dataset import dataset

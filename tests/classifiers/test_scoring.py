@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from choquet_ref import HyperplaneModel, InputError, dataset, explain, fit, predict
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
-from choquet_ref.classifiers.scoring import predict_proba, predict_scores
+from choquet_ref.classifiers.prediction import predict_proba, predict_scores
 from choquet_ref.sklearn import ChoquetHyperplaneClassifier, ChoquetRuleClassifier
 
 # The projection is x. The class d had no training row.

@@ -18,7 +18,7 @@ from choquet_ref import (
     model_to_json,
     predict,
 )
-from choquet_ref.classifiers.encoding import hyperplane_table, rule_table, training_table
+from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
 from choquet_ref.encoding import nominal_indicators, nominal_label, training_mean
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*taken as nominal")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from choquet_ref.classifiers.api import METHODS, fit, option_names
-from choquet_ref.classifiers.formats.files import load_model
+from choquet_ref.classifiers.formats.model_json import load_model
+from choquet_ref.classifiers.methods import METHODS, fit, option_names
 from choquet_ref.cli import COMMANDS
 from choquet_ref.cli.method_arguments import FLAGS
 from choquet_ref.datasets import builtin_dataset, read_dataset

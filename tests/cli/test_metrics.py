@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from choquet_ref import dataset, fit, load_model, save_model
-from choquet_ref.classifiers.scoring import predict_proba, predict_scores
+from choquet_ref.classifiers.prediction import predict_proba, predict_scores
 from choquet_ref.cli import predict
 
 EVALUATE = "evaluate trees.csv --method max --folds 2"

@@ -3,7 +3,7 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-from choquet_ref.classifiers.formats.files import save_model
+from choquet_ref.classifiers.formats.model_json import save_model
 from choquet_ref.cli import main
 from tests.plots.test_plots import PLANE, RULES
 

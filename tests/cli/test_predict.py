@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from choquet_ref._core.tables import csv_line, guarded, unguarded
-from choquet_ref.classifiers.api import fit
-from choquet_ref.classifiers.formats.files import load_model, save_model
+from choquet_ref.classifiers.formats.model_json import load_model, save_model
+from choquet_ref.classifiers.methods import fit
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.datasets.readers import unlabelled

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import fit, predict
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import predict
 from choquet_ref.datasets import builtin_dataset
 from choquet_ref.datasets.dataset import dataset, select_rows
 from choquet_ref.experiments.cross_validation import (

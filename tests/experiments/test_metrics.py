@@ -7,7 +7,7 @@ from sklearn import metrics as peer
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from choquet_ref import builtin_dataset, dataset, evaluate, fit, predict
-from choquet_ref.classifiers.scoring import predict_proba, predict_scores
+from choquet_ref.classifiers.prediction import predict_proba, predict_scores
 from choquet_ref.datasets.dataset import select_rows
 from choquet_ref.experiments import stratified_folds
 from choquet_ref.experiments.cross_validation import stratified_splits

@@ -8,9 +8,10 @@ import pytest
 from matplotlib.colors import to_rgb
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import fit, predict
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import predict
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.plots import (
     plot_boundary,

@@ -12,9 +12,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import METHODS, fit, option_names
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.methods import METHODS, fit, option_names
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.sklearn import ChoquetHyperplaneClassifier, ChoquetRuleClassifier

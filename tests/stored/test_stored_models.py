@@ -8,9 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from choquet_ref.classifiers.api import explain, predict
-from choquet_ref.classifiers.formats.files import load_model
-from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
+from choquet_ref.classifiers.formats.model_json import load_model, model_from_json, model_to_json
+from choquet_ref.classifiers.prediction import explain, predict
 from tests.conftest import ROOT
 from tests.stored.reader import classified
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import InputError, choquet_like, explain, load_model, model_to_json, predict
-from choquet_ref.classifiers.scoring import predict_proba
+from choquet_ref.classifiers.prediction import predict_proba
 from tests.stored import reader
 
 pytestmark = pytest.mark.filterwarnings("ignore:not met in training")

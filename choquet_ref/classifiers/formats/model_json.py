@@ -1,19 +1,21 @@
-"""Models as JSON text. Each version's reader gives the same fields, and those make the model."""
+"""Models as JSON text and files. Each version's reader gives the fields that make the model."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, one_of, require
-from choquet_ref.classifiers.api import Model, require_model
+from choquet_ref._core.files import FilePath, require_path, write_atomically
 from choquet_ref.classifiers.formats import version_1, version_2
 from choquet_ref.classifiers.formats.functions import ROLES, described, restored
 from choquet_ref.classifiers.formats.shapes import versioned_document
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.prediction import Model, require_model
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
@@ -96,3 +98,23 @@ def _damage() -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"damaged model: {error}") from None
+
+
+def save_model(model: Model, path: FilePath) -> None:
+    """Write the model as JSON. If that fails, an earlier file at `path` is left as it was."""
+    write_atomically(path, model_to_json(model))
+
+
+def load_model(
+    path: FilePath, *, tnorm: TNorm | None = None, integral: Integral | None = None
+) -> Model:
+    """The model that `save_model` wrote. The keywords are those of `model_from_json`."""
+    return read_model_file(path, {"tnorm": tnorm, "integral": integral}, needs_functions=True)
+
+
+def read_model_file(path: FilePath, functions: dict[str, Any], *, needs_functions: bool) -> Model:
+    require_path(path)
+    try:
+        return read_model(Path(path).read_bytes(), functions, needs_functions=needs_functions)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -23,10 +23,12 @@ from choquet_ref.classifiers.hyperplane.model import MAX_TABLE_ATTRIBUTES, Hyper
 from choquet_ref.classifiers.hyperplane.problem import (
     LARGEST_OPTION,
     HyperplaneOptions,
+    Progress,
     hyperplane_problem,
     normalised_model,
+    part,
+    silent,
 )
-from choquet_ref.classifiers.hyperplane.progress import Progress, part, silent
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.ga.binary import BinaryResult, BinarySettings, binary_ga
 from choquet_ref.ga.binary_operators import BinaryChromosome

@@ -21,7 +21,7 @@ from choquet_ref.classifiers.hyperplane.gauss_newton import (
     minimised,
     parts,
 )
-from choquet_ref.classifiers.hyperplane.progress import Progress, part
+from choquet_ref.classifiers.hyperplane.problem import Progress, part
 from choquet_ref.ga.stream import derived_seed, uniform_array
 
 WEAKEST_RIDGE: Final = 1e-8

@@ -24,11 +24,13 @@ from choquet_ref.classifiers.hyperplane.ordering import rival_order
 from choquet_ref.classifiers.hyperplane.pairs import all_pairs, pairs_within
 from choquet_ref.classifiers.hyperplane.problem import (
     HyperplaneOptions,
+    Progress,
     SubsetChoice,
     hyperplane_problem,
     normalised_model,
+    part,
+    silent,
 )
-from choquet_ref.classifiers.hyperplane.progress import Progress, part, silent
 from choquet_ref.classifiers.hyperplane.screening import screened
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.signed_measures import k_additive_subsets

@@ -1,7 +1,9 @@
 """A fitted hyperplane classifier, and its predictions."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, field
+from math import comb
 from typing import Final
 
 import numpy as np
@@ -18,15 +20,14 @@ from choquet_ref._core.checks import (
 )
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
-from choquet_ref.classifiers.encoding import (
+from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.numeric_tables import (
     check_categories,
     check_fills,
     column_titles,
     filled,
     indicators,
 )
-from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.hyperplane.measure_name import measure_name
 from choquet_ref.datasets.dataset import Label, Range, attribute_names, checked_range, class_labels
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.hyperplane import ascending
@@ -191,3 +192,14 @@ def _description(model: HyperplaneModel) -> Iterator[str]:
     mu = model.measure
     for subset, m in zip(model.subsets, model.coefficients, strict=True):
         yield f"{mu(set(subset)):10.4f} {m:10.4f}  {subset_name(names, subset)}"
+
+
+def measure_name(n: int, subsets: Sequence[Sized]) -> str:
+    """For distinct subsets of n attributes, what completes "The measure is …"."""
+    counts = Counter(map(len, subsets))
+    k = max(counts)
+    if all(counts[size] == comb(n, size) for size in range(1, k + 1)):
+        return "additive" if k == 1 else f"{k}-additive"
+    if k == 2 and counts[1] == n:
+        return f"additive plus {counts[2]} of the {comb(n, 2):,} pairs"
+    return f"on {len(subsets):,} listed subset{'s' * (len(subsets) > 1)}"

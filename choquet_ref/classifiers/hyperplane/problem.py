@@ -1,7 +1,9 @@
 """What the two hyperplane methods share: from a data set to a problem, and back to a model."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, product
 from math import comb
 from numbers import Integral
 from typing import Any, Final, TypeAlias
@@ -9,7 +11,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import InputError, require, sequence, whole
+from choquet_ref._core.checks import InputError, require, sequence, shown, whole
 from choquet_ref._core.subsets import mask_of
 from choquet_ref.batch.hyperplane import Hyperplanes
 from choquet_ref.batch.transforms import mobius
@@ -34,6 +36,10 @@ The method `hyperplane` also takes the words "auto" and "screened".
 
 MAX_ORDERED_CLASSES: Final = 100
 LARGEST_OPTION: Final = 1e12
+
+Progress: TypeAlias = Callable[[int, int], None]
+
+_UNITS: Final = 10**6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,3 +161,59 @@ def _order(data: Dataset, x: Floats, given: Sequence[Label] | None) -> tuple[int
     for k in present:
         require(data.classes[k] in labels, f"class_order lacks the class {data.classes[k]!r}")
     return tuple(k for k in map(data.classes.index, labels) if k in present)
+
+
+def silent(done: int, total: int) -> None:
+    """Nobody listens."""
+
+
+def part(progress: Progress, index: int, count: int) -> Progress:
+    """For part `index`, from 0, of `count` equal parts of the work that `progress` follows."""
+    return lambda done, total: progress((index * total + done) * _UNITS // (count * total), _UNITS)
+
+
+def column_options(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:
+    """An attribute's a and b hold for each of its columns, and a subset for each choice of them."""
+    restated = dict(options)
+    if not any(data.categories):
+        return restated
+    widths = [len(values) if values else 1 for values in data.categories]
+    require(
+        sum(widths) <= MAX_ATTRIBUTES,
+        f"with a column for each nominal value there are {sum(widths):,}, past the limit of "
+        f"{MAX_ATTRIBUTES}; leave out {data.attributes[widths.index(max(widths))]!r}, which has "
+        "the most, or use a rule classifier",
+    )
+    spans = [range(*ends) for ends in pairwise(accumulate(widths, initial=0))]
+    for name in ("a", "b"):
+        if options.get(name) is not None:
+            given = sequence(name, options[name])
+            require(
+                len(given) == len(spans),
+                f"{name} needs {len(spans)} values, one an attribute, not {len(given)}",
+            )
+            restated[name] = [v for v, span in zip(given, spans, strict=True) for _ in span]
+    subsets = options.get("subsets")
+    if subsets is not None and not isinstance(subsets, Integral | str):
+        choices = [_spans_of(s, data.attributes, spans) for s in sequence("subsets", subsets)]
+        require(
+            sum(math.prod(map(len, choice)) for choice in choices) <= MAX_COEFFICIENTS,
+            f"over the nominal values, the subsets are past the limit of {MAX_COEFFICIENTS:,}",
+        )
+        restated["subsets"] = [subset for choice in choices for subset in product(*choice)]
+    return restated
+
+
+def _spans_of(subset: Any, attributes: Sequence[str], spans: Sequence[range]) -> list[range]:
+    require(
+        isinstance(subset, Iterable) and not isinstance(subset, str),
+        f"a subset must be a list of attributes, not {subset!r}",
+    )
+    span_of: dict[Any, range] = dict(enumerate(spans)) | dict(zip(attributes, spans, strict=True))
+    members = list(subset)
+    for member in members:
+        require(
+            isinstance(member, Integral | str) and member in span_of,
+            f"subsets: no attribute is {shown(member)}",
+        )
+    return [span_of[member] for member in members]

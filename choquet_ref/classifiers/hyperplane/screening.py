@@ -17,7 +17,7 @@ from choquet_ref.classifiers.hyperplane.ladder import (
     best_rung,
 )
 from choquet_ref.classifiers.hyperplane.pairs import all_pairs, sampled_rows, score_statistics
-from choquet_ref.classifiers.hyperplane.progress import Progress, part
+from choquet_ref.classifiers.hyperplane.problem import Progress, part
 
 MAX_PAIRS: Final = 200
 

@@ -1,19 +1,30 @@
-"""Chi's learner: Barrenechea et al. 2013, Sections 2.2.2 and 4.2."""
+"""Chi's learner, and CHC for the exponents: Barrenechea et al. 2013, Sections 2.2, 3.2 and 4.2."""
 
+from collections.abc import Callable, Sequence
 from typing import Final
 
+from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of, whole
 from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.reasoning import Reasoning
+from choquet_ref.batch.rule_base import RuleBase
 from choquet_ref.batch.rules import certainty_factors, chi_rules, penalised_certainty_factors
 from choquet_ref.batch.underflow import log_function, may_underflow
-from choquet_ref.classifiers.class_weights import ClassWeight
-from choquet_ref.classifiers.rules.base import MAX_LABELS, RuleBase, training_partitions
-from choquet_ref.classifiers.rules.exponents import learned_exponents
-from choquet_ref.classifiers.rules.learner import Learned, Learner, Task
-from choquet_ref.classifiers.rules.reasoning import completed
-from choquet_ref.classifiers.rules.votes import relative_weights
+from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
+from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.rules.exponents import training_accuracies, with_genes
+from choquet_ref.classifiers.rules.learner import (
+    MAX_LABELS,
+    Learned,
+    Learner,
+    Task,
+    completed,
+    training_partitions,
+)
+from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.frm import GENE_RANGE, Method
-from choquet_ref.ga.chc import ChcSettings
+from choquet_ref.ga.chc import ChcSettings, chc
+from choquet_ref.ga.chc_operators import Chromosome
 
 RULE_WEIGHTS: Final = {"pcf": penalised_certainty_factors, "cf": certainty_factors}
 
@@ -58,3 +69,30 @@ def _option_names(method: Method) -> tuple[str, ...]:
 
 
 CHI: Final = Learner("chi", _learn, _option_names)
+
+
+def learned_exponents(
+    base: RuleBase,
+    reasoning: Reasoning,
+    data: Dataset,
+    search: ChcSettings,
+    seed: int,
+    progress: Callable[[int], None] = lambda done: None,
+    class_weights: Floats | None = None,
+) -> tuple[Reasoning, History]:
+    """`progress` is called with the number of evaluations done."""
+    votes = row_votes(data.y, class_weights)
+    accuracies, done = training_accuracies(base, reasoning, data, search.evaluations, votes), 0
+
+    def fitness(population: Sequence[Chromosome]) -> Sequence[float]:
+        nonlocal done
+        found, done = accuracies(population), done + len(population)
+        progress(done)
+        return found
+
+    result = chc(fitness, search, seed)
+    columns = ("generation", "evaluations", "threshold", "restarts", "accuracy")
+    rows = tuple(
+        (r.generation, r.evaluations, r.threshold, r.restarts, r.fitness) for r in result.history
+    )
+    return with_genes(reasoning, result.genes), History(columns, rows)

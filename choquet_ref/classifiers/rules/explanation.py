@@ -7,12 +7,11 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.text import printable_lines
+from choquet_ref.batch.reasoning import decisions
+from choquet_ref.batch.rule_base import exact_associations, matching_degrees
 from choquet_ref.batch.underflow import DECADE
-from choquet_ref.classifiers.encoding import filled
-from choquet_ref.classifiers.rules.associations import exact_associations
-from choquet_ref.classifiers.rules.base import matching_degrees
+from choquet_ref.classifiers.numeric_tables import filled
 from choquet_ref.classifiers.rules.model import RuleModel, rule_score_blocks, rule_text
-from choquet_ref.classifiers.rules.reasoning import decisions
 from choquet_ref.datasets.dataset import Label
 
 _LARGEST_SHOWN: Final = 300 * DECADE  # a lift for the median may take other degrees past a double

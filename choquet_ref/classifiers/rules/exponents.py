@@ -1,57 +1,26 @@
 """Learning each class's exponent by CHC: Barrenechea et al. 2013, Section 3.2."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.rules.associations import association_blocks
-from choquet_ref.classifiers.rules.base import RuleBase
-from choquet_ref.classifiers.rules.integral_fitness import integral_accuracies, integral_problem
+from choquet_ref.batch.exponent_fitness import integral_accuracies, integral_problem
+from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions
+from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.classifiers.rules.power_fitness import (
     power_accuracies,
     power_problem,
     require_room,
 )
-from choquet_ref.classifiers.rules.reasoning import Reasoning, block_scores, decisions
-from choquet_ref.classifiers.rules.votes import row_votes
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.frm import gene_exponent
-from choquet_ref.ga.chc import ChcSettings, chc
 from choquet_ref.ga.chc_operators import Chromosome
 from choquet_ref.ga.population import Fitness
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike
-
-
-def learned_exponents(
-    base: RuleBase,
-    reasoning: Reasoning,
-    data: Dataset,
-    search: ChcSettings,
-    seed: int,
-    progress: Callable[[int], None] = lambda done: None,
-    class_weights: Floats | None = None,
-) -> tuple[Reasoning, History]:
-    """`progress` is called with the number of evaluations done."""
-    votes = row_votes(data.y, class_weights)
-    accuracies, done = training_accuracies(base, reasoning, data, search.evaluations, votes), 0
-
-    def fitness(population: Sequence[Chromosome]) -> Sequence[float]:
-        nonlocal done
-        found, done = accuracies(population), done + len(population)
-        progress(done)
-        return found
-
-    result = chc(fitness, search, seed)
-    columns = ("generation", "evaluations", "threshold", "restarts", "accuracy")
-    rows = tuple(
-        (r.generation, r.evaluations, r.threshold, r.restarts, r.fitness) for r in result.history
-    )
-    return _with_genes(reasoning, result.genes), History(columns, rows)
 
 
 def training_accuracies(
@@ -81,12 +50,12 @@ def _plain_accuracies(
     population: Sequence[Chromosome],
 ) -> list[float]:
     def accuracy(genes: Chromosome) -> float:
-        tuned = _with_genes(reasoning, genes)
+        tuned = with_genes(reasoning, genes)
         scores = np.vstack([block_scores(tuned, associations) for _, associations in blocks])
         return float(np.average(decisions(scores, reasoning.fallback) == y, weights=votes))
 
     return list(map(accuracy, population))
 
 
-def _with_genes(reasoning: Reasoning, genes: Chromosome) -> Reasoning:
+def with_genes(reasoning: Reasoning, genes: Chromosome) -> Reasoning:
     return replace(reasoning, exponents=tuple(float(gene_exponent(gene)) for gene in genes))

@@ -12,15 +12,22 @@ from choquet_ref._core.checks import whole
 from choquet_ref.batch.farc_hd.candidates import candidates_by_class, frequent_items, memberships_of
 from choquet_ref.batch.farc_hd.matching import matching_degrees, steps_of
 from choquet_ref.batch.farc_hd.prescreening import prescreen
+from choquet_ref.batch.farc_hd.tuning import contest_for, fitnesses, tuning_problem
 from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.reasoning import Reasoning
+from choquet_ref.batch.rule_base import RuleBase
 from choquet_ref.batch.rules import positions
-from choquet_ref.classifiers.class_weights import ClassWeight
+from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.rules.base import MAX_LABELS, RuleBase, training_partitions
-from choquet_ref.classifiers.rules.learner import Learned, Learner, Task
-from choquet_ref.classifiers.rules.reasoning import Reasoning, check_reasoning, completed
-from choquet_ref.classifiers.rules.tuning import contest_for, fitnesses, tuning_problem
-from choquet_ref.classifiers.rules.votes import relative_weights, row_votes
+from choquet_ref.classifiers.rules.learner import (
+    MAX_LABELS,
+    Learned,
+    Learner,
+    Task,
+    check_reasoning,
+    completed,
+    training_partitions,
+)
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.farc_hd import (
     CandidateSearch,
@@ -61,7 +68,7 @@ def _learn(
     check_search(population, whole("evaluations", evaluations, 0) or population, bits)
     partitions, tuned = farc_partitions(data, whole("labels", labels, 2, MAX_LABELS))
     weights = relative_weights(data, class_weight)
-    rules = tuple(_prescreened_rules(data, partitions, search, coverings, task.tnorm, weights))
+    rules = tuple(prescreened_rules(data, partitions, search, coverings, task.tnorm, weights))
     base = RuleBase(partitions, rules, len(data.classes), task.tnorm)
     if reasoning.fallback is None:
         reasoning = replace(reasoning, fallback=int(np.bincount(data.y).argmax()))
@@ -100,7 +107,7 @@ def farc_partitions(
     return tuple(partitions), tuple((i, k) for i, k in items_of(partitions) if i not in crisp)
 
 
-def _prescreened_rules(
+def prescreened_rules(
     data: Dataset,
     partitions: Sequence[Partition],
     search: CandidateSearch,

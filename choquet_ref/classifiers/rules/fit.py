@@ -8,12 +8,11 @@ import numpy as np
 from choquet_ref._core.arrays import finite_array
 from choquet_ref._core.checks import InputError, non_negative, one_of, shown, whole
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.classifiers.rules.base import MAX_ATTRIBUTES
+from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.farc_hd import FARC_HD
-from choquet_ref.classifiers.rules.learner import Task
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Task
 from choquet_ref.classifiers.rules.model import RuleModel
-from choquet_ref.classifiers.rules.reasoning import Reasoning
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.frm import named_method
 from choquet_ref.norms import TNorm

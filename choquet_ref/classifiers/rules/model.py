@@ -10,16 +10,12 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import one_of, require, same_length
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.classifiers.encoding import check_categories, check_fills, each, filled
+from choquet_ref.batch.reasoning import Reasoning, Scores, decisions, score_blocks
+from choquet_ref.batch.rule_base import RuleBase
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.rules.base import RuleBase, check_rule_base
+from choquet_ref.classifiers.numeric_tables import check_categories, check_fills, each, filled
 from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
-from choquet_ref.classifiers.rules.reasoning import (
-    Reasoning,
-    check_reasoning,
-    decisions,
-)
-from choquet_ref.classifiers.rules.scores import Scores, score_blocks
+from choquet_ref.classifiers.rules.learner import check_reasoning, check_rule_base
 from choquet_ref.datasets.dataset import Label, attribute_names, class_labels
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.encoding import nominal_partition

@@ -13,8 +13,8 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require
+from choquet_ref.batch.exponent_fitness import gene_exponents, tally, vote_counts
 from choquet_ref.batch.frm import fired_descending, gaps
-from choquet_ref.classifiers.rules.votes import tally, vote_counts
 from choquet_ref.frm import GENE_RANGE
 
 MAX_GAPS: Final = 50_000_000
@@ -85,10 +85,6 @@ def _accuracies(problem: PowerProblem, q: Floats) -> Floats:
     right = tied_with_best[problem.y, np.arange(len(problem.y))]
     right &= ~(tied_with_best & is_earlier).any(axis=0)
     return np.asarray((problem.always_right + tally(right.T, problem.votes)) / problem.rows)
-
-
-def gene_exponents(genes: Floats) -> Floats:
-    return np.where(genes <= 1, genes, 1 / (2 - genes))
 
 
 def _class_gaps(associations: Floats) -> ClassGaps:

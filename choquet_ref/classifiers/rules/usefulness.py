@@ -7,8 +7,8 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints
+from choquet_ref.batch.rule_base import antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
-from choquet_ref.classifiers.rules.base import antecedent_table
 from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.datasets.dataset import Dataset
 

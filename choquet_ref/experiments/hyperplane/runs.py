@@ -7,10 +7,10 @@ from typing import Any, Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.arrays import Ints
-from choquet_ref.classifiers.api import class_indices
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, searched_hyperplane
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets.dataset import Dataset, select_rows
 from choquet_ref.experiments.cross_validation import Split
 from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sample, random_boundary

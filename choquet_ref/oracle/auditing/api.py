@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import InputError, one_of, require, sequence
 from choquet_ref._core.files import FilePath
-from choquet_ref.classifiers.api import MAX_CLASSES, METHODS, Model
-from choquet_ref.classifiers.encoding import with_seen_classes
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
+from choquet_ref.classifiers.methods import MAX_CLASSES, METHODS
+from choquet_ref.classifiers.numeric_tables import with_seen_classes
+from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label

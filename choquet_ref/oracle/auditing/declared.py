@@ -14,9 +14,9 @@ from choquet_ref._core.checks import (
     whole,
 )
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.classifiers.rules.base import MAX_ATTRIBUTES, MAX_LABELS
 from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
 from choquet_ref.classifiers.rules.fit import rule_option_names
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, MAX_LABELS
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed

@@ -14,7 +14,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Ints
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.rules.base import MAX_LABELS
+from choquet_ref.classifiers.rules.learner import MAX_LABELS
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.frm import RULE_METHODS, named_method
 from choquet_ref.oracle.auditing.judgement import Effort, Judgement, Learned, judged

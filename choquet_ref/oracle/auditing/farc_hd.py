@@ -23,8 +23,8 @@ from choquet_ref.batch.farc_hd.candidates import (
 )
 from choquet_ref.batch.farc_hd.prescreening import prescreen
 from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.rule_base import matching_degrees
 from choquet_ref.batch.rules import positions
-from choquet_ref.classifiers.rules.base import matching_degrees
 from choquet_ref.farc_hd import CandidateSearch, items_of
 from choquet_ref.ga.stream import splitmix64
 from choquet_ref.oracle.auditing.rules import JudgedRules, judged_weights

@@ -13,11 +13,9 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.subsets import Measure
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.frm import soundness_degrees
+from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions, score_blocks
+from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.batch.rules import positions
-from choquet_ref.classifiers.rules.associations import association_blocks
-from choquet_ref.classifiers.rules.base import RuleBase
-from choquet_ref.classifiers.rules.reasoning import Reasoning, block_scores, decisions
-from choquet_ref.classifiers.rules.scores import score_blocks
 from choquet_ref.frm import Method, named_method
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Final, NamedTuple
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.classifiers.encoding import each
+from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import NUMBER, UNSEEN, value_finder

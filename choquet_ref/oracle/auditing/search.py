@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref.classifiers.rules.associations import association_blocks
+from choquet_ref.batch.rule_base import association_blocks
 from choquet_ref.oracle.auditing.proposals import Outcomes, Proposals, Region, Served, firing_box
 from choquet_ref.oracle.auditing.reasoner import Reasoner
 from choquet_ref.oracle.auditing.run import NO_CLASS

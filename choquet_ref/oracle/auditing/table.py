@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.classifiers.encoding import each, filled, rule_table, training_table
-from choquet_ref.classifiers.rules.base import RuleBase, training_partitions
+from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.classifiers.numeric_tables import each, filled, rule_table, training_table
 from choquet_ref.classifiers.rules.farc_hd import farc_partitions
+from choquet_ref.classifiers.rules.learner import training_partitions
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.oracle.auditing.run import NO_CLASS, Run, has_gap

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import fit, predict
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import predict
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.frm import RULE_METHODS
 from tests.batch.test_rules import noisy_data

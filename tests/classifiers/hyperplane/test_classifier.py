@@ -11,12 +11,13 @@ import numpy as np
 import pytest
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import class_indices, explain, fit, predict
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
 from choquet_ref.classifiers.hyperplane.explanation import importance
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
 from choquet_ref.classifiers.hyperplane.ladder import WEAKEST_RIDGE
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices, explain, predict
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset, select_rows
 from choquet_ref.experiments.cross_validation import evaluate

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.classifiers.api import class_indices, explain, fit, predict
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices, explain, predict
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.ga.stream import uniforms

@@ -11,7 +11,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from choquet_ref.classifiers.api import explain, fit, predict
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import explain, predict
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import select_rows
 from choquet_ref.rules import matching_degree, penalised_certainty_factor

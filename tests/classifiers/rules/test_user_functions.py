@@ -28,9 +28,9 @@ from choquet_ref import (
     reasoning_integral,
     sugeno,
 )
-from choquet_ref.classifiers.api import class_indices
+from choquet_ref.batch.intervals import Interval
+from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.classifiers.rules.exponents import training_accuracies
-from choquet_ref.classifiers.rules.intervals import Interval
 from choquet_ref.classifiers.rules.model import rule_scores
 from tests.classifiers.rules.test_variants import METHODS, noisy
 

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.batch.choquet_form import array_integral
+from choquet_ref.batch.exponent_fitness import integral_accuracies, integral_problem
 from choquet_ref.batch.frm import soundness_degrees
-from choquet_ref.classifiers.api import class_indices, explain, fit, predict
+from choquet_ref.batch.rule_base import association_blocks
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
-from choquet_ref.classifiers.rules.associations import association_blocks
-from choquet_ref.classifiers.rules.integral_fitness import integral_accuracies, integral_problem
+from choquet_ref.classifiers.methods import fit
+from choquet_ref.classifiers.prediction import class_indices, explain, predict
 from choquet_ref.classifiers.rules.model import rule_scores
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.frm import (

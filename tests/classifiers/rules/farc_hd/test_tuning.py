@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import Partition, Rule, choquet, choquet_like, dataset, fit
-from choquet_ref.classifiers.rules import tuning
+from choquet_ref.batch.farc_hd import tuning
 from choquet_ref.classifiers.rules.farc_hd import farc_partitions
 from choquet_ref.classifiers.rules.model import rule_class_indices
 from choquet_ref.farc_hd import selected_rules, selection_fitness, shifted_partition

@@ -1,9 +1,10 @@
-"""The association degrees of a rule base, with none lost to underflow (clause 13.6).
+"""A rule base, and how strongly each rule fires, with no degree lost to underflow (clause 13.6).
 
 A row with a degree too small for a double is deep. Its degrees are found as logarithms, and lifted
 by one power of ten, which does not change its class.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
@@ -12,14 +13,46 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.batch.rules import least_log_matching, log_matching_blocks
+from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.rules import least_log_matching, log_matching_blocks, matching_blocks
 from choquet_ref.batch.underflow import DECADE, FLOOR, log_function, may_underflow, squeezed
-from choquet_ref.classifiers.rules.base import RuleBase, antecedent_table, matching_degrees
 from choquet_ref.integrals import choquet
+from choquet_ref.norms import TNorm
+from choquet_ref.partitions import Partition
+from choquet_ref.rules import Rule, label_row
 from choquet_ref.variants.choquet_form import Integral
 
 _LEAST_MEMBERSHIP: Final = float(ROUNDING) / 2  # clause 3.4 turns anything less into 0
 _LEAST_SHIFTED_MEMBERSHIP: Final = 1e-25
+
+
+@dataclass(frozen=True)
+class RuleBase:
+    """Rules over the labels of `partitions`, for `classes` classes, however they were learned."""
+
+    partitions: tuple[Partition, ...]
+    rules: tuple[Rule, ...]
+    classes: int
+    tnorm: TNorm  # from `reasoning_tnorm`
+
+
+def antecedent_table(base: RuleBase) -> Ints:
+    """Rules by attributes, with −1 where a rule leaves an attribute out."""
+    rows = list(map(label_row, base.rules))
+    return np.array(rows, dtype=np.intp).reshape(-1, len(base.partitions))
+
+
+def matching_degrees(
+    base: RuleBase, x: Floats, antecedents: Ints | None = None
+) -> Iterator[tuple[slice, Floats]]:
+    """Equation 2 for a block of rows at a time, as rules by rows, in doubles that may underflow."""
+    table = antecedent_table(base) if antecedents is None else antecedents
+    return matching_blocks(x, table, base.partitions, array_function(base.tnorm), base.classes)
+
+
+def largest_class(base: RuleBase) -> int:
+    """The most rules of one class that can fire."""
+    return max(Counter(rule.consequent for rule in base.rules).values(), default=1)
 
 
 @dataclass(frozen=True, eq=False)

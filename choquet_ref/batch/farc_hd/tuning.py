@@ -25,10 +25,10 @@ from choquet_ref.batch.farc_hd.matching import (
 from choquet_ref.batch.farc_hd.power_scores import power_scores
 from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.reasoning import Reasoning
+from choquet_ref.batch.rule_base import RuleBase, largest_class
 from choquet_ref.batch.rules import ArrayTNorm, positions
-from choquet_ref.classifiers.rules.base import RuleBase, largest_class
 from choquet_ref.classifiers.rules.power_fitness import gene_exponents
-from choquet_ref.classifiers.rules.reasoning import Reasoning
 from choquet_ref.frm import AC
 from choquet_ref.ga.chc import Contest
 from choquet_ref.ga.population import Individual

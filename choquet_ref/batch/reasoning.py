@@ -1,24 +1,56 @@
-"""The class scores of any rule base, a block of rows at a time."""
+"""The class scores and the classes that any rule base gives, a block of rows at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.batch.underflow import DECADE, FLOOR
-from choquet_ref.classifiers.rules.associations import (
+from choquet_ref.batch.frm import soundness_degrees, winning_classes
+from choquet_ref.batch.rule_base import (
+    RuleBase,
     class_members,
     exact_associations,
     first_lifts,
     lifted,
 )
-from choquet_ref.classifiers.rules.base import RuleBase
-from choquet_ref.classifiers.rules.reasoning import Reasoning, block_scores
+from choquet_ref.batch.underflow import DECADE, FLOOR
+from choquet_ref.frm import Method
 from choquet_ref.integrals import choquet
+from choquet_ref.variants.choquet_form import Integral
 
 _HIGHER_FLOOR: Final = FLOOR + 20 * DECADE
 _FURTHER_LIFT: Final = 100
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """A method, with all that it reads."""
+
+    method: Method
+    integral: Integral  # from `array_integral`
+    fallback: int | None = None  # the class given when every score is 0
+    exponents: tuple[float, ...] = ()  # the q of each class
+    weights: tuple[float, ...] = ()
+
+
+def block_scores(reasoning: Reasoning, associations: Sequence[Floats]) -> Floats:
+    """Rows by classes, from each class's associations."""
+    exponents = reasoning.exponents or (1.0,) * len(associations)
+    weights = np.array(reasoning.weights, dtype=float)
+    return np.column_stack(
+        [
+            soundness_degrees(own, reasoning.method, q, weights, reasoning.integral)
+            for own, q in zip(associations, exponents, strict=True)
+        ]
+    )
+
+
+def decisions(scores: Floats, fallback: int | None) -> Ints:
+    """The winning class or the fallback, and −1 for no class."""
+    winners = winning_classes(scores)
+    return winners if fallback is None else np.where(winners < 0, fallback, winners)
 
 
 class Scores(NamedTuple):

@@ -7,34 +7,23 @@ from numbers import Real
 from typing import Any, Final, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import InputError, one_of, require, sequence, whole
-from choquet_ref.classifiers.encoding import hyperplane_table, rule_table, training_table
-from choquet_ref.classifiers.hyperplane.columns import column_options
-from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, explain_hyperplane
+from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.model import (
     HYPERPLANE_METHODS,
     HyperplaneModel,
-    hyperplane_class_indices,
 )
-from choquet_ref.classifiers.rules.explanation import RuleExplanation, explain_rules
+from choquet_ref.classifiers.hyperplane.problem import column_options
+from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
+from choquet_ref.classifiers.prediction import (
+    Model,
+)
 from choquet_ref.classifiers.rules.fit import fit_rules, rule_option_names
-from choquet_ref.classifiers.rules.model import RuleModel, rule_class_indices
 from choquet_ref.classifiers.rules.usefulness import doubt_about
-from choquet_ref.datasets.coding import CodedRows, coded_row, coded_rows, unseen_values
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels
-from choquet_ref.datasets.notes import DataWarning
 from choquet_ref.frm import RULE_METHODS
-
-Model: TypeAlias = RuleModel | HyperplaneModel
-"""What `fit` gives."""
-
-Explanation: TypeAlias = RuleExplanation | HyperplaneExplanation
-"""What `explain` gives."""
 
 METHODS: Final = (*RULE_METHODS, *HYPERPLANE_METHODS)
 """The names that `fit` takes: the rule classifier's seven, and the two hyperplane fits."""
@@ -123,31 +112,6 @@ def doubted_fit(
     return model, doubt
 
 
-def predict(model: Model, x: Dataset | ArrayLike) -> tuple[Label | None, ...]:
-    """The class of each row, or None where no rule fires.
-
-    The columns of a data set or a data frame are matched by name, and others by position. A
-    nominal cell is the value itself, and one that was not met in training counts as missing.
-    """
-    labels = (*require_model(model).classes, None)
-    return tuple(labels[k] for k in class_indices(model, x).tolist())
-
-
-def explain(model: Model, row: ArrayLike) -> Explanation:
-    """How one row gets its class. `str()` of the result is readable.
-
-    A row of a data frame is matched by name, as in `predict`, and any other by position.
-    """
-    coded = coded_row(row, require_model(model).attributes, model.categories)
-    return explain_coded(model, _accepted(model, "row", coded)[0])
-
-
-def explain_coded(model: Model, row: Floats) -> Explanation:
-    if isinstance(model, HyperplaneModel):
-        return explain_hyperplane(model, row)
-    return explain_rules(model, row)
-
-
 def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
     if one_of("method", method, METHODS) in RULE_METHODS:
         return rule_option_names(method, learner)
@@ -156,43 +120,6 @@ def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
 
 def refuse_unsound(method: str, options: Mapping[str, Any]) -> None:
     require(method != "hyperplane_ga" or "class_weight" not in options, NO_CLASS_WEIGHT)
-
-
-def require_model(model: object) -> Model:
-    if isinstance(model, RuleModel | HyperplaneModel):
-        return model
-    hint = "the estimator's model_" if hasattr(model, "get_params") else "what fit returns"
-    raise InputError(f"model must be a fitted model, not a {type(model).__name__}; pass {hint}")
-
-
-def class_indices(model: Model, x: Dataset | ArrayLike) -> Ints:
-    """Indices into the model's classes, with −1 for no class."""
-    return coded_class_indices(model, rows_for(model, x))
-
-
-def coded_class_indices(model: Model, rows: Floats) -> Ints:
-    """`class_indices` of rows that are already in the model's terms, as from `rows_for`."""
-    if isinstance(model, HyperplaneModel):
-        return hyperplane_class_indices(model, rows)
-    return rule_class_indices(model, rows)
-
-
-def rows_for(model: Model, x: Dataset | ArrayLike) -> Floats:
-    """The model's attributes in each row: a nominal cell is an index or `UNSEEN`, a gap is NaN."""
-    return _accepted(model, "x", coded_rows(x, model.attributes, model.categories))
-
-
-def _accepted(model: Model, name: str, rows: CodedRows) -> Floats:
-    if not model.keeps_incomplete and np.isnan(rows.x).any():
-        row, i = np.argwhere(np.isnan(rows.x))[0]
-        raise InputError(
-            f"{name}[{f'{row}, ' if name == 'x' else ''}{i}] must be finite, but is missing; to "
-            "classify such rows, fit on a data set that has keep_incomplete=True"
-        )
-    if rows.unseen:
-        message = f"{unseen_values(rows.unseen)}; such a value is treated as missing"
-        warnings.warn(message, DataWarning, stacklevel=4)
-    return rows.x
 
 
 def _for_seen_classes(options: dict[str, Any], absent: set[Label]) -> dict[str, Any]:

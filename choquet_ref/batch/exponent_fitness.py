@@ -17,10 +17,8 @@ from numpy.typing import NDArray
 from choquet_ref._core.arrays import Floats, Ints, read_only, row_blocks
 from choquet_ref._core.checks import require
 from choquet_ref.batch.choquet_form import Levels, fired_levels, gains_and_losses, level_scores
-from choquet_ref.classifiers.rules.intervals import Interval, interval
-from choquet_ref.classifiers.rules.power_fitness import gene_exponents
-from choquet_ref.classifiers.rules.reasoning import decisions
-from choquet_ref.classifiers.rules.votes import tally, vote_counts
+from choquet_ref.batch.intervals import Interval, interval
+from choquet_ref.batch.reasoning import decisions
 from choquet_ref.frm import GENE_RANGE
 from choquet_ref.variants.choquet_form import ChoquetLike
 from choquet_ref.variants.user_functions import unwrapped
@@ -197,3 +195,21 @@ def _chosen_levels(levels: Levels, chosen: Ints) -> Levels:
         counts.sum()
     )
     return Levels(levels.previous[index], levels.value[index], levels.share[index], counts)
+
+
+def gene_exponents(genes: Floats) -> Floats:
+    return np.where(genes <= 1, genes, 1 / (2 - genes))
+
+
+def vote_counts(
+    is_right: NDArray[np.bool_], open_rows: Ints, votes: Floats | None
+) -> tuple[int, int, Floats | None]:
+    """The votes of the rows that are always right, of all rows, and of each that is still open."""
+    if votes is None:
+        return int(is_right.sum()), len(is_right), None
+    return int(votes[is_right].sum()), int(votes.sum()), votes[open_rows]
+
+
+def tally(is_right: NDArray[np.bool_], votes: Floats | None) -> Ints | Floats:
+    """The votes that each chromosome wins, from a table of chromosomes by rows."""
+    return np.asarray(np.count_nonzero(is_right, axis=1) if votes is None else is_right @ votes)
