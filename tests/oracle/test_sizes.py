@@ -21,7 +21,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Listed,
     Nullable,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Whole,
 )
@@ -42,7 +42,7 @@ def parts(kind, value, path=""):
                 yield from parts(field, value[key], f"{path.removesuffix('[]')}.{key}".lstrip("."))
         case Nullable(present) if value is not None:
             yield from parts(present, value, path)
-        case Table():
+        case SubsetTable():
             yield path, kind, len(value).bit_length() - 1
         case Weights():
             yield path, kind, len(value)
@@ -65,14 +65,14 @@ def declared(kind, path=""):
         case Listed(item):
             yield path, kind
             yield from declared(item, f"{path}[]")
-        case Table() | Weights() | Whole():
+        case SubsetTable() | Weights() | Whole():
             yield path, kind
 
 
 def needed_sizes(operation):
     kinds = dict(declared(Record(operation.arguments)))
     everything = [*kinds.values(), *(kind for _, kind in declared(operation.result))]
-    table_axes = {kind.axis for kind in everything if isinstance(kind, Table)}
+    table_axes = {kind.axis for kind in everything if isinstance(kind, SubsetTable)}
 
     def needed(kind):
         if isinstance(kind, Whole) and kind.index_of in table_axes:
@@ -193,7 +193,7 @@ def test_more_cases_or_larger_tables_change_no_id(name):
 def test_tables_stay_within_12_elements_unless_more_are_asked_for():
     def largest(cases):
         found = (part for case in cases for part in parts(Record(case.arguments), case.args))
-        return max(size for _, kind, size in found if isinstance(kind, Table))
+        return max(size for _, kind, size in found if isinstance(kind, SubsetTable))
 
     assert largest(case for name in OPERATIONS for case in aimed(name)) <= 12
     assert largest(aimed_cases(OPERATIONS["sugeno"], Settings(max_elements=14), "lists")) == 14

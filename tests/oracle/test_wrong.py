@@ -9,7 +9,7 @@ from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
 from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.functions import FORMS, Functions
-from choquet_ref.oracle.declaring.kinds import Listed, Real, Record, Table
+from choquet_ref.oracle.declaring.kinds import Listed, Real, Record, SubsetTable
 from tests.oracle.implementations import (
     correct,
     in_float32,
@@ -37,7 +37,7 @@ def first_failure(name, function, forms=("lists",), vectors=True, **options):
 def real_parts(kind, path=()):
     """The path of field names to each real number, or list of them, in a result."""
     match kind:
-        case Real() | Table():
+        case Real() | SubsetTable():
             yield path
         case Listed(item):
             yield from real_parts(item, path)

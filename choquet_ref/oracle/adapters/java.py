@@ -73,7 +73,7 @@ def _parts(operations: Sequence[Operation]) -> Mapping[str, str]:
                 return "String"
             case kinds.Listed(item):
                 return java_type(item, name.removesuffix("s")) + "[]"
-            case kinds.Weights() | kinds.Table():
+            case kinds.Weights() | kinds.SubsetTable():
                 return "double[]"
             case kinds.Nullable(present):
                 plain = java_type(present, name)

@@ -58,7 +58,7 @@ def shape(kind: Kind) -> Json:
             return "text"
         case kinds.Listed(item):
             return [shape(item)]
-        case kinds.Weights() | kinds.Table():
+        case kinds.Weights() | kinds.SubsetTable():
             return ["number"]
         case kinds.Record(fields):
             return {key: shape(field) for key, field in fields.items()}

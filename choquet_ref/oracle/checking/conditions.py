@@ -27,7 +27,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Listed,
     Name,
     Record,
-    Table,
+    SubsetTable,
     Weights,
 )
 from choquet_ref.oracle.declaring.operation import Operation
@@ -153,7 +153,7 @@ def _is_numeric(term: str, arguments: Fields) -> bool:
     if not found or found[2] not in kinds:
         return term == "n" and has_axis(Record(arguments), "n")
     if found[1] == "len":
-        return isinstance(kinds[found[2]], Listed | Table | Weights)
+        return isinstance(kinds[found[2]], Listed | SubsetTable | Weights)
     return not isinstance(item_kind(kinds[found[2]]), Name | Record)
 
 

@@ -21,7 +21,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Nullable,
     Real,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Whole,
     Word,
@@ -85,7 +85,7 @@ def held(kind: Kind, value: Json, form: str) -> Any:
             return int(value)
         case Weights() if form == "fractions" and abs(sum(value) - 1) < ROUNDING:
             return list(decoded(kind, value, "weights"))
-        case Weights() | Table():
+        case Weights() | SubsetTable():
             return held(Listed(REAL), value, form)
         case Listed(item):
             items = [held(item, v, form) for v in value]
@@ -126,7 +126,7 @@ def _as_json(kind: Kind, result: Any) -> Json:
             return str(value)
         case Listed(item) if isinstance(value, list | tuple):
             return [_as_json(item, v) for v in value]
-        case Weights() | Table():
+        case Weights() | SubsetTable():
             return _as_json(Listed(REAL), value)
         case Record(fields):
             try:

@@ -11,7 +11,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Kind,
     Name,
     Record,
-    Table,
+    SubsetTable,
     decoded_fields,
     encoded,
     kind_text,
@@ -38,7 +38,9 @@ def lookalikes(operation: Operation) -> Iterator[Habit]:
 
 
 def _shape(kind: Kind) -> str:
-    return "table" if isinstance(kind, Table) else kind_text(kind).replace("weights", "[number]")
+    return (
+        "table" if isinstance(kind, SubsetTable) else kind_text(kind).replace("weights", "[number]")
+    )
 
 
 def _taken_for(other: Operation, fixed: Args) -> Habit:

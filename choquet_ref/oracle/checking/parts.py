@@ -12,7 +12,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Listed,
     Nullable,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Word,
 )
@@ -38,7 +38,7 @@ def item_kind(kind: Kind) -> Kind:
     match kind:
         case Listed(inner) | Nullable(inner):
             return item_kind(inner)
-        case Table() | Weights():
+        case SubsetTable() | Weights():
             return REAL
     return kind
 
@@ -62,7 +62,7 @@ def has_axis(kind: Kind, axis: str) -> bool:
     match kind:
         case Listed(item, own):
             return own == axis or has_axis(item, axis)
-        case Weights(own) | Table(_, own):
+        case Weights(own) | SubsetTable(_, own):
             return own == axis
         case Record(fields):
             return any(has_axis(field, axis) for field in fields.values())
@@ -86,9 +86,9 @@ def _items(kind: Kind, part: Part) -> Iterator[Part]:
     match kind:
         case Nullable(present):
             yield from () if part.value is None else _items(present, part)
-        case Listed() | Weights() | Table():
+        case Listed() | Weights() | SubsetTable():
             item = kind.item if isinstance(kind, Listed) else REAL
-            axis = "" if isinstance(kind, Table) else kind.axis
+            axis = "" if isinstance(kind, SubsetTable) else kind.axis
             for i, value in enumerate(part.value):
                 place = {**part.place, axis: i} if axis else part.place
                 yield from _items(item, Part(value, (*part.path, i), place))
@@ -107,7 +107,7 @@ def _axes(kind: Kind, value: Json) -> Iterator[tuple[str, int]]:
                 yield from _axes(item, v)
         case Weights(axis):
             yield axis, len(value)
-        case Table(_, axis):
+        case SubsetTable(_, axis):
             yield axis, len(value).bit_length() - 1
         case Record(fields):
             for key, field in fields.items():

@@ -17,7 +17,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Nullable,
     Real,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Whole,
     Word,
@@ -116,7 +116,7 @@ def _without(kind: Kind, value: Json, axis: str, dropped: range, keep_present: b
             return [_without(item, v, axis, dropped, keep_present) for v in kept]
         case Weights(own_axis) if own_axis == axis:
             return _summing_to_one([w for i, w in enumerate(value) if i not in dropped])
-        case Table(role, own_axis) if own_axis == axis:
+        case SubsetTable(role, own_axis) if own_axis == axis:
             mask = sum(1 << i for i in dropped)
             table = [v for a, v in enumerate(value) if a & mask == mask * keep_present]
             if role == "fuzzy measure":
@@ -138,7 +138,7 @@ def _rounded(kind: Kind, value: Json, digits: int) -> Json:
             return round(value, digits)
         case Listed(item):
             return [_rounded(item, v, digits) for v in value]
-        case Table():
+        case SubsetTable():
             return [round(v, digits) for v in value]
         case Weights():
             return _summing_to_one([round(w, digits) for w in value])
@@ -161,13 +161,13 @@ def _simpler(kind: Kind, value: Json, by_item: bool = True) -> Iterator[Json]:
             )
         case Word():
             yield from ("0", "1", value[: len(value) // 2], value[:-1])
-        case Listed() | Table() | Weights():
+        case Listed() | SubsetTable() | Weights():
             yield from (_rounded(kind, value, digits) for digits in (0, 1, 2, 4))
             item = kind.item if isinstance(kind, Listed) else REAL
             if isinstance(kind, Listed) and isinstance(item, Real):
                 yield _ranked(value)
             # A measure stays 0 on the empty set, even where the reference takes any table.
-            first = int(isinstance(kind, Table) and kind.role != "set function")
+            first = int(isinstance(kind, SubsetTable) and kind.role != "set function")
             for i in range(first, len(value) if by_item else 0):
                 yield from ([*value[:i], v, *value[i + 1 :]] for v in _simpler(item, value[i]))
         case Record(fields):

@@ -21,7 +21,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Name,
     Real,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Whole,
     Word,
@@ -61,7 +61,7 @@ def traits_of(case: Case) -> Traits:
             is_single = name in arguments and not isinstance(kind, Listed)
             counts[name if is_single else f"max({name})"] = max(values)
         elif isinstance(item, Real):
-            edges |= _edges(name, values, is_table=isinstance(kind, Table))
+            edges |= _edges(name, values, is_table=isinstance(kind, SubsetTable))
     return Traits(frozenset(plain), frozenset(edges | _relations(case)), counts)
 
 

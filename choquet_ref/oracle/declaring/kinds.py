@@ -74,7 +74,7 @@ class Weights:
 
 
 @dataclass(frozen=True)
-class Table:
+class SubsetTable:
     """2^n numbers in bit-mask order."""
 
     role: Literal["fuzzy measure", "signed measure", "set function"]
@@ -92,7 +92,9 @@ class Nullable:
     present: "Kind"
 
 
-Kind: TypeAlias = Real | Whole | Word | Truth | Name | Listed | Weights | Table | Record | Nullable
+Kind: TypeAlias = (
+    Real | Whole | Word | Truth | Name | Listed | Weights | SubsetTable | Record | Nullable
+)
 
 Fields: TypeAlias = Mapping[str, Kind]
 
@@ -103,9 +105,9 @@ WORD: Final = Word()
 TRUTH: Final = Truth()
 VECTOR: Final = Listed(REAL, "n")
 SIZE: Final = Whole(1, MAX_ELEMENTS)
-FUZZY_MEASURE: Final = Table("fuzzy measure")
-SIGNED_MEASURE: Final = Table("signed measure")
-SET_FUNCTION: Final = Table("set function")
+FUZZY_MEASURE: Final = SubsetTable("fuzzy measure")
+SIGNED_MEASURE: Final = SubsetTable("signed measure")
+SET_FUNCTION: Final = SubsetTable("set function")
 
 
 def kind_text(kind: Kind) -> str:
@@ -124,7 +126,7 @@ def kind_text(kind: Kind) -> str:
             return f"[{kind_text(item)}]"
         case Weights():
             return "weights"
-        case Table(role):
+        case SubsetTable(role):
             return "table" if role == "set function" else f"table of a {role}"
         case Record(fields):
             return "{" + ", ".join(f"{k}: {kind_text(v)}" for k, v in fields.items()) + "}"
@@ -163,7 +165,7 @@ def decoded(kind: Kind, value: Json, name: str) -> Any:
             weight_vector(name, tuple(map(float, weights)))
             total = sum_of(weights)
             return weights if total == 1 else tuple(w / total for w in weights)
-        case Table(role):
+        case SubsetTable(role):
             table = decoded(VECTOR, value, name)
             whole(f"the n of {name}", element_count(len(table)), 1, MAX_ELEMENTS)
             return _exact_fuzzy_table(table, value) if role == "fuzzy measure" else table
@@ -196,7 +198,7 @@ def encoded(kind: Kind, value: Any) -> Json:
             return bool(value)
         case Name():
             return value
-        case Listed(Real()) | Weights() | Table():
+        case Listed(Real()) | Weights() | SubsetTable():
             return list(map(_exact, tabulate(value) if callable(value) else value))
         case Listed(item):
             return [encoded(item, v) for v in value]

@@ -15,7 +15,7 @@ from choquet_ref.oracle.declaring.kinds import (
     Nullable,
     Real,
     Record,
-    Table,
+    SubsetTable,
     Weights,
     Whole,
 )
@@ -44,7 +44,7 @@ def representable(kind: Kind, value: Json, precision: Precision) -> Json:
             return _rounded(value, precision)
         case Weights() if precision is SINGLE_PRECISION:
             return _single_weights(value)
-        case Weights() | Table():
+        case Weights() | SubsetTable():
             return representable(Listed(REAL), value, precision)
         case Listed(Real()) if precision is DOUBLE_PRECISION:
             return [v if type(v) is int else float(v) for v in value]

@@ -31,7 +31,7 @@ from choquet_ref.oracle.declaring.operation import (
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
 
-Table: TypeAlias = Sequence[Sequence[Fraction]]
+Results: TypeAlias = Sequence[Sequence[Fraction]]
 
 RESULTS: Final[Fields] = {"results": Listed(Listed(REAL, "methods"), "sets")}
 _CLASSES: Final = Listed(WHOLE, "rows")
@@ -54,7 +54,7 @@ def results_inputs(source: Source) -> Args:
     return {"results": [cells[i : i + k] for i in range(0, n * k, k)]}
 
 
-def of_ranks(answer: Any, results: Table) -> Decision:
+def of_ranks(answer: Any, results: Results) -> Decision:
     """An answer that holds unless rounding carries two leads across the edge of a tie.
 
     Rounding may also swap neighbours, so a gap is sure only if every row's width agrees on it.
@@ -93,7 +93,7 @@ def _grid_results(source: Source) -> Args:
     return {"results": [inputs.grid(source, k) for _ in range(source.integer(1, 5))]}
 
 
-def _ignores_difficulty(f: Callable[..., Any], results: Table) -> list[Claim]:
+def _ignores_difficulty(f: Callable[..., Any], results: Results) -> list[Claim]:
     return [equal(f([[x + 1 for x in results[0]], *results[1:]]), f(results))]
 
 
@@ -106,7 +106,7 @@ _ALIGNED: Final = Law(
 )
 
 
-def _rank_squares(results: Table) -> tuple[int, int, Fraction, Fraction, Fraction]:
+def _rank_squares(results: Results) -> tuple[int, int, Fraction, Fraction, Fraction]:
     """n, k, Σ R_j², Σ S_i², and the sum of the squares of all the places."""
     ranks = aligned_ranks(results)
     n, k = len(ranks), len(ranks[0])
@@ -116,14 +116,14 @@ def _rank_squares(results: Table) -> tuple[int, int, Fraction, Fraction, Fractio
     return n, k, Fraction(by_method), Fraction(by_set), Fraction(places)
 
 
-def _statistic_units(results: Table) -> Fraction:
+def _statistic_units(results: Results) -> Fraction:
     n, k, by_method, by_set, places = _rank_squares(results)
     within = places - by_set / k
     statistic = (k - 1) * (by_method - Fraction(k * n**2 * (k * n + 1) ** 2, 4)) / within
     return 2 * (n + k + 8) * ((k - 1) * by_method + statistic * places) / within
 
 
-def _keels_statistic(results: Table) -> Decision:
+def _keels_statistic(results: Results) -> Decision:
     n, k, by_method, by_set, places = _rank_squares(results)
     require(places != by_set, "the denominator is 0")
     between = by_method / k - Fraction(k * n**2 * (k * n + 1) ** 2, 4)

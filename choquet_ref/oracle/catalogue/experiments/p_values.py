@@ -14,7 +14,7 @@ from choquet_ref.experiments.statistics import MAX_FREEDOM, holm, mean_aligned_r
 from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     LOWER_IS_BETTER,
     RESULTS,
-    Table,
+    Results,
     of_ranks,
     results_inputs,
 )
@@ -94,7 +94,7 @@ def _tail_inputs(source: Source) -> Args:
 
 
 @shared
-def _squared_scores(results: Table, control: int) -> Sequence[Fraction]:
+def _squared_scores(results: Results, control: int) -> Sequence[Fraction]:
     """z² of each other method."""
     ranks = [*mean_aligned_ranks(results)]
     n, k = len(results), len(ranks)
@@ -103,20 +103,20 @@ def _squared_scores(results: Table, control: int) -> Sequence[Fraction]:
 
 
 @shared
-def _tails(results: Table, control: int) -> Sequence[Fraction]:
+def _tails(results: Results, control: int) -> Sequence[Fraction]:
     """erfc(z / √2) is the chi-square tail at z², with one degree of freedom."""
     return [precise_tail(square, 1) for square in _squared_scores(results, control)]
 
 
-def _control_p_values(results: Table, control: int, sides: int = 2) -> Decision:
+def _control_p_values(results: Results, control: int, sides: int = 2) -> Decision:
     return of_ranks([tail * sides / 2 for tail in _tails(results, control)], results)
 
 
-def _control_slopes(results: Table, control: int) -> list[Fraction]:
+def _control_slopes(results: Results, control: int) -> list[Fraction]:
     return [16 * len(results) * (4 + square) for square in _squared_scores(results, control)]
 
 
-def _control_units(results: Table, control: int) -> list[Fraction]:
+def _control_units(results: Results, control: int) -> list[Fraction]:
     pairs = zip(_control_slopes(results, control), _tails(results, control), strict=True)
     return [slope * tail for slope, tail in pairs]
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.subsets import element_count, subset_of
-from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, Table, encoded
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, SubsetTable, encoded
 from choquet_ref.oracle.declaring.operation import Bound, Operation, convention, sending
 
 _Order: TypeAlias = Callable[[int], Sequence[int]]
@@ -23,7 +23,7 @@ def _reversed_bits(n: int) -> list[int]:
 
 def _reordered(kind: Kind, value: Json, order: _Order) -> Json:
     """`value` with each of its tables in another order. It may be an error bound of that shape."""
-    if isinstance(kind, Table) and isinstance(value, list | tuple):
+    if isinstance(kind, SubsetTable) and isinstance(value, list | tuple):
         return [value[a] for a in order(element_count(len(value)))]
     if isinstance(kind, Record) and isinstance(value, dict):
         return {key: _reordered(kind.fields[key], item, order) for key, item in value.items()}
@@ -32,7 +32,7 @@ def _reordered(kind: Kind, value: Json, order: _Order) -> Json:
 
 def _has_table(kind: Kind) -> bool:
     fields = kind.fields.values() if isinstance(kind, Record) else ()
-    return isinstance(kind, Table) or any(map(_has_table, fields))
+    return isinstance(kind, SubsetTable) or any(map(_has_table, fields))
 
 
 def _listing(order: _Order) -> Callable[[Operation], Operation]:
