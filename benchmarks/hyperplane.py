@@ -12,6 +12,7 @@ import numpy as np
 from measuring import peak_megabytes, timed
 
 from choquet_ref._core.checks import InputError
+from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.classifiers.hyperplane.fitness import penalised_distances
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning, threshold_penalties
 from choquet_ref.classifiers.hyperplane.problem import HyperplaneOptions, hyperplane_problem
@@ -24,7 +25,6 @@ from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sam
 from choquet_ref.ga.binary_operators import decode_gene
 from choquet_ref.ga.stream import uniform_array
 from choquet_ref.hyperplane import multiclass_distance, projection
-from choquet_ref.signed_measures import MobiusMeasure
 
 RATIO, MEGABYTES, REFUSAL_SECONDS = 30, 500, 0.1
 POPULATION, BITS = 100, 10

@@ -15,7 +15,7 @@ from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.frm import gene_exponent
-from choquet_ref.ga.chc import ChcSettings, chc
+from choquet_ref.ga.chc_driver import ChcSettings, chc
 
 DENSE_RATIO, MEGABYTES, CHC_RATIO = 2, 300, 20
 

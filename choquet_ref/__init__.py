@@ -69,8 +69,7 @@ from choquet_ref.frm import (
     soundness_degree,
     winning_class,
 )
-from choquet_ref.fusions import bpc_fusion, gm_fusion, na2_fusion, na_fusion
-from choquet_ref.ga.binary import BinaryRecord, BinaryResult, BinarySettings, binary_ga
+from choquet_ref.ga.binary_driver import BinaryRecord, BinaryResult, BinarySettings, binary_ga
 from choquet_ref.ga.binary_operators import (
     BinaryChromosome,
     decode_gene,
@@ -81,7 +80,7 @@ from choquet_ref.ga.binary_operators import (
     roulette,
     selection_probabilities,
 )
-from choquet_ref.ga.chc import ChcRecord, ChcResult, ChcSettings, chc
+from choquet_ref.ga.chc_driver import ChcRecord, ChcResult, ChcSettings, chc
 from choquet_ref.ga.chc_operators import (
     Chromosome,
     gray_code,
@@ -136,8 +135,10 @@ from choquet_ref.integrals import (
     ct_integral,
     d_choquet_integral,
     mobius_choquet,
+    signed_choquet,
     sipos,
     sugeno,
+    weighted_choquet,
 )
 from choquet_ref.measures import (
     additivity_violation,
@@ -147,8 +148,10 @@ from choquet_ref.measures import (
     is_additive,
     is_fuzzy_measure,
     is_symmetric,
+    k_additive_subsets,
     lambda_measure,
     measure_from_draws,
+    measure_norm,
     median_position,
     order_statistic_measure,
     owa_measure,
@@ -157,15 +160,9 @@ from choquet_ref.measures import (
     symmetry_violation,
     weighted_mean_measure,
 )
-from choquet_ref.metrics import (
-    balanced_accuracy,
-    class_auc,
-    class_precisions,
-    class_recalls,
-    confusion_matrix,
-)
 from choquet_ref.norms import (
     TNorm,
+    bpc_fusion,
     dombi_tconorm,
     dombi_tnorm,
     drastic_tconorm,
@@ -174,12 +171,15 @@ from choquet_ref.norms import (
     einstein_tnorm,
     frank_tconorm,
     frank_tnorm,
+    gm_fusion,
     hamacher_tconorm,
     hamacher_tnorm,
     lukasiewicz_tconorm,
     lukasiewicz_tnorm,
     maximum_tconorm,
     minimum_tnorm,
+    na2_fusion,
+    na_fusion,
     nilpotent_maximum_tconorm,
     nilpotent_minimum_tnorm,
     probabilistic_tconorm,
@@ -197,11 +197,19 @@ from choquet_ref.partitions import (
 from choquet_ref.properties import (
     Violation,
     additivity_order,
+    dual_measure,
+    from_cardinality_order,
     is_k_additive,
+    is_regular,
+    is_signed_measure,
     is_submodular,
     is_supermodular,
+    mobius,
+    signed_table,
     submodularity_violation,
     supermodularity_violation,
+    to_cardinality_order,
+    zeta,
 )
 from choquet_ref.rules import (
     Rule,
@@ -214,27 +222,15 @@ from choquet_ref.rules import (
     resolve_conflicts,
 )
 from choquet_ref.scores import (
+    balanced_accuracy,
+    class_auc,
+    class_precisions,
+    class_recalls,
+    confusion_matrix,
     fused_probabilities,
     interval_probabilities,
     score_shares,
     weighted_penalised_factor,
-)
-from choquet_ref.signed_measures import (
-    MobiusMeasure,
-    is_regular,
-    is_signed_measure,
-    k_additive_subsets,
-    measure_norm,
-    signed_choquet,
-    signed_table,
-    weighted_choquet,
-)
-from choquet_ref.transforms import (
-    dual_measure,
-    from_cardinality_order,
-    mobius,
-    to_cardinality_order,
-    zeta,
 )
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Term, choquet_like
 from choquet_ref.variants.names import (
@@ -259,7 +255,6 @@ _PUBLIC_MODULES = (
     "testing",
     "sklearn",
     "plots",
-    "extensions",
 )
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for a module

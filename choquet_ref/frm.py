@@ -1,34 +1,17 @@
-"""The fuzzy reasoning method: Barrenechea et al. 2013, Equations 3 to 5, 7 and 8."""
+"""The fuzzy reasoning method: Barrenechea et al. 2013, Equations 2 to 5, 7 and 8."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Final, TypeAlias
+from typing import Final
 
-from choquet_ref._core.arithmetic import ROUNDING, Number, like, sum_of
-from choquet_ref._core.checks import (
-    degree,
-    degrees,
-    non_negative,
-    number,
-    one_of,
-    require,
-    shown,
-    whole,
-)
+from choquet_ref._core.arithmetic import ROUNDING, Number, like
+from choquet_ref._core.checks import degree, degrees, non_negative, number, require, shown, whole
 from choquet_ref._core.subsets import Measure
 from choquet_ref.integrals import choquet
-from choquet_ref.measures import (
-    cardinality_measure,
-    median_position,
-    order_statistic_measure,
-    owa_measure,
-    power_measure,
-    weighted_mean_measure,
-)
 from choquet_ref.norms import TNorm, product_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule, checked_example, matching_degree
 from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.methods import RULE_METHODS, Aggregation, named_method
 
 __all__ = [
     "GENE_RANGE",
@@ -44,54 +27,6 @@ __all__ = [
     "soundness_degree",
     "winning_class",
 ]
-
-Aggregation: TypeAlias = Callable[[Sequence[Number]], Number]
-"""A class's score from the positive association degrees of its rules."""
-
-GENE_RANGE: Final = (0.01, 1.99)
-"""The interval in which CHC searches for each gene (Section 3.2)."""
-
-
-@dataclass(frozen=True)
-class Method:
-    """A reasoning method of Table 2: a plain aggregation, or a measure for an integral."""
-
-    name: str
-    aggregation: Aggregation | None = None
-    measure: Callable[..., Measure] | None = None  # of n, and of `q` or `weights` if it reads them
-    reads_q: bool = False
-    reads_weights: bool = False
-
-    def aggregation_for(
-        self, q: Number, weights: Sequence[Number], integral: Integral
-    ) -> Aggregation:
-        if self.measure is None:
-            assert self.aggregation is not None
-            return self.aggregation
-        measure = self.measure
-        read = (q,) if self.reads_q else (weights,) if self.reads_weights else ()
-        return choquet_aggregation(lambda n: measure(n, *read), integral)
-
-
-MAX: Final = Method("max", aggregation=max)
-AC: Final = Method("ac", aggregation=sum)
-CARD: Final = Method("card", measure=cardinality_measure)
-DIRAC: Final = Method("dirac", measure=lambda n: order_statistic_measure(n, median_position(n)))
-WMEAN: Final = Method(
-    "wmean", measure=lambda n, w: weighted_mean_measure(_leading_weights(w, n)), reads_weights=True
-)
-OWA: Final = Method(
-    "owa", measure=lambda n, w: owa_measure(_leading_weights(w, n)), reads_weights=True
-)
-CARD_GA: Final = Method("card_ga", measure=power_measure, reads_q=True)
-
-_METHODS: Final = {m.name: m for m in (MAX, AC, CARD, DIRAC, WMEAN, OWA, CARD_GA)}
-RULE_METHODS: Final = tuple(_METHODS)
-"""The names of the reasoning methods."""
-
-
-def named_method(name: str) -> Method:
-    return _METHODS[one_of("method", name, _METHODS)]
 
 
 def association_degree(matching: Number, weight: Number) -> Number:
@@ -191,6 +126,10 @@ def classify(
     return winning_class(class_scores(example, rules, partitions, aggregations, tnorm))
 
 
+GENE_RANGE: Final = (0.01, 1.99)
+"""The interval in which CHC searches for each gene (Section 3.2)."""
+
+
 def gene_exponent(gene: Number) -> Number:
     """The exponent q of the power measure that a gene in (0, 2) stands for.
 
@@ -199,11 +138,3 @@ def gene_exponent(gene: Number) -> Number:
     g = number("gene", gene)
     require(0 < g < 2, f"gene must be in (0, 2), not {shown(g)}")
     return g if g <= 1 else 1 / (2 - g)
-
-
-def _leading_weights(weights: Sequence[Number], n: int) -> tuple[Number, ...]:
-    require(len(weights) >= n, f"{n} rules fire, but there are only {len(weights)} weights")
-    leading = non_negative("weights", weights[:n])
-    require(leading[0] > 0, "the first weight must be positive")
-    total = sum_of(leading)
-    return tuple(w / total for w in leading)

@@ -29,13 +29,10 @@ from choquet_ref._core.checks import (
     shown,
     whole,
 )
-from choquet_ref._core.subsets import Measure, as_function
-from choquet_ref.signed_measures import (
-    MobiusMeasure,
-    measure_norm,
-    signed_choquet,
-    signed_table,
-)
+from choquet_ref._core.subsets import Measure, MobiusMeasure, as_function
+from choquet_ref.integrals import signed_choquet
+from choquet_ref.measures import measure_norm
+from choquet_ref.properties import signed_table
 
 MAX_REGULAR_ELEMENTS: Final = 16
 """Past this n, normalising a Möbius measure bounds max |μ(A)| instead of searching every subset."""

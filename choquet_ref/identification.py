@@ -9,8 +9,8 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import number, numbers, one_of, require, same_length, sequence, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure, as_function, element_count, tabulate
 from choquet_ref.indices import mean_squared_gain, pairwise_interactions, shapley
-from choquet_ref.integrals import mobius_choquet
-from choquet_ref.signed_measures import signed_choquet, signed_table
+from choquet_ref.integrals import mobius_choquet, signed_choquet
+from choquet_ref.properties import signed_table
 
 QUANTITIES: Final = {"score": 1, "shapley": 1, "interaction": 2}
 """What a constraint can be about, and how many indices pick one out."""

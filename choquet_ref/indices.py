@@ -19,8 +19,7 @@ from choquet_ref._core.subsets import (
     subset_of,
     tabulate,
 )
-from choquet_ref.properties import fuzzy_table, require_fuzzy
-from choquet_ref.transforms import mobius
+from choquet_ref.properties import fuzzy_table, mobius, require_fuzzy
 
 
 def shapley(measure: Measure) -> tuple[Number, ...]:

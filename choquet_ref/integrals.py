@@ -5,18 +5,20 @@ x_(i−1), `value` is x_(i), and `m` is m(A_(i)).
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from fractions import Fraction
-from typing import Any, Final, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from choquet_ref._core.arithmetic import Number, like, sqrt
+from choquet_ref._core.arithmetic import Number, clamp, like, magnitude, slack
 from choquet_ref._core.checks import (
+    InputError,
+    degrees,
     non_negative,
     number,
     numbers,
     refusing_overflow,
     require,
+    same_length,
     shown,
+    weight_vector,
 )
 from choquet_ref._core.subsets import (
     Measure,
@@ -24,14 +26,12 @@ from choquet_ref._core.subsets import (
     Subset,
     as_function,
     subset_of,
+    subset_text,
     tabulate,
     upper_sets,
 )
-from choquet_ref.levels import require_fuzzy_chain
-from choquet_ref.measures import fuzzy_table
 from choquet_ref.norms import TNorm
-from choquet_ref.variants.choquet_form import ChoquetLike, Slot
-from choquet_ref.variants.operators import FUSIONS, TNORMS, Operator, by_family
+from choquet_ref.properties import checked_signed, fuzzy_table, signed_table
 
 Fusion: TypeAlias = Callable[[Number, Number], Number]
 """A function from [0, 1]² to [0, 1]."""
@@ -76,14 +76,26 @@ def mobius_choquet(x: Sequence[Number], coefficients: Measure) -> Number:
     return sum(a * min(x[i] for i in subset) for subset, a in terms)
 
 
-SUGENO: Final = ChoquetLike(
-    "sugeno",
-    clause="10.1",
-    term=lambda previous, value, m: _smaller(value, m),
-    takes_maximum=True,
-    needs_degrees=False,
-    rises_with_m=True,
-)
+@refusing_overflow
+def signed_choquet(x: Sequence[Number], measure: Measure) -> Number:
+    """The Choquet integral of any real x with respect to a signed measure.
+
+    Fang et al. 2010, Section 2 (clause 7.5): with the values in ascending order and f(x'_0) = 0,
+    (c)∫ f dμ = Σ (f(x'_j) − f(x'_(j−1))) · μ({x'_j, …, x'_n}).
+    """
+    found = levels(x, measure if callable(measure) else signed_table(measure))
+    if callable(measure):
+        checked_signed(
+            numbers("measure", [measure(frozenset()), *(level.measure for level in found)])
+        )
+    return sum((value - previous) * m for previous, value, m, _ in found)
+
+
+def weighted_choquet(x: Sequence[Number], weights: Sequence[Number], measure: Measure) -> Number:
+    """Fang et al. 2010, Section 2 (clause 7.6): (c)∫ ω·f dμ, for f >= 0 and ω that sums to 1."""
+    f, omega = non_negative("x", x), weight_vector("weights", weights)
+    same_length(x=f, weights=omega)
+    return signed_choquet([w * value for w, value in zip(omega, f, strict=True)], measure)
 
 
 def sugeno(x: Sequence[Number], measure: Measure) -> Number:
@@ -91,16 +103,8 @@ def sugeno(x: Sequence[Number], measure: Measure) -> Number:
 
     Clause 10.1: S_m(x) = max min(x_(i), m(A_(i))).
     """
-    return SUGENO(x, measure)
-
-
-CT: Final = ChoquetLike(
-    "ct",
-    clause="10.4",
-    slots=(Slot("tnorm", "the t-norm", TNORMS),),
-    term=lambda previous, value, m, t: t(value - previous, m),
-    rises_with_m=True,
-)
+    levels = unit_levels(non_negative("x", x), measure)
+    return like_levels(max(min(value, m) for _, value, m, _ in levels), levels)
 
 
 def ct_integral(x: Sequence[Number], measure: Measure, tnorm: TNorm) -> Number:
@@ -108,16 +112,9 @@ def ct_integral(x: Sequence[Number], measure: Measure, tnorm: TNorm) -> Number:
 
     Clause 10.4: Σ T(x_(i) − x_(i−1), m(A_(i))).
     """
-    return CT.of(tnorm)(x, measure)
-
-
-CC: Final = ChoquetLike(
-    "cc",
-    clause="10.5",
-    slots=(Slot("copula", "the copula", TNORMS, needs_copula=True),),
-    term=lambda previous, value, m, c: c(value, m) - c(previous, m),
-    rises_with_m=True,
-)
+    levels = unit_levels(degrees("x", x), measure)
+    total = sum(tnorm(value - previous, m) for previous, value, m, _ in levels)
+    return like_levels(total, levels)
 
 
 def cc_integral(x: Sequence[Number], measure: Measure, copula: Fusion) -> Number:
@@ -125,17 +122,9 @@ def cc_integral(x: Sequence[Number], measure: Measure, copula: Fusion) -> Number
 
     Clause 10.5: Σ C(x_(i), m(A_(i))) − C(x_(i−1), m(A_(i))).
     """
-    return CC.of(copula)(x, measure)
-
-
-CF: Final = ChoquetLike(
-    "cf",
-    clause="10.6",
-    slots=(Slot("f", "a function", FUSIONS),),
-    term=lambda previous, value, m, f: f(value - previous, m),
-    is_capped=True,
-    rises_with_m=True,
-)
+    levels = unit_levels(degrees("x", x), measure)
+    total = sum(copula(value, m) - copula(previous, m) for previous, value, m, _ in levels)
+    return like_levels(total, levels)
 
 
 def cf_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number:
@@ -143,19 +132,8 @@ def cf_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number:
 
     Clause 10.6: min(1, Σ F(x_(i) − x_(i−1), m(A_(i)))).
     """
-    return CF.of(f)(x, measure)
-
-
-CF1F2: Final = ChoquetLike(
-    "cf1f2",
-    clause="10.7",
-    slots=(Slot("f1", "a function", FUSIONS), Slot("f2", "a function", FUSIONS)),
-    term=lambda previous, value, m, f1, f2: f1(value, m),
-    minus=lambda previous, value, m, f1, f2: f2(previous, m),
-    starts_bare=True,
-    is_capped=True,
-    rises_with_m=True,
-)
+    total = ct_integral(x, measure, f)
+    return like(min(1, total), total)
 
 
 def cf1f2_integral(x: Sequence[Number], measure: Measure, f1: Fusion, f2: Fusion) -> Number:
@@ -163,10 +141,8 @@ def cf1f2_integral(x: Sequence[Number], measure: Measure, f1: Fusion, f2: Fusion
 
     Clause 10.7: min(1, x_(1) + Σ F1(x_(i), m(A_(i))) − F2(x_(i−1), m(A_(i))) over i >= 2).
     """
-    return CF1F2.of(f1, f2)(x, measure)
-
-
-CF_BARE: Final = replace(CF, kind="cf_bare", clause="10.15", starts_bare=True, is_capped=False)
+    total = cf1f2_uncapped_integral(x, measure, f1, f2)
+    return like(min(1, total), total)
 
 
 def cf_bare_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number:
@@ -174,10 +150,9 @@ def cf_bare_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number
 
     Clause 10.15: x_(1) + Σ F(x_(i) − x_(i−1), m(A_(i))) over i >= 2.
     """
-    return CF_BARE.of(f)(x, measure)
-
-
-CF1F2_UNCAPPED: Final = replace(CF1F2, kind="cf1f2_uncapped", clause="10.16", is_capped=False)
+    levels = unit_levels(degrees("x", x), measure)
+    terms = (f(value - previous, m) for previous, value, m, _ in levels[1:])
+    return like_levels(sum(terms, levels[0].value), levels)
 
 
 def cf1f2_uncapped_integral(
@@ -187,25 +162,9 @@ def cf1f2_uncapped_integral(
 
     Clause 10.16: x_(1) + Σ F1(x_(i), m(A_(i))) − F2(x_(i−1), m(A_(i))) over i >= 2.
     """
-    return CF1F2_UNCAPPED.of(f1, f2)(x, measure)
-
-
-DISSIMILARITIES: Final = by_family(
-    Operator("absolute", lambda x, y: abs(x - y)),
-    Operator("square", lambda x, y: (x - y) ** 2),
-    Operator("root", lambda x, y: _root(abs(x - y))),
-    Operator("of_roots", lambda x, y: abs(_root(x) - _root(y))),
-    Operator("of_squares", lambda x, y: abs(x**2 - y**2)),
-    Operator("square_of_roots", lambda x, y: (_root(x) - _root(y)) ** 2),
-)
-
-D_CHOQUET: Final = ChoquetLike(
-    "d_choquet",
-    clause="10.14",
-    slots=(Slot("dissimilarity", "the dissimilarity", DISSIMILARITIES),),
-    term=lambda previous, value, m, delta: delta(value, previous) * m,
-    rises_with_m=True,
-)
+    levels = unit_levels(degrees("x", x), measure)
+    terms = (f1(value, m) - f2(previous, m) for previous, value, m, _ in levels[1:])
+    return like_levels(sum(terms, levels[0].value), levels)
 
 
 def d_choquet_integral(x: Sequence[Number], measure: Measure, dissimilarity: Fusion) -> Number:
@@ -213,12 +172,75 @@ def d_choquet_integral(x: Sequence[Number], measure: Measure, dissimilarity: Fus
 
     Clause 10.14: Σ δ(x_(i), x_(i−1)) · m(A_(i)).
     """
-    return D_CHOQUET.of(dissimilarity)(x, measure)
+    levels = unit_levels(degrees("x", x), measure)
+    total = sum(dissimilarity(value, previous) * m for previous, value, m, _ in levels)
+    return like_levels(total, levels)
 
 
-INTEGRALS: Final = {
-    kind.kind: kind for kind in (SUGENO, CT, CC, CF, CF1F2, D_CHOQUET, CF_BARE, CF1F2_UNCAPPED)
-}
+class Level(NamedTuple):
+    """One term of an integral over the values in ascending order."""
+
+    previous: Number  # x_(i−1), with x_(0) = 0
+    value: Number  # x_(i)
+    measure: Number  # m(A_(i))
+    subset: Subset  # A_(i) = {(i), …, (n)}
+
+
+def levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
+    """The levels of x under any set function. Equal values keep their order."""
+    x = numbers("x", x)
+    m = as_function(measure, len(x))
+    order = sorted(range(len(x)), key=lambda i: x[i])
+    ascending = (like(0, x[0]), *(x[i] for i in order))
+    return tuple(
+        Level(ascending[i], ascending[i + 1], number("a value of the measure", m(a)), a)
+        for i, a in enumerate(upper_sets(order))
+    )
+
+
+def fuzzy_levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
+    """The levels of x, refusing a measure that is seen to break Definition 4.
+
+    A table is checked whole. A function is checked only on the sets that x visits, since it may
+    have too many subsets to list.
+    """
+    if not callable(measure):
+        return levels(x, fuzzy_table(measure))
+    found = levels(x, measure)
+    sets = (*(level.subset for level in found), frozenset[int]())
+    m = numbers("measure", (*(level.measure for level in found), measure(frozenset())))
+    require_fuzzy_chain(sets, m)
+    return found
+
+
+def unit_levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
+    """The levels of x, with the rounding that a float measure may have taken out of its ends."""
+    first, *rest = fuzzy_levels(x, measure)
+    return (
+        first._replace(measure=like(1, first.measure)),
+        *(level._replace(measure=clamp(level.measure, 0, 1)) for level in rest),
+    )
+
+
+def like_levels(total: Number, levels: Sequence[Level]) -> Number:
+    """`total` as a float if it, x or the measure has one, else as a Fraction."""
+    return like(total, total, levels[0].value, *(level.measure for level in levels))
+
+
+def require_fuzzy_chain(sets: Sequence[Subset], m: Sequence[Number]) -> None:
+    """Refuse the measures `m` of nested `sets`, from N down to ∅, unless they fall from 1 to 0."""
+    allowed = slack(m)
+    if magnitude(m[0] - 1) > allowed or magnitude(m[-1]) > allowed:
+        raise InputError(
+            "not a fuzzy measure: m(N) must be 1 and m({}) must be 0, "
+            f"not {shown(m[0])} and {shown(m[-1])}"
+        )
+    for i in range(len(m) - 1):
+        if m[i + 1] > m[i] + allowed:
+            raise InputError(
+                f"not a fuzzy measure: m({subset_text(sets[i + 1])}) = {shown(m[i + 1])} is more "
+                f"than m({subset_text(sets[i])}) = {shown(m[i])}"
+            )
 
 
 def _fuzzy_values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
@@ -237,13 +259,3 @@ def _mobius_terms(coefficients: Measure, n: int) -> Iterable[tuple[Iterable[int]
     a = tabulate(function)
     require(a[0] == 0, f"the coefficient of the empty set must be 0, not {shown(a[0])}")
     return ((subset_of(s), a[s]) for s in range(1, len(a)))
-
-
-def _smaller(a: Any, b: Any) -> Any:
-    """min(a, b), for numbers or arrays."""
-    return a.clip(max=b) if hasattr(a, "clip") else min(a, b)
-
-
-def _root(a: Any) -> Any:
-    """√a, for numbers or arrays."""
-    return sqrt(a) if isinstance(a, Fraction) else a**0.5

@@ -1,55 +1,73 @@
 """Every way to build and to test a measure.
 
-Sections and definitions are those of Barrenechea et al. 2013.
+Sections and definitions are those of Barrenechea et al. 2013, except where Fang et al. 2010 are
+named.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate
-from math import prod
+from itertools import accumulate, combinations
+from math import comb, prod
 from typing import Final
 
-from choquet_ref._core.arithmetic import DIGITS, Number, irrational, like, power, sum_of
-from choquet_ref._core.checks import degrees, positive, require, weight_vector, whole
+from choquet_ref._core.arithmetic import (
+    DIGITS,
+    Number,
+    at_unit_scale,
+    in_common_units,
+    irrational,
+    like,
+    power,
+    scale_of,
+    sqrt,
+    sum_of,
+)
+from choquet_ref._core.checks import (
+    InputError,
+    degrees,
+    positive,
+    refusing_overflow,
+    require,
+    shown,
+    weight_vector,
+    whole,
+)
 from choquet_ref._core.subsets import (
+    MAX_SUBSETS,
     Measure,
     MobiusMeasure,
     SetFunction,
     Subset,
+    Subsets,
     SymmetricSetFunction,
     Table,
     UncopiedSetFunction,
     covering_pairs,
+    mask_of,
     tabulate,
 )
 from choquet_ref.properties import (
     Violation,
     additivity_order,
     additivity_violation,
+    dual_measure,
+    from_cardinality_order,
     fuzzy_measure_violation,
     fuzzy_table,
     is_additive,
     is_fuzzy_measure,
     is_k_additive,
+    is_regular,
+    is_signed_measure,
     is_submodular,
     is_supermodular,
     is_symmetric,
+    mobius,
+    signed_table,
     submodularity_violation,
     supermodularity_violation,
     symmetry_violation,
-)
-from choquet_ref.signed_measures import (
-    is_regular,
-    is_signed_measure,
-    k_additive_subsets,
-    measure_norm,
-    signed_table,
-)
-from choquet_ref.transforms import (
-    dual_measure,
-    from_cardinality_order,
-    mobius,
     to_cardinality_order,
     zeta,
 )
@@ -218,6 +236,32 @@ def measure_from_draws(draws: Sequence[Number]) -> Table:
     return tuple(m)
 
 
+def k_additive_subsets(n: int, k: int) -> Subsets:
+    """The subsets of 1 to k elements, by size and then in dictionary order (clause 7.4)."""
+    n = whole("n", n, 1)
+    sizes = range(1, min(whole("k", k, 1), n) + 1)
+    count = 0
+    for size in sizes:
+        count += comb(n, size)
+        if count > MAX_SUBSETS:
+            raise InputError(
+                f"{shown(n)} elements have more than {MAX_SUBSETS:,} subsets of up to "
+                f"{shown(int(k))}; choose smaller subsets, or list them"
+            )
+    return tuple(s for size in sizes for s in combinations(range(n), size))
+
+
+@refusing_overflow
+def measure_norm(measure: Measure) -> Number:
+    """The denominator of Equations 2 and 3 of Fang et al. 2010.
+
+    Clause 7.8: ‖μ‖ = sqrt(Σ μ(A)²) over all subsets.
+    """
+    if isinstance(measure, MobiusMeasure):
+        return _mobius_norm(measure)
+    return _root_of(lambda mu: sum_of([mu_a * mu_a for mu_a in mu]), signed_table(measure))
+
+
 def _lambda_sum(g: Iterable[Number], lambda_: Number) -> Number:
     if isinstance(lambda_, Fraction) and lambda_:
         # (Π (1 + λ g_i) − 1) / λ would cancel in floats. On whole numbers it is far quicker.
@@ -251,3 +295,23 @@ def _lambda_root(shortfall: Decimal, *g: Decimal) -> Decimal:
         middle = (low * high).sqrt() if high > 2 * low else (low + high) / 2
         low, high = (middle, high) if gain(middle) < abs(shortfall) else (low, middle)
     return high.copy_sign(shortfall)
+
+
+def _mobius_norm(measure: MobiusMeasure) -> Number:
+    """‖μ‖² = Σ Σ m(S) · m(T) · 2^(n − |S ∪ T|), since that many sets hold both S and T."""
+    n, masks = measure.n, tuple(map(mask_of, measure.subsets))
+
+    def square(coefficients: Table) -> Number:
+        m = tuple(zip(masks, coefficients, strict=True))
+        return sum(m_s * m_t * 2 ** (n - (s | t).bit_count()) for s, m_s in m for t, m_t in m)
+
+    return _root_of(square, measure.coefficients)
+
+
+def _root_of(square: Callable[[Table], Number], values: Table) -> Number:
+    """√square(values), as c · √square(values / c), so that no float underflows or overflows."""
+    c = scale_of(values)
+    if isinstance(c, float):
+        return c * sqrt(square(at_unit_scale(values)))
+    multiples, unit = in_common_units(values)
+    return c * sqrt(square(tuple(multiples)) * (unit / c) ** 2)

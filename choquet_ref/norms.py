@@ -1,6 +1,7 @@
-"""T-norms, and the t-conorm S(x, y) = 1 − T(1 − x, 1 − y) of each.
+"""T-norms, the t-conorm S(x, y) = 1 − T(1 − x, 1 − y) of each, and fusion functions.
 
-Barrenechea et al. 2013 use the product and the minimum (Definition 2 and Section 2.2.2).
+Barrenechea et al. 2013 use the product and the minimum (Definition 2 and Section 2.2.2). A fusion
+function is no t-norm, but takes the product's place in the C_F- and C_F1F2-integrals.
 
 In floats the other formulas cancel, overflow and underflow. So floats too are evaluated exactly or
 in `decimal`, and only the result is rounded. `batch.norms` has forms that are safe in doubles.
@@ -28,9 +29,6 @@ def minimum_tnorm(x: Number, y: Number) -> Number:
     """Clause 3.2: T(x, y) = min(x, y)."""
     x, y = degree("x", x), degree("y", y)
     return like(min(x, y), x, y)
-
-
-_Family: TypeAlias = Callable[[Decimal, Decimal, Decimal], Decimal]
 
 
 def lukasiewicz_tnorm(x: Number, y: Number) -> Number:
@@ -127,6 +125,33 @@ def yager_tconorm(x: Number, y: Number, p: Number) -> Number:
 def dombi_tconorm(x: Number, y: Number, p: Number) -> Number:
     """Clause 11.18: S(x, y) = 1 − T(1 − x, 1 − y), with Dombi's T and p > 0."""
     return _tconorm(_dombi, x, y, p)
+
+
+def na_fusion(x: Number, y: Number) -> Number:
+    """Clause 10.8: F_NA(x, y) = x if x <= y, else min(x / 2, y)."""
+    x, y = degree("x", x), degree("y", y)
+    return like(x if x <= y else min(x / 2, y), x, y)
+
+
+def na2_fusion(x: Number, y: Number) -> Number:
+    """Clause 10.9: F_NA2(x, y) = (x + y) / 2 if 0 < x <= y, else min(x / 2, y)."""
+    x, y = degree("x", x), degree("y", y)
+    return like((x + y) / 2 if 0 < x <= y else min(x / 2, y), x, y)
+
+
+def gm_fusion(x: Number, y: Number) -> Number:
+    """The geometric mean. Clause 10.10: GM(x, y) = √(x y)."""
+    x, y = degree("x", x), degree("y", y)
+    return irrational(lambda x, y: (x * y).sqrt(), x, y, cancelling=False)
+
+
+def bpc_fusion(x: Number, y: Number) -> Number:
+    """Clause 10.11: F_BPC(x, y) = x y²."""
+    x, y = degree("x", x), degree("y", y)
+    return x * y * y
+
+
+_Family: TypeAlias = Callable[[Decimal, Decimal, Decimal], Decimal]
 
 
 def _hamacher(x: Fraction, y: Fraction, p: Fraction) -> Fraction:

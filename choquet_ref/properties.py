@@ -1,6 +1,10 @@
-"""What a set function may be: fuzzy, additive, symmetric, k-additive, sub- or supermodular."""
+"""What a set function may be, and other ways to write it.
 
-from collections.abc import Iterator
+It may be fuzzy, additive, symmetric, k-additive, submodular or supermodular. It can be written as
+Möbius coefficients, through its dual, or with its subsets in another order.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Final
@@ -13,11 +17,12 @@ from choquet_ref._core.arithmetic import (
     scale_of,
     slack,
 )
-from choquet_ref._core.checks import InputError, shown, whole
+from choquet_ref._core.checks import InputError, numbers, shown, whole
 from choquet_ref._core.subsets import (
     Measure,
     MobiusMeasure,
     Table,
+    coefficient_table,
     covering_pairs,
     element_count,
     mask_of,
@@ -27,7 +32,6 @@ from choquet_ref._core.subsets import (
     table_length,
     tabulate,
 )
-from choquet_ref.transforms import mobius
 
 _WHOLE: Final = "the whole set must have measure 1"
 _MONOTONE: Final = "a set must not measure more than its superset"
@@ -115,6 +119,17 @@ def is_symmetric(measure: Measure) -> bool:
     return symmetry_violation(measure) is None
 
 
+def is_signed_measure(measure: Measure) -> bool:
+    """Fang et al. 2010, Section 2 (clause 7.1): μ(∅) = 0. Nothing else is asked of μ."""
+    return isinstance(measure, MobiusMeasure) or _starts_at_zero(tabulate(measure))
+
+
+def is_regular(measure: Measure) -> bool:
+    """Fang et al. 2010, Section 2 (clause 7.2): a signed measure with max |μ(A)| = 1."""
+    mu = tabulate(measure)
+    return is_signed_measure(mu) and magnitude(max(map(magnitude, mu)) - 1) <= slack(mu)
+
+
 def additivity_order(measure: Measure) -> int:
     """The size of the largest set whose Möbius coefficient is not 0 (clause 9.6)."""
     if isinstance(measure, MobiusMeasure):
@@ -167,11 +182,63 @@ def is_supermodular(measure: Measure) -> bool:
     return supermodularity_violation(measure) is None
 
 
+def mobius(measure: Measure) -> Table:
+    """The Möbius coefficients of any set function, in O(n 2^n) steps.
+
+    Clause 9.1: a(A) = Σ (−1)^(|A| − |B|) m(B) over B ⊆ A.
+    """
+    if isinstance(measure, MobiusMeasure):
+        return coefficient_table(measure)
+    a, unit = in_common_units(tabulate(measure))
+    for smaller, larger in covering_pairs(len(a)):
+        a[larger] -= a[smaller]
+    return numbers("the Möbius transform", [unit * value for value in a])
+
+
+def zeta(coefficients: Measure) -> Table:
+    """The set function that has these Möbius coefficients, in O(n 2^n) steps.
+
+    Clause 9.2: m(A) = Σ a(B) over B ⊆ A.
+    """
+    m, unit = in_common_units(tabulate(coefficients))
+    for smaller, larger in covering_pairs(len(m)):
+        m[larger] += m[smaller]
+    return numbers("the zeta transform", [unit * value for value in m])
+
+
+def dual_measure(measure: Measure) -> Table:
+    """What is lost when a set is taken from N.
+
+    Clause 9.3: m*(A) = m(N) − m(N ∖ A).
+    """
+    m = tabulate(measure)
+    everything = len(m) - 1
+    return numbers("the dual", [m[everything] - m[everything - a] for a in range(len(m))])
+
+
+def to_cardinality_order(measure: Measure) -> Table:
+    """The values of a table, listed by the size of the set and then lexically (clause 9.4)."""
+    m = tabulate(measure)
+    return tuple(m[a] for a in _masks_by_cardinality(len(m)))
+
+
+def from_cardinality_order(values: Sequence[Number]) -> Table:
+    """The table, in bit-mask order, of values listed by size and then lexically (clause 9.5)."""
+    listed = tabulate(values)
+    m = dict(zip(_masks_by_cardinality(len(listed)), listed, strict=True))
+    return tuple(m[a] for a in range(len(m)))
+
+
 def neighbours(length: int) -> Iterator[tuple[int, int]]:
     """Every C ∪ {i} and C ∪ {j}. The inequality for any other two sets is a sum of theirs."""
     n = element_count(length)
     for c in range(length):
         yield from combinations([c | 1 << i for i in range(n) if not c >> i & 1], 2)
+
+
+def signed_table(measure: Measure) -> Table:
+    """All 2^n values of `measure`, refusing one with μ(∅) ≠ 0."""
+    return checked_signed(tabulate(measure))
 
 
 def require_fuzzy(measure: Measure) -> None:
@@ -185,6 +252,17 @@ def fuzzy_table(measure: Measure) -> Table:
     table = tabulate(measure)
     require_fuzzy(table)
     return table
+
+
+def checked_signed(mu: Table) -> Table:
+    """Values of a measure, refused unless the first, μ(∅), is 0."""
+    if not _starts_at_zero(mu):
+        raise InputError(f"not a signed measure: m({{}}) must be 0, not {shown(mu[0])}")
+    return mu
+
+
+def _starts_at_zero(mu: Table) -> bool:
+    return mu[0] == 0 or magnitude(mu[0]) <= slack(mu) * scale_of(mu)
 
 
 def violation(m: Table | MobiusMeasure, rule: str, *masks: int) -> Violation:
@@ -231,3 +309,8 @@ def _least_gain(gains: dict[int, Number]) -> tuple[int, Number]:
     choice = sums.index(min(sums))
     chosen = mask_of(tangled[j] for j in subset_of(choice))
     return sum(harmful) | chosen, sums[choice] + sum(gains[s] for s in harmful)
+
+
+def _masks_by_cardinality(length: int) -> Iterator[int]:
+    n = element_count(length)
+    return (mask_of(subset) for size in range(n + 1) for subset in combinations(range(n), size))

@@ -6,8 +6,7 @@ import pytest
 
 from choquet_ref import InputError, dataset, ga, hyperplane, measures
 from choquet_ref.experiments import statistics
-from choquet_ref.integrals import choquet
-from choquet_ref.signed_measures import signed_choquet
+from choquet_ref.integrals import choquet, signed_choquet
 
 LONG = F(1, 3) ** 10000
 

@@ -18,8 +18,8 @@ from choquet_ref import (
     named_integral,
     power_measure,
 )
-from choquet_ref.integrals import INTEGRALS
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.variants.integrals import INTEGRALS
 from choquet_ref.variants.operators import FUSIONS
 
 PAIR = [0, 0.3, 0.5, 1]

@@ -5,18 +5,24 @@ from fractions import Fraction as F
 import pytest
 
 from choquet_ref._core.checks import InputError
-from choquet_ref._core.subsets import table_length, tabulate
+from choquet_ref._core.subsets import MobiusMeasure, table_length, tabulate
 from choquet_ref.frm import method_aggregation
 from choquet_ref.ga.binary_operators import decode_gene, relative_fitness
 from choquet_ref.ga.chc_operators import gray_code, hamming_distance
 from choquet_ref.ga.stream import derived_seed, uniforms
 from choquet_ref.hyperplane import default_penalty, normalised_hyperplane, total_distance
 from choquet_ref.integrals import choquet, ct_integral, mobius_choquet
-from choquet_ref.measures import dirac_measure, lambda_measure, power_measure, sugeno_lambda
+from choquet_ref.measures import (
+    dirac_measure,
+    k_additive_subsets,
+    lambda_measure,
+    measure_norm,
+    power_measure,
+    sugeno_lambda,
+)
 from choquet_ref.norms import dombi_tnorm, product_tnorm
 from choquet_ref.properties import submodularity_violation, supermodularity_violation
 from choquet_ref.rules import Rule, resolve_conflicts
-from choquet_ref.signed_measures import MobiusMeasure, k_additive_subsets, measure_norm
 from choquet_ref.variants.names import named_tnorm, reasoning_integral, reasoning_tnorm
 
 EPSILON, HALF = F(1, 10**9), F(1, 2)

@@ -8,6 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
+from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.hyperplane import (
     centre_distance,
     class_order,
@@ -21,17 +22,9 @@ from choquet_ref.hyperplane import (
     signed_distance,
     total_distance,
 )
-from choquet_ref.integrals import choquet
-from choquet_ref.signed_measures import (
-    MobiusMeasure,
-    is_regular,
-    is_signed_measure,
-    k_additive_subsets,
-    measure_norm,
-    signed_choquet,
-    signed_table,
-    weighted_choquet,
-)
+from choquet_ref.integrals import choquet, signed_choquet, weighted_choquet
+from choquet_ref.measures import k_additive_subsets, measure_norm
+from choquet_ref.properties import is_regular, is_signed_measure, signed_table
 from tests.strategies import cases, real, vectors
 
 NORM_3 = [0, 1, -2, 2]

@@ -21,9 +21,7 @@ from choquet_ref.integrals import choquet
 from choquet_ref.measures import (
     cardinality_measure,
 )
-from choquet_ref.transforms import (
-    mobius,
-)
+from choquet_ref.properties import mobius
 from tests.set_functions import difference, inside, size
 from tests.strategies import fuzzy_measures, tables
 

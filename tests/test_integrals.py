@@ -10,7 +10,7 @@ from choquet_ref._core.checks import InputError
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.integrals import choquet, mobius_choquet, sipos, sugeno
 from choquet_ref.measures import power_measure
-from choquet_ref.transforms import dual_measure, mobius
+from choquet_ref.properties import dual_measure, mobius
 from choquet_ref.variants.names import named_integral, named_tnorm
 from tests.strategies import cases, real, unit
 

@@ -19,7 +19,6 @@ from choquet_ref import (
     indices,
     integrals,
     measures,
-    signed_measures,
 )
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.batch.integrals import along
@@ -58,7 +57,7 @@ def taking_a_measure(module):
                 yield f"{module.__name__.removeprefix('choquet_ref.')}.{name}", f
 
 
-MODULES = (measures, signed_measures, indices, integrals, hyperplane, batch)
+MODULES = (measures, indices, integrals, hyperplane, batch)
 FUNCTIONS = dict(pair for module in MODULES for pair in taking_a_measure(module))
 
 
@@ -157,7 +156,7 @@ def test_a_callback_gets_frozensets():
         return int(a.issuperset({0}))
 
     for form in (m, SetFunction(3, m)):
-        for f in (integrals.choquet, signed_measures.signed_choquet, batch.choquet):
+        for f in (integrals.choquet, integrals.signed_choquet, batch.choquet):
             assert f(X, form) == X[0]
 
 

@@ -4,7 +4,7 @@ from sklearn import metrics as peer
 
 from choquet_ref import InputError
 from choquet_ref.batch import metrics as batch
-from choquet_ref.metrics import (
+from choquet_ref.scores import (
     balanced_accuracy,
     class_auc,
     class_precisions,

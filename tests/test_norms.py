@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from choquet_ref import fusions, norms
+from choquet_ref import norms
 from choquet_ref._core.arithmetic import power
 from choquet_ref._core.checks import InputError
 from choquet_ref.batch.norms import array_function
@@ -173,7 +173,7 @@ def test_array_twins(name):
     if name in CONORMS:
         definition, twin = named_tnorm(name), array_tnorm(name)
     else:
-        definition, twin = getattr(fusions, f"{name}_fusion"), array_function(named_function(name))
+        definition, twin = getattr(norms, f"{name}_fusion"), array_function(named_function(name))
     assert twin(x, y).tolist() == pytest.approx(list(map(definition, x, y)), abs=1e-15)
 
 

@@ -13,14 +13,12 @@ from choquet_ref.measures import (
 )
 from choquet_ref.properties import (
     additivity_order,
+    dual_measure,
     is_k_additive,
     is_submodular,
     is_supermodular,
     submodularity_violation,
     supermodularity_violation,
-)
-from choquet_ref.transforms import (
-    dual_measure,
     zeta,
 )
 from tests.set_functions import size

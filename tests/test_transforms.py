@@ -11,7 +11,7 @@ from choquet_ref.indices import (
     shapley,
 )
 from choquet_ref.integrals import choquet
-from choquet_ref.transforms import (
+from choquet_ref.properties import (
     dual_measure,
     from_cardinality_order,
     mobius,

@@ -10,8 +10,7 @@ from typing import Final
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.subsets import mask_of
-from choquet_ref.signed_measures import Subsets
+from choquet_ref._core.subsets import Subsets, mask_of
 
 _CELLS: Final = 1 << 14
 """Hyperplanes times rows in a working array."""

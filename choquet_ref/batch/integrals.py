@@ -21,7 +21,7 @@ from choquet_ref._core.subsets import (
     upper_sets,
 )
 from choquet_ref.batch.transforms import Tabular, fuzzy_table_array
-from choquet_ref.levels import require_fuzzy_chain
+from choquet_ref.integrals import require_fuzzy_chain
 
 _INDEX_BITS: Final = (1 << MAX_TABLE_ELEMENTS.bit_length()) - 1
 _VALUE_BITS: Final = np.iinfo(np.int32).max - _INDEX_BITS  # without the sign, which −0.0 has

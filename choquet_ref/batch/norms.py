@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from choquet_ref import fusions, norms
+from choquet_ref import norms
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats
 from choquet_ref.batch.rules import ArrayTNorm
@@ -100,10 +100,8 @@ _TWINS: Final[Mapping[Callable[..., Any], Callable[..., Floats]]] = {
     norms.frank_tnorm: partial(_tnorm, _frank),
     norms.yager_tnorm: partial(_tnorm, _yager),
     norms.dombi_tnorm: partial(_tnorm, _dombi),
-    fusions.na_fusion: lambda x, y: np.where(x <= y, x, np.minimum(x / 2, y)),
-    fusions.na2_fusion: lambda x, y: np.where(
-        (x > 0) & (x <= y), (x + y) / 2, np.minimum(x / 2, y)
-    ),
-    fusions.gm_fusion: lambda x, y: np.sqrt(x) * np.sqrt(y),
-    fusions.bpc_fusion: lambda x, y: x * y * y,
+    norms.na_fusion: lambda x, y: np.where(x <= y, x, np.minimum(x / 2, y)),
+    norms.na2_fusion: lambda x, y: np.where((x > 0) & (x <= y), (x + y) / 2, np.minimum(x / 2, y)),
+    norms.gm_fusion: lambda x, y: np.sqrt(x) * np.sqrt(y),
+    norms.bpc_fusion: lambda x, y: x * y * y,
 }

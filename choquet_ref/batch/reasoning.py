@@ -16,9 +16,9 @@ from choquet_ref.batch.rule_base import (
     lifted,
 )
 from choquet_ref.batch.underflow import DECADE, FLOOR
-from choquet_ref.frm import Method
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.methods import Method
 
 _HIGHER_FLOOR: Final = FLOOR + 20 * DECADE
 _FURTHER_LIFT: Final = 100

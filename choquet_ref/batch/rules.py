@@ -110,37 +110,49 @@ def chi_rules(
         f"{MAX_REGIONS:,} regions and {MAX_MATCHING_STEPS:.0e} rows × regions × attributes; "
         "use fewer labels, attributes or rows",
     )
-    is_class = np.eye(y.max() + 1)
-    support = np.zeros((len(regions), len(is_class)))
-    # A weight is a ratio, so on logarithms each region's support is in units of its best match.
-    units = np.full((len(regions), 1), -1e300)
-    matching = log_matching_blocks if on_logs else matching_blocks
-    for block, degrees in matching(x, regions, partitions, on_logs or tnorm, len(is_class)):
-        if on_logs:
-            before, units = units, np.maximum(units, degrees.max(axis=1, keepdims=True))
-            support, degrees = support * np.exp(before - units), np.exp(degrees - units)
-        support += degrees @ is_class[y[block]]
-        if progress:
-            progress(min(block.stop, len(x)))
+    classes, matching = int(y.max()) + 1, log_matching_blocks if on_logs else matching_blocks
+    blocks = matching(x, regions, partitions, on_logs or tnorm, classes)
+    support = class_supports(blocks, y, (len(regions), classes), bool(on_logs), progress)
     if class_weights is not None:
-        support *= class_weights[: len(is_class)]
+        support *= class_weights[:classes]
     total = support.sum(axis=1)
     proposed = np.zeros(support.shape, dtype=bool)
     proposed[region_of_row, y] = True
     region, consequent = np.nonzero(proposed & (total > 0)[:, None])
     weights = rule_weight(support[region, consequent], total[region])
-    kept = _heaviest(region, weights)
+    kept = heaviest_proposals(region, weights)
     antecedents = map(tuple, regions[region[kept]].tolist())
     return tuple(map(Rule, antecedents, consequent[kept].tolist(), weights[kept].tolist()))
 
 
-def _heaviest(region: Ints, weights: Floats) -> Ints:
+def class_supports(
+    blocks: Iterator[tuple[slice, Floats]],
+    y: Ints,
+    shape: tuple[int, int],
+    are_logs: bool,
+    progress: Callable[[int], None] | None = None,
+) -> Floats:
+    """Regions by classes: the sums of the matching degrees in `blocks`."""
+    is_class, support = np.eye(shape[1]), np.zeros(shape)
+    # A weight is a ratio, so on logarithms each region's support is in units of its best match.
+    units = np.full((shape[0], 1), -1e300)
+    for block, degrees in blocks:
+        if are_logs:
+            before, units = units, np.maximum(units, degrees.max(axis=1, keepdims=True))
+            support, degrees = support * np.exp(before - units), np.exp(degrees - units)
+        support += degrees @ is_class[y[block]]
+        if progress:
+            progress(min(block.stop, len(y)))
+    return support
+
+
+def heaviest_proposals(region: Ints, weights: Floats, least: float = float(ROUNDING)) -> Ints:
     """Which proposals `resolve_conflicts` keeps, of those sorted by region and then class."""
     top = np.full(region.max(initial=0) + 1, -np.inf)
     np.maximum.at(top, region, weights)
     rivals = np.flatnonzero(weights >= top[region] - float(ROUNDING))
     first = rivals[np.unique(region[rivals], return_index=True)[1]]
-    return np.asarray(first[weights[first] > float(ROUNDING)])
+    return np.asarray(first[weights[first] > least])
 
 
 def _distinct_rows(table: Ints) -> tuple[Ints, Ints]:

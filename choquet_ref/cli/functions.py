@@ -11,7 +11,7 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model_file
 from choquet_ref.classifiers.prediction import Model
-from choquet_ref.integrals import INTEGRALS
+from choquet_ref.variants.integrals import INTEGRALS
 from choquet_ref.variants.operators import TNORMS
 from choquet_ref.variants.user_functions import UserFunction
 

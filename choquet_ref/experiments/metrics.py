@@ -11,7 +11,7 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.text import printable
 from choquet_ref.batch.metrics import class_auc
 from choquet_ref.datasets.dataset import Label
-from choquet_ref.metrics import (
+from choquet_ref.scores import (
     balanced_accuracy,
     class_precisions,
     class_recalls,

@@ -21,7 +21,7 @@ from choquet_ref.fitting.monotonicity import Family
 from choquet_ref.fitting.program import Program, with_one_more
 from choquet_ref.identification import Constraint, preference_margin, squared_distance
 from choquet_ref.indices import mean_squared_gain
-from choquet_ref.signed_measures import signed_table
+from choquet_ref.properties import signed_table
 
 _MOST_TARGET_ELEMENTS: Final = 16
 _MOST_TARGET_SUBSETS: Final = 2048

@@ -42,7 +42,7 @@ from choquet_ref.fitting.problem import (
 )
 from choquet_ref.fitting.result import MeasureFit, row_names, value_array
 from choquet_ref.fitting.solver import Solver, daqp_solver
-from choquet_ref.signed_measures import k_additive_subsets
+from choquet_ref.measures import k_additive_subsets
 
 
 class ConflictError(InputError):

@@ -1,6 +1,6 @@
 """Seeded genetic search. It takes a fitness function and knows nothing of Choquet."""
 
-from choquet_ref.ga.binary import (
+from choquet_ref.ga.binary_driver import (
     BinaryRecord,
     BinaryResult,
     BinarySettings,
@@ -19,7 +19,15 @@ from choquet_ref.ga.binary_operators import (
     roulette,
     selection_probabilities,
 )
-from choquet_ref.ga.chc import ChcRecord, ChcResult, ChcSettings, ChcState, chc, chc_start, chc_step
+from choquet_ref.ga.chc_driver import (
+    ChcRecord,
+    ChcResult,
+    ChcSettings,
+    ChcState,
+    chc,
+    chc_start,
+    chc_step,
+)
 from choquet_ref.ga.chc_operators import (
     Chromosome,
     gray_code,
@@ -73,6 +81,3 @@ __all__ = [
     "survivors",
     "uniforms",
 ]
-
-# The driver `chc` hides the module of that name, whose released names must still be found on it.
-vars(chc).update((name, globals()[name]) for name in __all__ if name.lower().startswith("chc"))

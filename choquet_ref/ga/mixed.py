@@ -12,7 +12,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import numbers, require, same_length, whole
-from choquet_ref.ga.chc import ChcResult, Encoding, chc_states, check_search, record_of
+from choquet_ref.ga.chc_driver import ChcResult, Encoding, chc_states, check_search, record_of
 from choquet_ref.ga.chc_operators import Chromosome, require_genes
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import uniform_array

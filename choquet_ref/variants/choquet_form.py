@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from choquet_ref._core.arithmetic import ROUNDING, Number, clamp, like
+from choquet_ref._core.arithmetic import ROUNDING, Number, like
 from choquet_ref._core.checks import degrees, non_negative, require
 from choquet_ref._core.subsets import Measure
-from choquet_ref.levels import Level, fuzzy_levels
+from choquet_ref.integrals import Level, like_levels, unit_levels
 from choquet_ref.variants.operators import Operator
 from choquet_ref.variants.user_functions import UserTerm, name_of
 
@@ -45,7 +45,7 @@ class ChoquetLike:
     needs_degrees: bool = True  # x is in [0, 1], and not just non-negative
     rises_with_m: bool = False  # neither `term` nor `minus` falls as m grows; a search uses that
     functions: tuple[Callable[..., Any], ...] = ()
-    is_settled: bool = False  # values within rounding leave no gap (clause 10.13)
+    is_settled: bool = False  # values within rounding count as equal (clause 10.13)
 
     @property
     def name(self) -> str:
@@ -61,12 +61,11 @@ class ChoquetLike:
 
     def __call__(self, x: Sequence[Number], measure: Measure) -> Number:
         x = degrees("x", x) if self.needs_degrees else non_negative("x", x)
-        first, *rest = levels = _unit_levels(x, measure)
+        first, *rest = levels = unit_levels(x, measure)
         start = first.value if self.starts_bare else self._term(first)
         terms = [self._term(level) for level in rest]
         total = max([start, *terms]) if self.takes_maximum else sum(terms, start)
-        capped = min(1, total) if self.is_capped else total
-        return like(capped, total, first.value, *(level.measure for level in levels))
+        return like_levels(like(min(1, total), total) if self.is_capped else total, levels)
 
     def _term(self, level: Level) -> Any:
         previous, value, m, _ = level
@@ -89,12 +88,3 @@ def choquet_like(term: Term, name: str | None = None) -> ChoquetLike:
     require(callable(term), "term must be a function of previous, value and m")
     name = name or f"choquet_like({name_of(term)})"
     return ChoquetLike(name, UserTerm(f"the term of {name}", term), needs_degrees=False)
-
-
-def _unit_levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
-    """The levels of x, with the rounding that a float measure may have taken out of its ends."""
-    first, *rest = fuzzy_levels(x, measure)
-    return (
-        first._replace(measure=like(1, first.measure)),
-        *(level._replace(measure=clamp(level.measure, 0, 1)) for level in rest),
-    )

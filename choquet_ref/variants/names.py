@@ -8,9 +8,10 @@ from fractions import Fraction
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.integrals import DISSIMILARITIES, INTEGRALS, choquet, sugeno
+from choquet_ref.integrals import choquet, sugeno
 from choquet_ref.norms import TNorm
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Slot
+from choquet_ref.variants.integrals import DISSIMILARITIES, INTEGRALS
 from choquet_ref.variants.operators import FUSIONS, TNORMS, Operator
 from choquet_ref.variants.user_functions import UserFunction, name_of, unwrapped
 
@@ -58,7 +59,7 @@ def reasoning_tnorm(name: str | TNorm) -> TNorm:
 
 
 def reasoning_integral(name: str | Integral) -> Integral:
-    """An integral as the rule classifier uses it: values within rounding leave no gap.
+    """An integral as the rule classifier uses it: values within rounding count as equal.
 
     Clause 10.13. It is given by its name, or as any function of x and a measure.
     """

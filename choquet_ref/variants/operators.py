@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Final
 
-from choquet_ref import fusions, norms
+from choquet_ref import norms
 from choquet_ref._core.arithmetic import ROUNDING, Number, like
 
 Span = tuple[float, float]
@@ -84,8 +84,8 @@ TNORMS: Final = by_family(
 
 FUSIONS: Final = by_family(
     *TNORMS.values(),
-    Operator("na", fusions.na_fusion),
-    Operator("na2", fusions.na2_fusion),
-    Operator("gm", fusions.gm_fusion),
-    Operator("bpc", fusions.bpc_fusion),
+    Operator("na", norms.na_fusion),
+    Operator("na2", norms.na2_fusion),
+    Operator("gm", norms.gm_fusion),
+    Operator("bpc", norms.bpc_fusion),
 )

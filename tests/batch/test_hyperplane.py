@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.hyperplane.fitness import HyperplaneProblem, penalised_distances
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
@@ -24,7 +25,8 @@ from choquet_ref.classifiers.hyperplane.linear_algebra import (
 )
 from choquet_ref.ga.binary_operators import decode_gene
 from choquet_ref.hyperplane import interval_class, multiclass_distance, projection
-from choquet_ref.signed_measures import MobiusMeasure, k_additive_subsets, signed_table
+from choquet_ref.measures import k_additive_subsets
+from choquet_ref.properties import signed_table
 
 SUBSETS = ((0,), (2,), (0, 1), (0, 1, 2))
 MEMBERS = np.array([[0, 0, 0], [2, 2, 2], [0, 1, 0], [0, 1, 2]])

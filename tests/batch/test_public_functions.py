@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from choquet_ref import batch, indices, transforms
+from choquet_ref import batch, indices, properties
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.subsets import SetFunction
 from choquet_ref.ga.stream import uniforms
@@ -16,8 +16,8 @@ from choquet_ref.measures import measure_from_draws, power_measure
 from tests.strategies import fuzzy_measures, tables, vectors
 
 TWINS = [
-    (batch.mobius, transforms.mobius),
-    (batch.zeta, transforms.zeta),
+    (batch.mobius, properties.mobius),
+    (batch.zeta, properties.zeta),
     (batch.shapley, indices.shapley),
     (batch.banzhaf, indices.banzhaf),
     (batch.interaction_indices, indices.interaction_indices),

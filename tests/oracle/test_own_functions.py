@@ -5,16 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import choquet_ref
-from choquet_ref import SetFunction, batch, extensions, tabulate
+from choquet_ref import SetFunction, batch, tabulate
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.declaring.kinds import Listed
 from choquet_ref.oracle.declaring.operation import Decision
 from choquet_ref.testing import LAWS, assert_law, conformance_tests, law_arguments
 
-DEFINITIONS = {
-    name: getattr(module, name) for module in (choquet_ref, extensions) for name in module.__all__
-}
+DEFINITIONS = {name: getattr(choquet_ref, name) for name in choquet_ref.__all__}
 # These definitions take functions where the protocol has names, or have another shape of result.
 UNLIKE_THE_PROTOCOL = {
     *("candidate_rules", "cf_bare_integral", "cf1f2_uncapped_integral", "selected_rules"),

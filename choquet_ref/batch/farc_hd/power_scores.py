@@ -13,9 +13,9 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.choquet_form import Levels, level_scores, settled
 from choquet_ref.batch.frm import soundness_degrees
-from choquet_ref.frm import CARD_GA
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
+from choquet_ref.variants.methods import CARD_GA
 
 _CHOQUET: Final = ChoquetLike("choquet", term=lambda previous, value, m: (value - previous) * m)
 

@@ -29,9 +29,9 @@ from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase, largest_class
 from choquet_ref.batch.rules import ArrayTNorm, positions
 from choquet_ref.classifiers.rules.power_fitness import gene_exponents
-from choquet_ref.frm import AC
-from choquet_ref.ga.chc import Contest
+from choquet_ref.ga.chc_driver import Contest
 from choquet_ref.ga.population import Individual
+from choquet_ref.variants.methods import AC
 
 _BLOCK: Final = 8192  # chromosomes × rows that are scored at once
 _MEMORY: Final = 0.9  # the share of a row's hardness that outlasts a generation

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.batch.hyperplane import (
     Hyperplanes,
     measure_norms,
@@ -14,7 +15,6 @@ from choquet_ref.batch.hyperplane import (
     shared_supersets,
 )
 from choquet_ref.ga.binary_operators import BinaryChromosome
-from choquet_ref.signed_measures import Subsets
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,7 @@ from choquet_ref.classifiers.hyperplane.problem import (
 )
 from choquet_ref.classifiers.hyperplane.screening import screened
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.signed_measures import k_additive_subsets
+from choquet_ref.measures import k_additive_subsets
 
 SCREENED_FROM: Final = 20
 """From this many attributes, the default measure is screened."""

@@ -18,6 +18,7 @@ from choquet_ref._core.checks import (
     same_length,
     whole,
 )
+from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.history import History
@@ -31,7 +32,6 @@ from choquet_ref.classifiers.numeric_tables import (
 from choquet_ref.datasets.dataset import Label, Range, attribute_names, checked_range, class_labels
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.hyperplane import ascending
-from choquet_ref.signed_measures import MobiusMeasure, Subsets, checked_subsets
 
 HYPERPLANE_METHODS: Final = ("hyperplane_ga", "hyperplane")
 MAX_ATTRIBUTES: Final = 500

@@ -12,8 +12,8 @@ from typing import Final
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.ga.stream import uniform_array
-from choquet_ref.signed_measures import Subsets
 
 _CELLS: Final = 1 << 15
 """Pairs times rows in a working array."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, require, sequence, shown, whole
-from choquet_ref._core.subsets import mask_of
+from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets, mask_of
 from choquet_ref.batch.hyperplane import Hyperplanes
 from choquet_ref.batch.transforms import mobius
 from choquet_ref.classifiers.hyperplane.fitness import HyperplaneProblem
@@ -26,7 +26,7 @@ from choquet_ref.classifiers.hyperplane.model import (
 )
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels, training_ranges
 from choquet_ref.hyperplane import class_order, normalised_hyperplane
-from choquet_ref.signed_measures import MobiusMeasure, Subsets, checked_subsets, k_additive_subsets
+from choquet_ref.measures import k_additive_subsets
 
 SubsetChoice: TypeAlias = int | Sequence[Iterable[int | str]] | None
 """k for a k-additive measure; subsets of attributes, by name or index; or None for all subsets.

@@ -22,9 +22,10 @@ from choquet_ref.classifiers.rules.learner import (
     training_partitions,
 )
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.frm import GENE_RANGE, Method
-from choquet_ref.ga.chc import ChcSettings, chc
+from choquet_ref.frm import GENE_RANGE
+from choquet_ref.ga.chc_driver import ChcSettings, chc
 from choquet_ref.ga.chc_operators import Chromosome
+from choquet_ref.variants.methods import Method
 
 RULE_WEIGHTS: Final = {"pcf": penalised_certainty_factors, "cf": certainty_factors}
 

@@ -37,7 +37,7 @@ from choquet_ref.farc_hd import (
     shifted_partition,
 )
 from choquet_ref.frm import GENE_RANGE, gene_exponent
-from choquet_ref.ga.chc import chc_states, check_search
+from choquet_ref.ga.chc_driver import chc_states, check_search
 from choquet_ref.ga.mixed import MixedSettings, mixed_encoding
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition

@@ -14,9 +14,9 @@ from choquet_ref.classifiers.rules.farc_hd import FARC_HD
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Task
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset, Label
-from choquet_ref.frm import named_method
 from choquet_ref.norms import TNorm
 from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm
 
 LEARNERS: Final = {learner.name: learner for learner in (CHI, FARC_HD)}

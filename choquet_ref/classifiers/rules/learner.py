@@ -14,10 +14,10 @@ from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.datasets.dataset import Dataset, training_ranges
 from choquet_ref.encoding import nominal_partition
-from choquet_ref.frm import Method
 from choquet_ref.ga.stream import uniforms
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
+from choquet_ref.variants.methods import Method
 
 MAX_LABELS: Final = 1000
 MAX_ATTRIBUTES: Final = 500

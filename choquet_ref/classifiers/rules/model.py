@@ -19,11 +19,11 @@ from choquet_ref.classifiers.rules.learner import check_reasoning, check_rule_ba
 from choquet_ref.datasets.dataset import Label, attribute_names, class_labels
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.encoding import nominal_partition
-from choquet_ref.frm import named_method
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
 from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.variants.user_functions import name_of
 

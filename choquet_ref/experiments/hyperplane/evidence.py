@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.batch.hyperplane import Hyperplanes, penalised_totals
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.model import hyperplane_projections
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.experiments.hyperplane.runs import errors_and_gap
 from choquet_ref.hyperplane import default_penalty
-from choquet_ref.signed_measures import Subsets
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from typing import Final, NamedTuple
 
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.hyperplane import Hyperplane
-from choquet_ref.signed_measures import Subsets, k_additive_subsets
+from choquet_ref.measures import k_additive_subsets
 
 ESTIMATES: Final = {
     "a": Hyperplane((0.0, 0.1802, 0.5460, 0.1389), (0.0, 0.0), (1.0, 1.0), (0.0917,)),

@@ -21,7 +21,6 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
-from choquet_ref.frm import named_method
 from choquet_ref.ga.stream import uniforms
 from choquet_ref.oracle.auditing.diagnosis import has_effect, with_habit
 from choquet_ref.oracle.auditing.predictions_file import class_finder
@@ -29,6 +28,7 @@ from choquet_ref.oracle.auditing.run import Run
 from choquet_ref.oracle.auditing.settings import AUDIT_HABITS, MAJORITY, Learning, Settings
 from choquet_ref.oracle.catalogue import CONVENTIONS
 from choquet_ref.oracle.declaring.kinds import Json
+from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.variants.user_functions import name_of
 

@@ -16,7 +16,7 @@ from choquet_ref._core.arrays import Ints
 from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.rules.learner import MAX_LABELS
 from choquet_ref.datasets.nominal import meaning
-from choquet_ref.frm import RULE_METHODS, named_method
+from choquet_ref.frm import RULE_METHODS
 from choquet_ref.oracle.auditing.judgement import Effort, Judgement, Learned, judged
 from choquet_ref.oracle.auditing.run import NO_CLASS, Run
 from choquet_ref.oracle.auditing.settings import (
@@ -28,6 +28,7 @@ from choquet_ref.oracle.auditing.settings import (
     Stage,
     is_of_learning,
 )
+from choquet_ref.variants.methods import named_method
 
 _SAMPLE: Final = 100  # of the rows that differ, and as many of the others
 _MOST_COMBINED: Final = 3

@@ -16,7 +16,6 @@ from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions, score_blocks
 from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.batch.rules import positions
-from choquet_ref.frm import Method, named_method
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure
 from choquet_ref.oracle.auditing.run import NO_CLASS, Truths
@@ -24,6 +23,7 @@ from choquet_ref.oracle.auditing.settings import MAJORITY, Settings
 from choquet_ref.oracle.auditing.table import Table
 from choquet_ref.oracle.catalogue.rules.domains import is_exact
 from choquet_ref.rules import Rule, label_row
+from choquet_ref.variants.methods import Method, named_method
 
 _MOST_SUBSETS: Final = 10  # doubtful rules of one class, whose subsets are then all scored
 _MOST_READINGS: Final = 3**5

@@ -24,7 +24,7 @@ from choquet_ref.experiments.cross_validation import evaluate
 from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sample, random_boundary
 from choquet_ref.hyperplane import interval_class, penalised_distance, projection
 from choquet_ref.indices import interaction_indices, shapley
-from choquet_ref.signed_measures import is_regular, signed_table
+from choquet_ref.properties import is_regular, signed_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:hyperplane_ga ended on")
 both_methods = pytest.mark.parametrize("method", HYPERPLANE_METHODS)

@@ -7,7 +7,7 @@ from choquet_ref import InputError, dataset, fit, predict
 from choquet_ref.classifiers.hyperplane import pairs, screening
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, _settled
 from choquet_ref.classifiers.hyperplane.model import measure_name
-from choquet_ref.signed_measures import k_additive_subsets
+from choquet_ref.measures import k_additive_subsets
 
 X = np.random.default_rng(5).normal(size=(1400, 60))
 CORNER = np.minimum(X[:, 7], -X[:, 19]) + X[:, 2] / 2 > -0.5

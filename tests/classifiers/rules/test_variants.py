@@ -18,14 +18,9 @@ from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices, explain, predict
 from choquet_ref.classifiers.rules.model import rule_scores
 from choquet_ref.datasets.dataset import dataset
-from choquet_ref.frm import (
-    class_scores,
-    gene_exponent,
-    method_aggregation,
-    named_method,
-    soundness_degree,
-)
+from choquet_ref.frm import class_scores, gene_exponent, method_aggregation, soundness_degree
 from choquet_ref.rules import certainty_factor, chi_rules, penalised_certainty_factor
+from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import named_integral, named_tnorm, reasoning_integral
 
 INTEGRALS = [

@@ -3,13 +3,6 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from choquet_ref.metrics import (
-    balanced_accuracy,
-    class_auc,
-    class_precisions,
-    class_recalls,
-    confusion_matrix,
-)
 from choquet_ref.oracle.declaring.kinds import (
     REAL,
     WHOLE,
@@ -22,6 +15,13 @@ from choquet_ref.oracle.declaring.kinds import (
 )
 from choquet_ref.oracle.declaring.operation import Bound, Operation
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.scores import (
+    balanced_accuracy,
+    class_auc,
+    class_precisions,
+    class_recalls,
+    confusion_matrix,
+)
 
 _CLASSES: Final = Listed(WHOLE, "rows")
 _CONFUSION: Final[Fields] = {"confusion": Listed(Listed(WHOLE))}

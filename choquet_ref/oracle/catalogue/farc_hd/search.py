@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from choquet_ref._core.checks import require, same_length
-from choquet_ref.ga.chc import ChcRecord
+from choquet_ref.ga.chc_driver import ChcRecord
 from choquet_ref.ga.chc_operators import hux
 from choquet_ref.ga.mixed import MixedSettings, mixed_chc
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES

@@ -46,7 +46,7 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
 )
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.transforms import dual_measure
+from choquet_ref.properties import dual_measure
 
 _ROW: Final = Whole(index_of="rows")
 _PREFERENCES: Final = Listed(

@@ -34,11 +34,11 @@ from choquet_ref.fitting.problem import (
 from choquet_ref.fitting.program import FitError
 from choquet_ref.fitting.result import value_array
 from choquet_ref.identification import Constraint, require_constraint, shortfalls
+from choquet_ref.measures import k_additive_subsets
 from choquet_ref.oracle.catalogue.fitting.active_set import shortest
 from choquet_ref.oracle.checking.expectation import Fault, discrepancy
 from choquet_ref.oracle.declaring.kinds import Json, Values
 from choquet_ref.oracle.declaring.precision import Precision
-from choquet_ref.signed_measures import k_additive_subsets
 
 _MOST_CRITERIA: Final = 12
 _MOST_UNKNOWNS: Final = 128

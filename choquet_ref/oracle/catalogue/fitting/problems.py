@@ -5,6 +5,7 @@ from typing import Final
 
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.identification import QUANTITIES, Constraint, differences
+from choquet_ref.measures import k_additive_subsets
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import (
     REAL,
@@ -17,7 +18,6 @@ from choquet_ref.oracle.declaring.kinds import (
     Record,
 )
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.signed_measures import k_additive_subsets
 
 ROWS: Final = Listed(VECTOR, "rows")
 SCORES: Final = Listed(REAL, "rows")

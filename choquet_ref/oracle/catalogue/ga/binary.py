@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.ga.binary import BinaryRecord, BinarySettings, binary_ga
+from choquet_ref.ga.binary_driver import BinaryRecord, BinarySettings, binary_ga
 from choquet_ref.ga.binary_operators import MAX_BITS, decode_gene, flip_bits, line_crossover
 from choquet_ref.oracle.catalogue.ga.stream import DRAWS
 from choquet_ref.oracle.declaring import inputs

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.ga.chc import ChcRecord, ChcSettings, chc
+from choquet_ref.ga.chc_driver import ChcRecord, ChcSettings, chc
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE, search_space
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import DOUBLE, WHOLE, WORD, Args, Listed, Record, Whole

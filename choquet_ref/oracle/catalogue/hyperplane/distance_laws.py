@@ -6,12 +6,12 @@ from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.checks import require
 from choquet_ref.hyperplane import default_penalty, total_distance
+from choquet_ref.measures import measure_norm
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most, equal
 from choquet_ref.oracle.declaring.kinds import REAL, SIGNED_MEASURE, Args, Fields, Listed, Values
 from choquet_ref.oracle.declaring.operation import Law
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.signed_measures import measure_norm
 
 _Distance: TypeAlias = Callable[..., Approximate]
 

@@ -12,6 +12,7 @@ from choquet_ref.hyperplane import (
     signed_distance,
     total_distance,
 )
+from choquet_ref.measures import measure_norm
 from choquet_ref.oracle.catalogue.hyperplane.distance_laws import (
     PENALISED,
     PENALISED_LAWS,
@@ -36,7 +37,6 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
 )
 from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
-from choquet_ref.signed_measures import measure_norm
 
 
 def _units(points: Values, threshold: Number, measure: Values, copies: Number = 1) -> Number:

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from typing import Final
 
+from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.hyperplane import projection
-from choquet_ref.integrals import choquet
+from choquet_ref.integrals import choquet, signed_choquet, weighted_choquet
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
     SPARSE,
     sparse_inputs,
@@ -38,7 +39,6 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
-from choquet_ref.signed_measures import MobiusMeasure, signed_choquet, weighted_choquet
 
 
 def _integral_inputs(source: Source) -> Args:

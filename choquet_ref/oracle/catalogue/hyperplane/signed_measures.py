@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Final
 
-from choquet_ref._core.subsets import subset_of
+from choquet_ref._core.subsets import MobiusMeasure, subset_of
+from choquet_ref.measures import k_additive_subsets, measure_norm
 from choquet_ref.oracle.catalogue.measures.classes import ORDER_EXACTLY_K
 from choquet_ref.oracle.catalogue.ties import predicate
 from choquet_ref.oracle.declaring import inputs
@@ -29,14 +30,7 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
-from choquet_ref.signed_measures import (
-    MobiusMeasure,
-    is_regular,
-    is_signed_measure,
-    k_additive_subsets,
-    measure_norm,
-    signed_table,
-)
+from choquet_ref.properties import is_regular, is_signed_measure, signed_table
 
 SPARSE: Final[Fields] = {
     "subsets": Listed(Listed(Whole(index_of="n")), "subsets"),

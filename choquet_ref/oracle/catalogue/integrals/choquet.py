@@ -6,8 +6,7 @@ from typing import Final
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, mask_of
-from choquet_ref.integrals import choquet
-from choquet_ref.levels import fuzzy_levels
+from choquet_ref.integrals import choquet, fuzzy_levels
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import CHOQUET_LAWS
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.declaring import inputs

@@ -8,8 +8,7 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import same_length
 from choquet_ref._core.subsets import element_count
-from choquet_ref.integrals import mobius_choquet, sipos, sugeno
-from choquet_ref.levels import levels
+from choquet_ref.integrals import levels, mobius_choquet, sipos, sugeno
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.choquet import (
     LARGEST_SET_FIRST,
@@ -39,7 +38,7 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
 )
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.transforms import mobius
+from choquet_ref.properties import mobius
 
 AVERAGING_LAWS: Final = (laws.BOUNDARY, laws.IDEMPOTENT, laws.AVERAGING, laws.TIE_ORDER)
 

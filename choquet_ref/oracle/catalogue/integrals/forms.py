@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Final
 
-from choquet_ref.integrals import CF, CF1F2
 from choquet_ref.oracle.declaring.operation import convention, setting
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
+from choquet_ref.variants.integrals import CF, CF1F2
 
 UNCAPPED: Final = convention("uncapped", "an integral is not capped at 1", setting(uncapped=True))
 FIRST_TERM_BARE: Final = convention(

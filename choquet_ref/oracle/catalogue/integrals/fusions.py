@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.fusions import bpc_fusion, gm_fusion, na2_fusion, na_fusion
+from choquet_ref.norms import bpc_fusion, gm_fusion, na2_fusion, na_fusion
 from choquet_ref.oracle.catalogue.norms.common import on_unit_square
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import equal

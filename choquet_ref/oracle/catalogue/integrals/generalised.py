@@ -12,17 +12,7 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import require
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.integrals import (
-    CC,
-    CF,
-    CF1F2,
-    CT,
-    INTEGRALS,
-    SUGENO,
-    cc_integral,
-    ct_integral,
-)
-from choquet_ref.levels import levels
+from choquet_ref.integrals import cc_integral, ct_integral, levels
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.classical import AVERAGING_LAWS
 from choquet_ref.oracle.catalogue.integrals.forms import (
@@ -58,6 +48,7 @@ from choquet_ref.oracle.declaring.operation import (
 )
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.variants.choquet_form import ChoquetLike, Slot
+from choquet_ref.variants.integrals import CC, CF, CF1F2, CT, INTEGRALS, SUGENO
 from choquet_ref.variants.names import integral_form, named_function, named_integral
 
 _PAIRS: Final = (

@@ -7,7 +7,7 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import mask_of
-from choquet_ref.levels import Level
+from choquet_ref.integrals import Level
 from choquet_ref.oracle.catalogue.ties import is_coarse
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.source import Source

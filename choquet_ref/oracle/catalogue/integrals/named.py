@@ -7,14 +7,8 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, magnitude
 from choquet_ref._core.subsets import Measure
-from choquet_ref.frm import (
-    RULE_METHODS,
-    Integral,
-    method_aggregation,
-    named_method,
-    soundness_degree,
-)
-from choquet_ref.levels import Level, levels
+from choquet_ref.frm import RULE_METHODS, Integral, method_aggregation, soundness_degree
+from choquet_ref.integrals import Level, levels
 from choquet_ref.oracle.catalogue.integrals.forms import FORMS, in_form
 from choquet_ref.oracle.catalogue.integrals.level_functions import (
     SCALE_TEXT,
@@ -43,6 +37,7 @@ from choquet_ref.oracle.declaring.operation import (
     setting,
 )
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import named_integral, reasoning_integral
 
 _INTEGRAL: Final = Name(

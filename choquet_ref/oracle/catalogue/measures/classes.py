@@ -35,12 +35,14 @@ from choquet_ref.oracle.declaring.operation import (
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.properties import (
     additivity_order,
+    dual_measure,
     is_k_additive,
     is_submodular,
     is_supermodular,
+    mobius,
     neighbours,
+    zeta,
 )
-from choquet_ref.transforms import dual_measure, mobius, zeta
 
 ORDER_EXACTLY_K: Final = (
     "order-exactly-k",

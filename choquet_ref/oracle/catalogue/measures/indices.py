@@ -45,7 +45,7 @@ from choquet_ref.oracle.declaring.operation import (
     never_large,
 )
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.transforms import dual_measure, mobius
+from choquet_ref.properties import dual_measure, mobius
 
 _BOUND: Final = Bound("4(n + 4)·3^n·max|m|", cancellation_units)
 

@@ -22,7 +22,7 @@ from choquet_ref.oracle.declaring.operation import (
     mistake,
     never_large,
 )
-from choquet_ref.transforms import (
+from choquet_ref.properties import (
     dual_measure,
     from_cardinality_order,
     mobius,

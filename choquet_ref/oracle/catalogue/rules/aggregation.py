@@ -13,7 +13,6 @@ from choquet_ref.frm import (
     Aggregation,
     association_degree,
     method_aggregation,
-    named_method,
     soundness_degree,
 )
 from choquet_ref.oracle.catalogue.measures.constructors import ASCENDING_OWA, LOWER_MEDIAN
@@ -38,6 +37,7 @@ from choquet_ref.oracle.declaring.operation import (
     setting,
 )
 from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.variants.methods import named_method
 
 Deviation: TypeAlias = Callable[[Sequence[Any], Values], Any]
 """Another reading of one method, as a function of the degrees that fire and the weights."""
