@@ -20,7 +20,7 @@ import numpy as np
 from choquet_ref import explain, fit, predict, read_dataset
 from choquet_ref.datasets.dataset import select_rows
 from choquet_ref.oracle import audit
-from choquet_ref.oracle.auditing import api
+from choquet_ref.oracle.auditing import auditor as api
 from tests.oracle.auditing import test_keel, test_ties
 from tests.oracle.auditing.programs import data_base_text, farc_text
 

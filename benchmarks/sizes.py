@@ -17,7 +17,7 @@ from release import ROOT
 
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Settings, aimed_cases, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.cases import Options, aimed_cases, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.command import Command
 from choquet_ref.oracle.checking.functions import Functions
 
@@ -51,7 +51,7 @@ def shared(case):
 
 
 def cases_of(operation, seed, everything):
-    settings = Settings(seed=seed)
+    settings = Options(seed=seed)
     if everything:
         return [
             *vector_cases(operation, settings, "lists"),

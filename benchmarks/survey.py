@@ -10,7 +10,7 @@ from pathlib import Path
 from measuring import timed
 
 from choquet_ref import named_integral
-from choquet_ref.oracle.surveying.api import survey, survey_tnorm
+from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.oracle.surveying import known

@@ -49,5 +49,5 @@ def _chosen(words: list[str]) -> list[Operation]:
     patterns = [pattern for word in words for pattern in comma_separated(word) if pattern] or ["*"]
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in OPERATIONS):
-            raise unknown("operation", pattern, set(OPERATIONS))
+            raise unknown("operation", pattern, OPERATIONS)
     return [op for name, op in OPERATIONS.items() if any(fnmatchcase(name, p) for p in patterns)]

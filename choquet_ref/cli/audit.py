@@ -23,16 +23,21 @@ from choquet_ref.cli.arguments import (
 )
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.cli.method_arguments import FLAGS
-from choquet_ref.cli.report_files import add_report_arguments, text_stream, write_report
+from choquet_ref.cli.report_files import (
+    add_list_argument,
+    add_report_arguments,
+    text_stream,
+    write_report,
+)
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, matching_columns
-from choquet_ref.oracle.auditing.api import audited, read_rules
+from choquet_ref.oracle.auditing.auditor import audited, read_rules
 from choquet_ref.oracle.auditing.declared import FIT_OPTIONS, OWN_CONVENTIONS
-from choquet_ref.oracle.auditing.report import audit_document, audit_junit, audit_text
-from choquet_ref.oracle.auditing.settings import SLACKS
-from choquet_ref.oracle.reports.files import json_text
+from choquet_ref.oracle.auditing.terms import SLACKS
+from choquet_ref.oracle.reports.audits import audit_document, audit_junit, audit_text
+from choquet_ref.oracle.reports.documents import json_text
 
 _HELP: Final = {
     "evaluations": "0 if FARC-HD's rules are the untuned ones of stage 2",
@@ -53,14 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="its model as JSON, or KEEL's rule base; repeat it for KEEL's data base",
     )
-    add(
-        "--convention",
-        type=comma_separated,
-        action="extend",
-        default=[],
-        metavar="NAMES",
-        help=f"declare conventions: {', '.join(OWN_CONVENTIONS)}",
-    )
+    add_list_argument(parser, "--convention", f"declare conventions: {', '.join(OWN_CONVENTIONS)}")
     add("--precision", choices=SLACKS, default="double", help="single is for code in float32")
     add_report_arguments(parser)
     add = parser.add_argument_group("the program's settings, as for fit").add_argument

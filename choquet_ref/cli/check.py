@@ -3,66 +3,45 @@
 import argparse
 import signal
 import sys
+from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.cli.arguments import comma_separated
-from choquet_ref.cli.report_files import add_report_arguments, text_stream, write_report
-from choquet_ref.oracle.checking.api import command_report, command_rerun
-from choquet_ref.oracle.checking.known_failures import known_failure_entries
-from choquet_ref.oracle.checking.options import Options
-from choquet_ref.oracle.reports.files import json_text, report_document, report_junit
-from choquet_ref.oracle.reports.report import OperationReport, failure_entries, verdict
+from choquet_ref.cli.report_files import (
+    add_list_argument,
+    add_report_arguments,
+    text_stream,
+    write_report,
+)
+from choquet_ref.oracle.checking.checker import command_report, command_rerun
+from choquet_ref.oracle.checking.options import Options, known_failure_entries
+from choquet_ref.oracle.reports.documents import json_text, report_document, report_junit
+from choquet_ref.oracle.reports.tallies import OperationReport, failure_entries, verdict
 from choquet_ref.oracle.reports.text import operation_text, summary_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
-    add, usual = parser.add_argument, Options()
-    names: dict[str, Any] = {"type": comma_separated, "action": "extend", "default": []}
-    add("--seed", type=int, default=usual.seed, help="of the generated cases (default 0)")
-    add(
-        "--cases",
-        type=int,
-        default=usual.cases,
-        metavar="N",
-        help="generated cases for each operation (default %(default)s); each law gets a fifth",
-    )
-    add(
-        "--max-elements",
-        type=int,
-        default=usual.max_elements,
-        metavar="N",
-        help="also send tables on up to N elements, at most 16 (default %(default)s)",
-    )
-    add(
-        "--only",
-        metavar="NAMES",
-        **names,
-        help="operations or case ids, with commas between; * is any text",
-    )
-    add("--skip", metavar="NAMES", **names, help="operations or case ids to leave out")
-    conditions: dict[str, Any] = {**names, "metavar": "CONDITIONS"}
-    add("--where", **conditions, help="run only the cases that meet these, such as method=owa")
-    add(
-        "--domain",
-        **conditions,
-        help="all that the command takes, such as 'k<=n', in-range or one-label-count",
-    )
-    add(
-        "--precision",
-        choices=["double", "single"],
-        default="double",
-        help="single is for code that works in float32",
-    )
+    add, names = parser.add_argument, partial(add_list_argument, parser)
+
+    def number(flag: str, metavar: str, text: str) -> None:
+        usual = getattr(Options(), flag[2:].replace("-", "_"))
+        parse = float if metavar == "SECONDS" else int
+        add(flag, type=parse, default=usual, metavar=metavar, help=f"{text} (default {usual})")
+
+    number("--seed", "SEED", "of the generated cases")
+    number("--cases", "N", "generated cases for each operation; each law gets a fifth")
+    number("--max-elements", "N", "also send tables on up to N elements, at most 16")
+    names("--only", "operations or case ids, with commas between; * is any text")
+    names("--skip", "operations or case ids to leave out")
+    conditions = partial(names, metavar="CONDITIONS")
+    conditions("--where", "run only the cases that meet these, such as method=owa")
+    conditions("--domain", "all that it takes, such as 'k<=n', in-range or one-label-count")
+    add("--precision", choices=["double", "single"], default="double", help="single is for float32")
     add("--strict", action="store_true", help="also require an error for invalid input")
-    add(
-        "--convention",
-        metavar="NAMES",
-        **names,
-        help="declare conventions; `operations --conventions` lists them",
-    )
+    names("--convention", "declare conventions; `operations --conventions` lists them")
     add("--known-failures", metavar="FILE", help="a list of cases that may fail, one a line")
     add("--write-known-failures", metavar="FILE", help="write such a list of what fails now")
     add(
@@ -72,40 +51,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="for each reply, start-up included (default 10)",
     )
-    add(
-        "--shrink-requests",
-        type=int,
-        default=usual.shrink_requests,
-        metavar="N",
-        help="for explaining and shrinking an operation's failures (default %(default)s)",
-    )
-    add(
-        "--shrink-seconds",
-        type=float,
-        default=usual.shrink_seconds,
-        metavar="SECONDS",
-        help="the same limit as a time (default %(default)s)",
-    )
+    number("--shrink-requests", "N", "for explaining and shrinking an operation's failures")
+    number("--shrink-seconds", "SECONDS", "the same limit as a time")
     add_report_arguments(parser)
     add("command", nargs="*", metavar="COMMAND", help="the implementation and its arguments")
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = Options(
-        seed=args.seed,
-        cases=args.cases,
-        precision=args.precision,
-        strict=args.strict,
-        conventions=args.convention,
-        only=args.only,
-        skip=args.skip,
-        max_elements=args.max_elements,
-        where=args.where,
-        domain=args.domain,
-        shrink_requests=args.shrink_requests,
-        shrink_seconds=args.shrink_seconds,
-        known_failures=_known_failures(args.known_failures) if args.known_failures else (),
-    )
+    known = _known_failures(args.known_failures) if args.known_failures else ()
+    given: dict[str, Any] = vars(args) | {"conventions": args.convention, "known_failures": known}
+    settings = Options(**{field.name: given[field.name] for field in fields(Options)})
     stream = text_stream(args.json, args.junit, args.write_known_failures)
     rerun = command_rerun(args.command, args.timeout, settings)
 
@@ -123,9 +78,8 @@ def run(args: argparse.Namespace) -> int:
     if args.junit:
         write_report(args.junit, report_junit(report, rerun))
     if args.write_known_failures:
-        write_report(
-            args.write_known_failures, "".join(f"{entry}\n" for entry in failure_entries(report))
-        )
+        entries = "".join(f"{entry}\n" for entry in failure_entries(report))
+        write_report(args.write_known_failures, entries)
     return 0 if verdict(report) == "conforms" else 1
 
 

@@ -1,10 +1,18 @@
-"""The flags --json and --junit of a command that gives a verdict."""
+"""The flags that the commands with a verdict share, and the reports that they write."""
 
 import argparse
 import sys
 from typing import TextIO
 
 from choquet_ref._core.files import require_writable, write_atomically
+from choquet_ref._core.text import comma_separated
+
+
+def add_list_argument(
+    parser: argparse.ArgumentParser, flag: str, text: str, metavar: str = "NAMES"
+) -> None:
+    add = parser.add_argument
+    add(flag, type=comma_separated, action="extend", default=[], metavar=metavar, help=text)
 
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:

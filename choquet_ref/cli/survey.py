@@ -10,8 +10,8 @@ from choquet_ref._core.files import require_writable, write_atomically
 from choquet_ref._core.text import printable_lines
 from choquet_ref.cli.arguments import whole_numbers
 from choquet_ref.cli.functions import name_or_function
-from choquet_ref.oracle.surveying.api import survey, survey_tnorm
 from choquet_ref.oracle.surveying.findings import Survey
+from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 from choquet_ref.variants.operators import FUSIONS
 
 

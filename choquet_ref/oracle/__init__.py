@@ -1,14 +1,19 @@
 """Judging other implementations against exact values, and surveying the laws of a function."""
 
-from choquet_ref.oracle.auditing.api import audit
-from choquet_ref.oracle.checking.api import Implementation, Verdict, check_command, check_functions
+from choquet_ref.oracle.auditing.auditor import audit
+from choquet_ref.oracle.checking.checker import (
+    Implementation,
+    Verdict,
+    check_command,
+    check_functions,
+)
 from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.oracle.surveying.api import survey, survey_tnorm
-from choquet_ref.oracle.surveying.findings import Counterexample, Evaluation, Finding, Survey
+from choquet_ref.oracle.surveying.findings import Call, Counterexample, Finding, Survey
+from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 
 __all__ = [
+    "Call",
     "Counterexample",
-    "Evaluation",
     "Finding",
     "Implementation",
     "Json",

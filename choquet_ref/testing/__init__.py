@@ -1,7 +1,7 @@
 """Strategies, laws and a pytest suite for your own functions. Needs the extra `testing`."""
 
 from choquet_ref._core.extras import imports_of_extra
-from choquet_ref.oracle.checking.api import Implementation
+from choquet_ref.oracle.checking.checker import Implementation
 from choquet_ref.oracle.declaring.kinds import Args, Json
 
 with imports_of_extra("testing"):

@@ -55,5 +55,5 @@ def assert_law(law: str, function: Callable[..., Any], args: Args, *, exact: boo
 def _declared(law: str) -> tuple[Operation, Law]:
     require(isinstance(law, str), 'law must be a name from LAWS, such as "choquet/monotone"')
     if law not in _DECLARED:
-        raise unknown("law", law, set(_DECLARED))
+        raise unknown("law", law, _DECLARED)
     return _DECLARED[law]

@@ -12,17 +12,17 @@ import hypothesis
 import pytest
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.checking.api import (
+from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.checking.cases import Case, law_case_count
+from choquet_ref.oracle.checking.checker import (
     Implementation,
     checked_forms,
     function_plans,
     verdict_on,
 )
-from choquet_ref.oracle.checking.attempt import Outcome, attempt
-from choquet_ref.oracle.checking.cases import Case, is_selected, law_case_count, matches
 from choquet_ref.oracle.checking.functions import FORMS, Functions
 from choquet_ref.oracle.checking.investigation import investigated
-from choquet_ref.oracle.checking.options import Options, options_of
+from choquet_ref.oracle.checking.options import Options, is_selected, matches, options_of
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, laws_of, reason_to_drop
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Law
@@ -117,8 +117,8 @@ def _obeys(case: Case, law: Law, function: Callable[..., Any], settings: Options
 
     draw()
     if outcomes[-1].fault:
-        _, (finding,) = investigated(outcomes[-1:], [case], subject, settings)
-        pytest.fail(outcome_text(finding.failures[0].smallest), pytrace=False)
+        _, (defect,) = investigated(outcomes[-1:], [case], subject, settings)
+        pytest.fail(outcome_text(defect.failures[0].smallest), pytrace=False)
     seen = Counter(f"left out by {o.reason}" if o.reason else o.status for o in outcomes)
     tally = ", ".join(f"{count} {what}" for what, count in seen.items())
     if not seen["passed"]:

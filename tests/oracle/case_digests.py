@@ -10,11 +10,11 @@ from collections import defaultdict
 from itertools import takewhile
 
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.cases import Options, drawn_cases, vector_cases
 
 SETTINGS = {
-    "default": (Settings(strict=True), ("lists",)),
-    "single": (Settings(seed=7, cases=10, precision="single"), ("lists", "float32")),
+    "default": (Options(strict=True), ("lists",)),
+    "single": (Options(seed=7, cases=10, precision="single"), ("lists", "float32")),
 }
 
 

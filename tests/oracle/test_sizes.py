@@ -13,8 +13,7 @@ from choquet_ref import InputError
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Settings, aimed_cases, vector_cases
-from choquet_ref.oracle.checking.families import enumerated_values
+from choquet_ref.oracle.checking.cases import Options, aimed_cases, enumerated_values, vector_cases
 from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.declaring.kinds import (
     MAX_ELEMENTS,
@@ -93,7 +92,7 @@ def outcomes(name, function, cases):
 
 @cache
 def aimed(name):
-    return list(aimed_cases(OPERATIONS[name], Settings(), "lists"))
+    return list(aimed_cases(OPERATIONS[name], Options(), "lists"))
 
 
 @cache
@@ -136,7 +135,7 @@ def test_each_pair_of_method_and_integral_has_six_cases():
 
 @pytest.mark.parametrize("name", ["aggregate", "matching_degree", "roulette", "total_distance"])
 def test_float32_passes_the_large_cases_in_single_precision(name):
-    cases = aimed_cases(OPERATIONS[name], Settings(precision="single"), "lists")
+    cases = aimed_cases(OPERATIONS[name], Options(precision="single"), "lists")
     statuses = [outcome.status for outcome in outcomes(name, in_float32(correct(name)[0]), cases)]
     assert "failed" not in statuses
     assert statuses.count("passed") > len(statuses) / 2
@@ -154,7 +153,7 @@ def test_a_batched_function_gets_many_rows():
 @pytest.mark.parametrize("edit", at_size.EDITS, ids=str)
 def test_a_fault_that_needs_size_passes_the_first_vector_and_is_caught(edit):
     function = edited(edit.operation, (edit.old, edit.new))
-    first = next(vector_cases(OPERATIONS[edit.operation], Settings(), "lists"))
+    first = next(vector_cases(OPERATIONS[edit.operation], Options(), "lists"))
     assert next(outcomes(edit.operation, function, [first])).status == "passed"
     found = outcomes(edit.operation, function, aimed(edit.operation))
     fault = next(outcome.fault for outcome in found if outcome.fault)
@@ -184,7 +183,7 @@ def test_ids_are_distinct_and_fit_a_list_of_known_failures():
 
 @pytest.mark.parametrize("name", ["class_scores", "named_integral"])
 def test_more_cases_or_larger_tables_change_no_id(name):
-    more = aimed_cases(OPERATIONS[name], Settings(cases=200, max_elements=13), "lists")
+    more = aimed_cases(OPERATIONS[name], Options(cases=200, max_elements=13), "lists")
     arguments = {case.id: case.args for case in more}
     assert len(arguments) > len(aimed(name))
     assert all(arguments[case.id] == case.args for case in aimed(name))
@@ -196,6 +195,6 @@ def test_tables_stay_within_12_elements_unless_more_are_asked_for():
         return max(size for _, kind, size in found if isinstance(kind, SubsetTable))
 
     assert largest(case for name in OPERATIONS for case in aimed(name)) <= 12
-    assert largest(aimed_cases(OPERATIONS["sugeno"], Settings(max_elements=14), "lists")) == 14
+    assert largest(aimed_cases(OPERATIONS["sugeno"], Options(max_elements=14), "lists")) == 14
     with pytest.raises(InputError, match="max_elements must be a whole number from 12 to 16"):
-        Settings(max_elements=17)
+        Options(max_elements=17)

@@ -7,7 +7,7 @@ import pytest
 
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.cases import Options, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.functions import FORMS, Functions
 from choquet_ref.oracle.declaring.kinds import Listed, Real, Record, SubsetTable
 from tests.oracle.implementations import (
@@ -26,7 +26,7 @@ def first_failure(name, function, forms=("lists",), vectors=True, **options):
 
     With one form, they are the cases that a command gets too.
     """
-    operation, settings = OPERATIONS[name], Settings(**options)
+    operation, settings = OPERATIONS[name], Options(**options)
     fixed = vector_cases(operation, settings, forms[0]) if vectors else ()
     cases = chain(fixed, drawn_cases(operation, settings, forms))
     with np.errstate(all="ignore"):

@@ -22,10 +22,9 @@ from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.ga.stream import uniforms
-from choquet_ref.oracle.auditing.diagnosis import has_effect, with_habit
+from choquet_ref.oracle.auditing.explanations import has_effect, with_habit
 from choquet_ref.oracle.auditing.predictions_file import class_finder
-from choquet_ref.oracle.auditing.run import Run
-from choquet_ref.oracle.auditing.settings import AUDIT_HABITS, MAJORITY, Learning, Settings
+from choquet_ref.oracle.auditing.terms import AUDIT_HABITS, MAJORITY, Learning, Run, Settings
 from choquet_ref.oracle.catalogue import CONVENTIONS
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.variants.methods import named_method

@@ -27,9 +27,9 @@ from choquet_ref.batch.rule_base import matching_degrees
 from choquet_ref.batch.rules import positions
 from choquet_ref.farc_hd import CandidateSearch, items_of
 from choquet_ref.ga.stream import splitmix64
+from choquet_ref.oracle.auditing.grid import Table
 from choquet_ref.oracle.auditing.rules import JudgedRules, judged_weights
-from choquet_ref.oracle.auditing.run import Digits, Finding, Truths
-from choquet_ref.oracle.auditing.table import Table
+from choquet_ref.oracle.auditing.terms import Digits, Finding, Truths
 from choquet_ref.rules import Rule
 from choquet_ref.variants.names import reasoning_tnorm
 

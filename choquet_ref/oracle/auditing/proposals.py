@@ -14,8 +14,8 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rules import chi_antecedents, positions
-from choquet_ref.oracle.auditing.run import NO_CLASS
-from choquet_ref.oracle.auditing.table import Table
+from choquet_ref.oracle.auditing.grid import Table
+from choquet_ref.oracle.auditing.terms import NO_CLASS
 from choquet_ref.oracle.auditing.weights import Weights
 from choquet_ref.rules import Rule
 

@@ -18,9 +18,8 @@ from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.batch.rules import positions
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure
-from choquet_ref.oracle.auditing.run import NO_CLASS, Truths
-from choquet_ref.oracle.auditing.settings import MAJORITY, Settings
-from choquet_ref.oracle.auditing.table import Table
+from choquet_ref.oracle.auditing.grid import Table
+from choquet_ref.oracle.auditing.terms import MAJORITY, NO_CLASS, Settings, Truths
 from choquet_ref.oracle.catalogue.rules.domains import is_exact
 from choquet_ref.rules import Rule, label_row
 from choquet_ref.variants.methods import Method, named_method

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from choquet_ref.oracle.auditing.grid import Table
 from choquet_ref.oracle.auditing.proposals import MAX_BOX, Outcomes, Proposals, Region, box
-from choquet_ref.oracle.auditing.run import NO_CLASS, Digits, Finding, Status
-from choquet_ref.oracle.auditing.table import Table
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Digits, Finding, Status
 from choquet_ref.rules import Rule, label_row
 
 

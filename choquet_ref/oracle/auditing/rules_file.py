@@ -13,9 +13,9 @@ from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import NUMBER, UNSEEN, value_finder
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers.sheet import matching_columns
-from choquet_ref.oracle.auditing.partitions import triangles_of
+from choquet_ref.oracle.auditing.grid import triangles_of
 from choquet_ref.oracle.auditing.predictions_file import ClassFinder, class_finder
-from choquet_ref.oracle.auditing.run import Digits, Stated, Triangle
+from choquet_ref.oracle.auditing.terms import Digits, Stated, Triangle
 from choquet_ref.rules import Rule
 
 _LABEL: Final = r"L_(\d{1,9})(?:\((\d{1,9})\))?"

@@ -18,8 +18,8 @@ from choquet_ref.batch.rules import (
 )
 from choquet_ref.batch.underflow import log_function, may_underflow
 from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
-from choquet_ref.oracle.auditing.run import NO_CLASS
-from choquet_ref.oracle.auditing.table import Table
+from choquet_ref.oracle.auditing.grid import Table
+from choquet_ref.oracle.auditing.terms import NO_CLASS
 from choquet_ref.oracle.catalogue.rules.domains import is_exact
 from choquet_ref.variants.names import reasoning_tnorm
 

@@ -1,9 +1,11 @@
-"""Putting one case to an implementation."""
+"""Putting one case to an implementation, be it a command or Python functions."""
 
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.oracle.checking.cases import Case
@@ -14,10 +16,9 @@ from choquet_ref.oracle.checking.expectation import (
     discrepancy,
     expectation,
 )
-from choquet_ref.oracle.checking.subject import Answer, Refusal, Subject, Unsupported
 from choquet_ref.oracle.declaring.claims import Approximate
 from choquet_ref.oracle.declaring.kinds import Args, Json, Record, decoded_fields, encoded
-from choquet_ref.oracle.declaring.operation import Law
+from choquet_ref.oracle.declaring.operation import Law, Operation
 from choquet_ref.oracle.declaring.precision import representable
 
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "unsupported", "skipped"]
@@ -26,7 +27,68 @@ _LONGEST_KEPT: Final = 200_000  # characters of a misshapen reply; hundreds of t
 
 
 @dataclass(frozen=True)
-class Call:
+class Answer:
+    result: Json
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unsupported:
+    pass
+
+
+Reply: TypeAlias = Answer | Refusal | Unsupported | Fault
+
+NOT_ASKED: Final = Fault("not asked", "the limit on further requests is reached")
+
+
+class Subject(Protocol):
+    def ask(self, operation: Operation, args: Args, form: str) -> Reply:
+        """`form` says which Python containers hold the arguments. A command ignores it."""
+
+    def restart(self) -> None:
+        """Forget every earlier request, as far as that can be done."""
+
+
+class Rationed:
+    """Passes on a limited number of requests, and waits a limited time for them in all."""
+
+    def __init__(self, subject: Subject, requests: int, seconds: float) -> None:
+        self._subject, self.requests, self.seconds = subject, requests, seconds
+        self.restart = subject.restart
+
+    @property
+    def is_spent(self) -> bool:
+        return self.requests <= 0 or self.seconds <= 0
+
+    def ask(self, operation: Operation, args: Args, form: str) -> Reply:
+        if self.is_spent:
+            return NOT_ASKED
+        start, reply = time.monotonic(), self._subject.ask(operation, args, form)
+        self.requests = 0 if reply is NOT_ASKED else self.requests - 1  # a ration within a ration
+        self.seconds -= time.monotonic() - start
+        return reply
+
+
+class Remembering:
+    """Asks nothing twice, and nothing whose reply it is given."""
+
+    def __init__(self, subject: Subject, known: Iterable[tuple[Args, str, Reply]]) -> None:
+        self._subject, self.restart = subject, subject.restart
+        self._replies = {(repr(args), form): reply for args, form, reply in known}
+
+    def ask(self, operation: Operation, args: Args, form: str) -> Reply:
+        if (key := (repr(args), form)) not in self._replies:
+            self._replies[key] = self._subject.ask(operation, args, form)
+        return self._replies[key]
+
+
+@dataclass(frozen=True)
+class Exchange:
     """One request as it was sent, and what came of it."""
 
     args: Args
@@ -39,7 +101,7 @@ class Outcome:
     case: Case
     status: Status
     fault: Fault | None = None
-    calls: tuple[Call, ...] = ()
+    calls: tuple[Exchange, ...] = ()
     reason: str = ""  # the option that it was skipped for, if one is the cause
 
 
@@ -76,9 +138,9 @@ def _value_outcome(case: Case, args: Args, subject: Subject) -> Outcome:
     if isinstance(reply, Refusal):
         reply = Fault("refusal", f"it refused valid input: {reply.reason}")
     if isinstance(reply, Fault):
-        return Outcome(case, "failed", reply, (Call(sent, expected, None),))
+        return Outcome(case, "failed", reply, (Exchange(sent, expected, None),))
     actual = operation.receive(reply.result)
-    calls = (Call(sent, expected, Answer(actual)),)
+    calls = (Exchange(sent, expected, Answer(actual)),)
     judge = expected.judge or partial(discrepancy, expected.result, expected.tolerance)
     fault = judge(actual)
     if fault is None:
@@ -86,7 +148,7 @@ def _value_outcome(case: Case, args: Args, subject: Subject) -> Outcome:
     if any(discrepancy(other, 0, actual) is None for other in expected.acceptable):
         return Outcome(case, "acceptable", None, calls)
     if fault.symptom != "wrong value" and len(brief(actual, _LONGEST_KEPT)) > _LONGEST_KEPT:
-        calls = (Call(sent, expected, Answer(brief(actual))),)
+        calls = (Exchange(sent, expected, Answer(brief(actual))),)
     return Outcome(case, "failed", fault, calls)
 
 
@@ -102,9 +164,9 @@ def _refusal_outcome(case: Case, subject: Subject) -> Outcome:
             return Outcome(case, "passed")
         case Answer(result) as answer:
             fault = Fault("no refusal", f"it answered {brief(result)} to invalid input")
-            return Outcome(case, "failed", fault, (Call(sent, None, answer),))
+            return Outcome(case, "failed", fault, (Exchange(sent, None, answer),))
         case breakdown:
-            return Outcome(case, "failed", breakdown, (Call(sent, None, None),))
+            return Outcome(case, "failed", breakdown, (Exchange(sent, None, None),))
 
 
 def _law_outcome(case: Case, law: Law, subject: Subject) -> Outcome:

@@ -1,51 +1,35 @@
-"""Which cases a check runs: vectors, generated inputs, laws, other containers, and aimed cases."""
+"""Which cases a check runs: vectors, generated inputs, laws, other containers, and aimed cases.
 
-from collections.abc import Iterator, Mapping, Sequence
+A family is a name, and the inputs that are numbered under it from 1. Each input has its own seed,
+so a case keeps its arguments whatever else is asked for.
+"""
+
+import re
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
-from itertools import chain
-from typing import Final
+from functools import lru_cache
+from itertools import chain, product
+from typing import Final, TypeAlias
 
-from choquet_ref._core.checks import InputError, one_of, whole
-from choquet_ref.oracle.checking.families import (
-    USUAL_ELEMENTS,
-    case_source,
-    large_inputs,
-    variant_inputs,
-)
-from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS, Args, Kind, decoded_fields
+from choquet_ref._core.checks import InputError
+from choquet_ref.ga.stream import derived_seed, splitmix64
+from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
+from choquet_ref.oracle.declaring.kinds import Args, Kind, Name, decoded_fields
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
 from choquet_ref.oracle.declaring.precision import PRECISIONS, SINGLE_PRECISION, Precision
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring.source import Sizes, Source, seeded_integers
 
-MAX_CASES: Final = 1_000_000
+Variant: TypeAlias = tuple[tuple[str, str], ...]
+"""Some enumerated arguments, each with a value."""
 
 _LARGE_EVERY: Final = 33
 _REPEAT_EVERY: Final = 5
-
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The options of a check. docs/checking.md describes each."""
-
-    seed: int = 0
-    cases: int = 100
-    precision: str = "double"
-    strict: bool = False
-    conventions: Sequence[str] = ()
-    only: Sequence[str] = ()
-    skip: Sequence[str] = ()
-    known_failures: Sequence[str] = ()
-    max_elements: int = USUAL_ELEMENTS
-
-    def __post_init__(self) -> None:
-        whole("seed", self.seed, 0, 2**64 - 1)
-        whole("cases", self.cases, 0, MAX_CASES)
-        whole("max_elements", self.max_elements, USUAL_ELEMENTS, MAX_ELEMENTS)
-        one_of("precision", self.precision, PRECISIONS)
-        for name in ("conventions", "only", "skip", "known_failures"):
-            if isinstance(getattr(self, name), str):
-                raise InputError(f"{name} must be a list of names, not one string")
+_PROBES: Final = 4
+_ORDINARY: Final = 2  # cases of each variant in a round
+_EDGES: Final = 4
+_MOST_COMBINED: Final = 64
+_PATIENCE: Final = 20  # draws for each variant, after which the missing ones are taken not to occur
 
 
 @dataclass(frozen=True)
@@ -63,22 +47,17 @@ class Case:
     def arguments(self) -> Mapping[str, Kind]:
         return (self.law or self.operation).arguments
 
-
-def matches(case_id: str, pattern: str) -> bool:
-    """A pattern is the name of an operation or the id of a case, with * for any text."""
-    return fnmatchcase(case_id, pattern if "/" in pattern else pattern + "/*")
-
-
-def is_selected(case_id: str, settings: Settings) -> bool:
-    wanted = not settings.only or any(matches(case_id, pattern) for pattern in settings.only)
-    return wanted and not any(matches(case_id, pattern) for pattern in settings.skip)
+    @property
+    def is_plain(self) -> bool:
+        """Whether it asks for one value: it is no law, and expects no refusal."""
+        return not self.law and "invalid" not in self.flags
 
 
-def law_case_count(settings: Settings) -> int:
+def law_case_count(settings: Options) -> int:
     return -(-settings.cases // 5)
 
 
-def vector_cases(operation: Operation, settings: Settings, form: str) -> Iterator[Case]:
+def vector_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
     precision = PRECISIONS[settings.precision]
     for v in operation.vectors:
         if settings.strict or "invalid" not in v.flags:
@@ -86,7 +65,7 @@ def vector_cases(operation: Operation, settings: Settings, form: str) -> Iterato
             yield Case(case_id, operation, v.args, precision, form, None, v.comment, v.flags)
 
 
-def drawn_cases(operation: Operation, settings: Settings, forms: Sequence[str]) -> Iterator[Case]:
+def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -> Iterator[Case]:
     """The first form holds the arguments of the main cases. The others get a sample each."""
     precision, few = PRECISIONS[settings.precision], law_case_count(settings)
     base = Case("", operation, {}, precision, forms[0])
@@ -104,7 +83,7 @@ def drawn_cases(operation: Operation, settings: Settings, forms: Sequence[str]) 
     yield from aimed_cases(operation, settings, forms[0])
 
 
-def aimed_cases(operation: Operation, settings: Settings, form: str) -> Iterator[Case]:
+def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
     """The cases of each variant, and the large ones: a round for each 100 cases, to the nearest."""
     precision = PRECISIONS[settings.precision]
     drawing = (settings.cases + 50) // 100, settings.seed, precision.decades
@@ -142,3 +121,106 @@ def _nearly_repeated(operation: Operation, previous: Args, source: Source) -> Ar
 
 def _shape(value: object) -> int:
     return len(value) if isinstance(value, list) else 0
+
+
+@lru_cache(maxsize=1)
+def _case_seeds(name: str, seed: int, count: int) -> list[int]:
+    """`derived_seed` of the family's seed and each number below `count`."""
+    outputs, _ = splitmix64(derived_seed(seed, zlib.crc32(name.encode())), count)
+    return list(outputs.tolist())
+
+
+def case_source(name: str, number: int, seed: int, decades: int) -> Source:
+    """The source of case `number` in the family `name`, which starts with the operation's."""
+    seeds = _case_seeds(name, seed, count=1 << max(7, number.bit_length()))
+    return Source(seeded_integers(seeds[number]), decades=decades)
+
+
+def dimensions(operation: Operation) -> dict[str, Sizes]:
+    """What can grow in the input, found from the sizes that its generator asks for."""
+    found: dict[str, Sizes] = {}
+    for seed in range(_PROBES):
+        operation.inputs(Source(seeded_integers(seed), note=found.setdefault))
+    return found
+
+
+def enumerated_values(operation: Operation) -> list[list[tuple[str, str]]]:
+    """For each enumerated argument, its name with each of its values."""
+    named = {name: kind for name, kind in operation.arguments.items() if isinstance(kind, Name)}
+    return [[(name, value) for value in kind.choices] for name, kind in named.items()]
+
+
+def variant_inputs(
+    operation: Operation, rounds: int, seed: int, decades: int
+) -> Iterator[tuple[str, Args]]:
+    """Ordinary inputs and inputs on boundaries, for each combination of enumerated values."""
+    values = enumerated_values(operation)
+    variants: list[Variant] = list(product(*values)) if values else []
+    is_combined = len(variants) <= _MOST_COMBINED
+    if not is_combined:
+        variants = [(pair,) for pairs in values for pair in pairs]
+    for family, count in (("each", _ORDINARY), ("edge", _EDGES)):
+        for number in range(1, count * rounds + 1):
+            source = case_source(f"{operation.name}/{family}", number, seed, decades)
+            edge = 1 + (number - 1) % _EDGES if family == "edge" else 0
+            found = _one_of_each(operation, replace(source, edge=edge), variants)
+            variants = [variant for variant in variants if variant in found]
+            for variant in variants:
+                words = [value for _, value in variant] if is_combined else variant[0]
+                yield _slug([family, *words, str(number)]), found[variant]
+
+
+def large_inputs(
+    operation: Operation, rounds: int, seed: int, decades: int, elements: int
+) -> Iterator[tuple[str, Args]]:
+    """Inputs in which one dimension at a time is large. A table has up to `elements`."""
+    for dimension, usual in dimensions(operation).items() if rounds else ():
+        asked_for = range(USUAL_ELEMENTS + 1, elements + 1) if dimension == "elements" else ()
+        sizes = {**usual, **dict.fromkeys(asked_for, 1)}
+        for size, count in sizes.items():
+            family = f"large-{dimension}-{size}"
+            for number in range(1, count * rounds + 1):
+                source = case_source(f"{operation.name}/{family}", number, seed, decades)
+                source = replace(source, stretched=dimension, length=size, turn=number)
+                yield f"{family}-{number}", (args := operation.inputs(source))
+                if number == 1 and size == _size_for_each_value(dimension, usual):
+                    others = _with_other_values(operation, source, args)
+                    yield from ((f"{family}-each-{i}", one) for i, one in enumerate(others, 1))
+
+
+def _size_for_each_value(dimension: str, sizes: Sizes) -> int:
+    """The largest size but one. A table is read alike by all variants, and gets the smallest."""
+    return min(sizes) if dimension == "elements" else min(sorted(sizes)[-2:])
+
+
+def _one_of_each(
+    operation: Operation, source: Source, variants: Collection[Variant]
+) -> dict[Variant, Args]:
+    """The first input drawn that has each variant. Not every combination need be in the domain."""
+    found: dict[Variant, Args] = {}
+    missing, misses = list(variants), 0
+    while missing and misses < _PATIENCE * len(variants):
+        args, misses = operation.inputs(source), misses + 1
+        for variant in missing:
+            if all(args[name] == value for name, value in variant):
+                found[variant], misses = args, 0
+                missing.remove(variant)
+                break
+    return found
+
+
+def _with_other_values(operation: Operation, source: Source, first: Args) -> Iterator[Args]:
+    """Further inputs, each of which brings an enumerated value that those before it lack."""
+    pairs = [pair for values in enumerated_values(operation) for pair in values]
+    missing = {(name, value) for name, value in pairs if first[name] != value}
+    for _ in range(_PATIENCE * len(pairs)):
+        if not missing:
+            return
+        args = operation.inputs(source)
+        if brought := {(name, value) for name, value in missing if args[name] == value}:
+            missing -= brought
+            yield args
+
+
+def _slug(words: Sequence[str]) -> str:
+    return re.sub("[^a-z0-9]+", "-", " ".join(words).lower())

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
 
+from choquet_ref.oracle.checking.attempt import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.checking.expectation import Fault, brief
-from choquet_ref.oracle.checking.subject import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.declaring.kinds import Args, as_doubles
 from choquet_ref.oracle.declaring.operation import Operation
 

@@ -20,16 +20,8 @@ from choquet_ref.oracle.checking.parts import (
     named_kinds,
     named_values,
 )
-from choquet_ref.oracle.declaring.kinds import (
-    Args,
-    Fields,
-    Json,
-    Listed,
-    Name,
-    Record,
-    SubsetTable,
-    Weights,
-)
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Record
 from choquet_ref.oracle.declaring.operation import Operation
 
 SHORTHANDS: Final = {
@@ -91,7 +83,7 @@ def applies(condition: Condition, operation: Operation) -> bool:
     )
 
 
-def listed_words(condition: Condition, operation: Operation) -> Iterator[tuple[str, Name]]:
+def listed_words(condition: Condition, operation: Operation) -> Iterator[tuple[str, kinds.Name]]:
     """Each word that the condition compares an enumerated argument with, and that argument."""
     for comparison in condition.comparisons:
         if kind := _enumerated(comparison.term, operation.arguments):
@@ -104,12 +96,12 @@ def holds(condition: Condition, arguments: Fields, args: Args) -> bool:
 
 def moved_into(conditions: Sequence[Condition], arguments: Fields, args: Args) -> Args:
     """`args` with each number that is past a bound put on it. Sizes and words stay as they are."""
-    moved, kinds = json.loads(json.dumps(args)), named_kinds(arguments)
+    moved, named = json.loads(json.dumps(args)), named_kinds(arguments)
     for comparison in (c for condition in conditions for c in condition.comparisons):
-        if comparison.term in kinds and comparison.sign in ("=", "<=", ">="):
+        if comparison.term in named and comparison.sign in ("=", "<=", ">="):
             for part, bound in list(_breaches(comparison, arguments, moved)):
                 _put(moved, part, bound)
-    if {"antecedent", "labels"} <= kinds.keys():
+    if {"antecedent", "labels"} <= named.keys():
         # A rule may name a label that its partition has just lost.
         for part, labels in list(
             _breaches(Comparison("antecedent", "<", "labels"), arguments, moved)
@@ -132,10 +124,10 @@ def _comparisons(body: str, text: str) -> tuple[Comparison, ...]:
     return (mirrored, Comparison(second, *rest)) if rest else (mirrored,)
 
 
-def _enumerated(term: str, arguments: Fields) -> Name | None:
-    kinds = named_kinds(arguments)
-    kind = item_kind(kinds[term]) if term in kinds else None
-    return kind if isinstance(kind, Name) else None
+def _enumerated(term: str, arguments: Fields) -> kinds.Name | None:
+    named = named_kinds(arguments)
+    kind = item_kind(named[term]) if term in named else None
+    return kind if isinstance(kind, kinds.Name) else None
 
 
 def _is_comparable(comparison: Comparison, arguments: Fields) -> bool:
@@ -149,12 +141,12 @@ def _is_comparable(comparison: Comparison, arguments: Fields) -> bool:
 
 
 def _is_numeric(term: str, arguments: Fields) -> bool:
-    kinds, found = named_kinds(arguments), _TERM.fullmatch(term)
-    if not found or found[2] not in kinds:
+    named, found = named_kinds(arguments), _TERM.fullmatch(term)
+    if not found or found[2] not in named:
         return term == "n" and has_axis(Record(arguments), "n")
     if found[1] == "len":
-        return isinstance(kinds[found[2]], Listed | SubsetTable | Weights)
-    return not isinstance(item_kind(kinds[found[2]]), Name | Record)
+        return isinstance(named[found[2]], kinds.Listed | kinds.SubsetTable | kinds.Weights)
+    return not isinstance(item_kind(named[found[2]]), kinds.Name | Record)
 
 
 def _parts(term: str, arguments: Fields, args: Args) -> list[Part]:

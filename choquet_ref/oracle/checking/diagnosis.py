@@ -1,21 +1,30 @@
-"""Naming the convention or classic mistake that explains a set of failures."""
+"""Naming the convention, classic mistake or other operation that explains a set of failures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, Final, Literal
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.attempt import Outcome, Subject, attempt
 from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.expectation import discrepancy, expectation
-from choquet_ref.oracle.checking.lookalikes import lookalikes
 from choquet_ref.oracle.checking.shrinking import number_count
-from choquet_ref.oracle.checking.subject import Subject
-from choquet_ref.oracle.declaring.kinds import Record, Truth
-from choquet_ref.oracle.declaring.operation import Habit, Operation
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import (
+    Args,
+    Kind,
+    Record,
+    decoded_fields,
+    encoded,
+    kind_text,
+)
+from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
+
+_Kind = Literal["convention", "mistake", "precision"]
 
 _SAMPLE: Final = 16  # cases on which a partial match is tried
 _PROOF: Final = 300  # cases that a complete match must survive, of each outcome
@@ -27,7 +36,7 @@ _LARGEST_SAMPLED: Final = 1000  # numbers in the input
 @dataclass(frozen=True)
 class Diagnosis:
     name: str
-    kind: Literal["convention", "mistake", "precision"]
+    kind: _Kind
     description: str
     complete: bool  # False: it explains most of the failures, but not all
     habit: Habit | None = field(default=None, repr=False, compare=False)
@@ -123,14 +132,13 @@ def accounts_for(habits: Sequence[Habit], case: Case, subject: Subject) -> bool:
 
 
 def diagnosis_of(habit: Habit, *, complete: bool) -> Diagnosis:
-    if habit.is_convention:
-        return Diagnosis(habit.name, "convention", habit.description, complete, habit)
-    return Diagnosis(habit.name, "mistake", habit.description, complete, habit)
+    kind: _Kind = "convention" if habit.is_convention else "mistake"
+    return Diagnosis(habit.name, kind, habit.description, complete, habit)
 
 
 def _evidence(outcomes: Sequence[Outcome]) -> tuple[list[Outcome], Sequence[Case], Sequence[Case]]:
     """The failures that a habit could cause, a sample of them, and one of the cases that passed."""
-    plain = [o for o in outcomes if not o.case.law and "invalid" not in o.case.flags]
+    plain = [o for o in outcomes if o.case.is_plain]
     failed = [o for o in plain if o.fault and o.fault.symptom in _EXPLICABLE]
     form = failed[0].case.form if failed else ""
     passed = [o.case for o in plain if o.status == "passed" and o.case.form == form]
@@ -140,7 +148,7 @@ def _evidence(outcomes: Sequence[Outcome]) -> tuple[list[Outcome], Sequence[Case
 def _fewest_matches(operation: Operation, habits: Sequence[Habit]) -> int:
     """Sending another input has an even chance to mend a wrong yes or no."""
     is_rewritten = with_habits(operation, habits).send is not operation.send
-    return _FEWEST_MATCHES if is_rewritten and isinstance(operation.result, Truth) else 1
+    return _FEWEST_MATCHES if is_rewritten and isinstance(operation.result, kinds.Truth) else 1
 
 
 def _explain(
@@ -185,3 +193,48 @@ def _is_near(outcome: Outcome) -> bool | None:
 def _sample(cases: Sequence[Case], size: int) -> Sequence[Case]:
     cheap = [case for case in cases if number_count(case.args) <= _LARGEST_SAMPLED] or cases[:1]
     return cheap[:: 1 + len(cheap) // size]
+
+
+def lookalikes(operation: Operation) -> Iterator[Habit]:
+    """Other operations with the same kinds of argument, and perhaps then some enumerated ones."""
+    if operation.judge:
+        return
+    own = [_shape(kind) for kind in (operation.result, *operation.arguments.values())]
+    for other in sorted(OPERATIONS.values(), key=lambda other: len(other.arguments)):
+        shapes = [_shape(kind) for kind in (other.result, *other.arguments.values())]
+        extra = list(other.arguments.items())[len(operation.arguments) :]
+        choices = {name: kind.choices for name, kind in extra if isinstance(kind, kinds.Name)}
+        if (
+            other.name != operation.name
+            and shapes[: len(own)] == own
+            and len(choices) == len(extra)
+        ):
+            for chosen in product(*choices.values()):
+                yield _taken_for(other, dict(zip(choices, chosen, strict=True)))
+
+
+def _shape(kind: Kind) -> str:
+    return (
+        "table"
+        if isinstance(kind, kinds.SubsetTable)
+        else kind_text(kind).replace("weights", "[number]")
+    )
+
+
+def _taken_for(other: Operation, fixed: Args) -> Habit:
+    def change(operation: Operation) -> Operation:
+        def adapted(function: Callable[..., Any]) -> Callable[..., Any]:
+            def applied(**values: Any) -> Any:
+                given = encoded(Record(operation.arguments), values).values()
+                args = dict(zip(other.arguments, (*given, *fixed.values()), strict=True))
+                return function(**decoded_fields(other.arguments, args))
+
+            return applied
+
+        bound = other.bound and Bound(other.bound.formula, adapted(other.bound.units))
+        reference = adapted(other.reference)
+        return replace(operation, reference=reference, result=other.result, bound=bound, laws=())
+
+    setting = "".join(f", {name}={value}" for name, value in fixed.items())
+    description = f"it computes {other.name} (clause {other.clause}{setting})"
+    return mistake("another-operation", description, change)

@@ -10,30 +10,16 @@ from typing import Any, Final
 import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
+from choquet_ref.oracle.checking.attempt import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.checking.expectation import Fault, brief
-from choquet_ref.oracle.checking.subject import Answer, Refusal, Reply, Unsupported
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    Args,
-    Json,
-    Kind,
-    Listed,
-    Nullable,
-    Real,
-    Record,
-    SubsetTable,
-    Weights,
-    Whole,
-    Word,
-    decoded,
-    field_of,
-)
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, decoded, field_of
 from choquet_ref.oracle.declaring.operation import Operation
 
 FORMS: Final = ("float64", "lists", "integers", "float32", "strided")
 ALL_FORMS: Final = (*FORMS, "fractions")
 
-_GAP_FILLER: Final = 0.4375  # plausible, so that code that ignores strides is quietly wrong
+_STRIDE_FILLER: Final = 0.4375  # plausible, so that code that ignores strides is quietly wrong
 _DEEPEST: Final = 8
 _MOST_BITS: Final = 10_000  # Python refuses to write an integer of over 4,300 digits
 _LONGEST_TEXT: Final = 300
@@ -79,24 +65,26 @@ class Functions:
 def held(kind: Kind, value: Json, form: str) -> Any:
     """The Python value that a function is given."""
     match kind:
-        case Real(exact):
+        case kinds.Real(exact):
             return _number(value, form if exact else "float64")
-        case Word():
+        case kinds.Word():
             return int(value)
-        case Weights() if form == "fractions" and abs(sum(value) - 1) < ROUNDING:
+        case kinds.Weights() if form == "fractions" and abs(sum(value) - 1) < ROUNDING:
             return list(decoded(kind, value, "weights"))
-        case Weights() | SubsetTable():
-            return held(Listed(REAL), value, form)
-        case Listed(item):
+        case kinds.Weights() | kinds.SubsetTable():
+            return held(kinds.Listed(kinds.REAL), value, form)
+        case kinds.Listed(item):
             items = [held(item, v, form) for v in value]
-            is_numeric = isinstance(item.item if isinstance(item, Listed) else item, Real | Whole)
+            is_numeric = isinstance(
+                item.item if isinstance(item, kinds.Listed) else item, kinds.Real | kinds.Whole
+            )
             is_ragged = len({len(v) for v in value if isinstance(v, list)}) > 1
             if form in ("lists", "fractions") or not is_numeric or is_ragged:
                 return items
             return _array(items, form)
         case Record(fields):
             return {key: held(field, value[key], form) for key, field in fields.items()}
-        case Nullable(present) if value is not None:
+        case kinds.Nullable(present) if value is not None:
             return held(present, value, form)
     return value
 
@@ -113,7 +101,7 @@ def _array(items: list[Any], form: str) -> Any:
     array = np.array(items)
     if form != "strided":
         return array
-    wider = np.full((*array.shape, 2), _GAP_FILLER).astype(array.dtype)
+    wider = np.full((*array.shape, 2), _STRIDE_FILLER).astype(array.dtype)
     wider[..., 0] = array
     return wider[..., 0]
 
@@ -122,26 +110,26 @@ def _as_json(kind: Kind, result: Any) -> Json:
     """The result in the shape of a reply. What does not fit is left for the judge to name."""
     value = result.tolist() if isinstance(result, np.ndarray | np.generic) else result
     match kind:
-        case Word() if type(value) is int:
+        case kinds.Word() if type(value) is int:
             return str(value)
-        case Listed(item) if isinstance(value, list | tuple):
+        case kinds.Listed(item) if isinstance(value, list | tuple):
             return [_as_json(item, v) for v in value]
-        case Weights() | SubsetTable():
-            return _as_json(Listed(REAL), value)
+        case kinds.Weights() | kinds.SubsetTable():
+            return _as_json(kinds.Listed(kinds.REAL), value)
         case Record(fields):
             try:
                 return {k: _as_json(field, field_of(value, k)) for k, field in fields.items()}
             except (AttributeError, KeyError):
                 return value
-        case Nullable(present):
+        case kinds.Nullable(present):
             return _as_json(present, value)
-        case Real() if isinstance(value, Decimal):
+        case kinds.Real() if isinstance(value, Decimal):
             return (
                 Fraction(value)
                 if value.is_finite() and abs(value.adjusted()) < 1000
                 else float(value)
             )
-        case Real() if isinstance(value, float | np.floating):
+        case kinds.Real() if isinstance(value, float | np.floating):
             return float(value)
     return value
 

@@ -7,10 +7,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
-from choquet_ref.oracle.checking.attempt import Outcome, attempt
+from choquet_ref.oracle.checking.attempt import (
+    NOT_ASKED,
+    Outcome,
+    Rationed,
+    Remembering,
+    Subject,
+    attempt,
+)
 from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, causes, diagnoses
-from choquet_ref.oracle.checking.grouping import Trait, groups
+from choquet_ref.oracle.checking.grouping import Trait, groups, traits_of
 from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.checking.shrinking import (
     MOST_NUMBERS_READ,
@@ -18,8 +25,6 @@ from choquet_ref.oracle.checking.shrinking import (
     number_count,
     shrunk,
 )
-from choquet_ref.oracle.checking.subject import NOT_ASKED, Rationed, Remembering, Subject
-from choquet_ref.oracle.checking.traits import traits_of
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Habit
 
@@ -36,7 +41,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Defect:
     """Failures that probably have one cause."""
 
     failures: tuple[Failure, ...]  # the one to show comes first
@@ -46,10 +51,14 @@ class Finding:
     passed: int = 0  # that they were compared with
     cut_short: bool = False  # a limit ended the shrinking of the one to show
 
+    @property
+    def is_of_law(self) -> bool:
+        return self.failures[0].found.case.law is not None
+
 
 def investigated(
     outcomes: Sequence[Outcome], asked: Sequence[Case], subject: Subject, limits: Options
-) -> tuple[tuple[Diagnosis, ...], tuple[Finding, ...]]:
+) -> tuple[tuple[Diagnosis, ...], tuple[Defect, ...]]:
     """`asked` is every case of the operation, in the order that they ran."""
     failed = [outcome for outcome in outcomes if outcome.fault]
     if not failed:
@@ -63,17 +72,15 @@ def investigated(
     is_one_cause = any(diagnosis.kind == "precision" for diagnosis in found)
     unshrunk = list(_grouped(outcomes, causes(outcomes, found, remembering), not is_one_cause))
     # One request is held back, to see whether the smallest input fails on its own.
-    findings = _shrunk_findings(
-        unshrunk, Rationed(rationed, rationed.requests - 1, rationed.seconds)
-    )
-    shown, last = findings[0].failures[0], Rationed(subject, rationed.requests, seconds)
+    defects = _shrunk_defects(unshrunk, Rationed(rationed, rationed.requests - 1, rationed.seconds))
+    shown, last = defects[0].failures[0], Rationed(subject, rationed.requests, seconds)
     if _can_shrink(shown.found) and _recurs(shown.smallest, [], last) is False:
         # The implementation remembers earlier requests, so traits and shrunk inputs would mislead.
         first, *others = failed
         earlier = asked[: [case.id for case in asked].index(first.case.id)]
         after = _culprits(first, earlier, last) if _recurs(first, [], last) is False else None
-        return found, (Finding((Failure(first, first, after), *(Failure(o, o) for o in others))),)
-    return found, findings
+        return found, (Defect((Failure(first, first, after), *(Failure(o, o) for o in others))),)
+    return found, defects
 
 
 def reading_order(failure: Failure) -> tuple[bool, bool, tuple[int, int, float]]:
@@ -94,40 +101,37 @@ def _kind_of(outcome: Outcome) -> tuple[str, str, str]:
 
 def _grouped(
     outcomes: Sequence[Outcome], habits: Mapping[str, tuple[Habit, ...]], split: bool
-) -> Iterator[Finding]:
-    def is_plain(outcome: Outcome) -> bool:
-        return not outcome.case.law and "invalid" not in outcome.case.flags
-
-    passes = [o for o in outcomes if o.status == "passed" and is_plain(o)]
+) -> Iterator[Defect]:
+    passes = [o for o in outcomes if o.status == "passed" and o.case.is_plain]
     passed = [traits_of(o.case) for o in passes[:: 1 + len(passes) // _MOST_PASSES_COMPARED]]
     kinds = defaultdict(list)
     for outcome in sorted((o for o in outcomes if o.fault), key=lambda o: complexity(o.case.args)):
         cause = habits.get(outcome.case.id, ())
-        kinds[cause, is_plain(outcome), None if cause else _kind_of(outcome)].append(outcome)
+        kinds[cause, outcome.case.is_plain, None if cause else _kind_of(outcome)].append(outcome)
     for (cause, has_traits, _), alike in kinds.items():
         failures = [Failure(outcome, outcome) for outcome in alike]
         if not has_traits:
-            yield Finding(tuple(failures))
+            yield Defect(tuple(failures))
             continue
         for group in groups([traits_of(o.case) for o in alike], passed, split=split and not cause):
             members = tuple(failures[i] for i in group.members)
-            yield Finding(members, cause, group.shared, group.passed_alike, len(passed))
+            yield Defect(members, cause, group.shared, group.passed_alike, len(passed))
 
 
-def _shrunk_findings(findings: Sequence[Finding], subject: Rationed) -> tuple[Finding, ...]:
+def _shrunk_defects(defects: Sequence[Defect], subject: Rationed) -> tuple[Defect, ...]:
     """Each gets an equal share of what is left. Beside a wrong value, a law says nothing new."""
-    laws = [finding for finding in findings if finding.failures[0].found.case.law]
-    telling = [finding for finding in findings if not finding.failures[0].found.case.law] or laws
+    laws = [defect for defect in defects if defect.is_of_law]
+    telling = [defect for defect in defects if not defect.is_of_law] or laws
     deadline, done = time.monotonic() + subject.seconds, []
-    for i, finding in enumerate(telling):
-        left, rivals = len(telling) - i, [other for other in telling if other is not finding]
+    for i, defect in enumerate(telling):
+        left, rivals = len(telling) - i, [other for other in telling if other is not defect]
         share = Rationed(subject, subject.requests // left, (deadline - time.monotonic()) / left)
-        done.append(_shrunk_finding(finding, rivals, share))
-    done.sort(key=lambda finding: reading_order(finding.failures[0]))
+        done.append(_shrunk_defect(defect, rivals, share))
+    done.sort(key=lambda defect: reading_order(defect.failures[0]))
     return (*done, *(() if telling is laws else laws))
 
 
-def _shrunk_finding(finding: Finding, rivals: Sequence[Finding], share: Rationed) -> Finding:
+def _shrunk_defect(defect: Defect, rivals: Sequence[Defect], share: Rationed) -> Defect:
     deadline, numbers = time.monotonic() + share.seconds, _NUMBERS_TRIED
     subject = Remembering(share, ())
 
@@ -135,7 +139,7 @@ def _shrunk_finding(finding: Finding, rivals: Sequence[Finding], share: Rationed
         return share.is_spent or numbers <= 0 or time.monotonic() > deadline
 
     def smallest(found: Outcome) -> Failure:
-        best, is_same = found, _same_fault(found, finding, rivals, subject)
+        best, is_same = found, _same_fault(found, defect, rivals, subject)
 
         def still_fails(args: Args) -> bool | None:
             nonlocal best, numbers
@@ -149,20 +153,20 @@ def _shrunk_finding(finding: Finding, rivals: Sequence[Finding], share: Rationed
         shrunk(found.case.arguments, found.case.args, still_fails)
         return Failure(found, best)
 
-    first, *others = finding.failures
+    first, *others = defect.failures
     if not _can_shrink(first.found):
-        return finding
+        return defect
     starts, cut_short = [smallest(first.found)], is_spent()
     while others and len(starts) < _STARTS and not is_spent():
         if number_count(others[0].found.case.args) > MOST_NUMBERS_READ:
             break
         starts.append(smallest(others.pop(0).found))
     failures = (*sorted(starts, key=reading_order), *others)
-    return replace(finding, failures=failures, cut_short=cut_short)
+    return replace(defect, failures=failures, cut_short=cut_short)
 
 
 def _same_fault(
-    found: Outcome, finding: Finding, rivals: Sequence[Finding], subject: Subject
+    found: Outcome, defect: Defect, rivals: Sequence[Defect], subject: Subject
 ) -> Callable[[Case], Outcome | None]:
     """A test of a simpler case, which gives its outcome if it fails as `found` does.
 
@@ -170,8 +174,8 @@ def _same_fault(
     share, and meet no edge and no other fault's traits that it did not meet before.
     """
     before = traits_of(found.case)
-    # Finding the least size is the aim, unless a size is what tells two faults apart.
-    kept = [trait for trait in finding.shared if rivals or not trait.sign]
+    # Defect the least size is the aim, unless a size is what tells two faults apart.
+    kept = [trait for trait in defect.shared if rivals or not trait.sign]
     avoided = [r.shared for r in rivals if not all(trait.is_in(before) for trait in r.shared)]
 
     def keeps_its_traits(case: Case) -> bool:
@@ -183,14 +187,12 @@ def _same_fault(
         )
 
     def outcome_if_same(case: Case) -> Outcome | None:
-        if not (finding.habits or case.law or keeps_its_traits(case)):
+        if not (defect.habits or case.law or keeps_its_traits(case)):
             return None
         outcome = attempt(case, subject)
         if _kind_of(outcome) != _kind_of(found):
             return None
-        return (
-            outcome if not finding.habits or accounts_for(finding.habits, case, subject) else None
-        )
+        return outcome if not defect.habits or accounts_for(defect.habits, case, subject) else None
 
     return outcome_if_same
 

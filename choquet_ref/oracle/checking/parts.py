@@ -3,19 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    Args,
-    Fields,
-    Json,
-    Kind,
-    Listed,
-    Nullable,
-    Record,
-    SubsetTable,
-    Weights,
-    Word,
-)
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind, Record
 
 
 class Part(NamedTuple):
@@ -36,10 +25,10 @@ def named_kinds(arguments: Fields) -> dict[str, Kind]:
 def item_kind(kind: Kind) -> Kind:
     """What is left inside every list."""
     match kind:
-        case Listed(inner) | Nullable(inner):
+        case kinds.Listed(inner) | kinds.Nullable(inner):
             return item_kind(inner)
-        case SubsetTable() | Weights():
-            return REAL
+        case kinds.SubsetTable() | kinds.Weights():
+            return kinds.REAL
     return kind
 
 
@@ -60,9 +49,9 @@ def axis_sizes(arguments: Fields, args: Args) -> dict[str, int]:
 
 def has_axis(kind: Kind, axis: str) -> bool:
     match kind:
-        case Listed(item, own):
+        case kinds.Listed(item, own):
             return own == axis or has_axis(item, axis)
-        case Weights(own) | SubsetTable(_, own):
+        case kinds.Weights(own) | kinds.SubsetTable(_, own):
             return own == axis
         case Record(fields):
             return any(has_axis(field, axis) for field in fields.values())
@@ -84,15 +73,15 @@ def _fields(fields: Fields, record: Part, name: str) -> Iterator[Part]:
 
 def _items(kind: Kind, part: Part) -> Iterator[Part]:
     match kind:
-        case Nullable(present):
+        case kinds.Nullable(present):
             yield from () if part.value is None else _items(present, part)
-        case Listed() | Weights() | SubsetTable():
-            item = kind.item if isinstance(kind, Listed) else REAL
-            axis = "" if isinstance(kind, SubsetTable) else kind.axis
+        case kinds.Listed() | kinds.Weights() | kinds.SubsetTable():
+            item = kind.item if isinstance(kind, kinds.Listed) else kinds.REAL
+            axis = "" if isinstance(kind, kinds.SubsetTable) else kind.axis
             for i, value in enumerate(part.value):
                 place = {**part.place, axis: i} if axis else part.place
                 yield from _items(item, Part(value, (*part.path, i), place))
-        case Word():
+        case kinds.Word():
             yield part._replace(value=int(part.value) if str(part.value).isdecimal() else -1)
         case _:
             yield part
@@ -100,17 +89,17 @@ def _items(kind: Kind, part: Part) -> Iterator[Part]:
 
 def _axes(kind: Kind, value: Json) -> Iterator[tuple[str, int]]:
     match kind:
-        case Listed(item, axis, leading, copies):
+        case kinds.Listed(item, axis, leading, copies):
             if axis:
                 yield axis, (len(value) - leading) // copies
             for v in value[:1]:
                 yield from _axes(item, v)
-        case Weights(axis):
+        case kinds.Weights(axis):
             yield axis, len(value)
-        case SubsetTable(_, axis):
+        case kinds.SubsetTable(_, axis):
             yield axis, len(value).bit_length() - 1
         case Record(fields):
             for key, field in fields.items():
                 yield from _axes(field, value[key])
-        case Nullable(present) if value is not None:
+        case kinds.Nullable(present) if value is not None:
             yield from _axes(present, value)

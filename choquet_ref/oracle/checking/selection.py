@@ -8,7 +8,7 @@ from typing import Final
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
-from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, attempt
+from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, Rationed, Subject, attempt
 from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.conditions import (
     Condition,
@@ -22,7 +22,6 @@ from choquet_ref.oracle.checking.conditions import (
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.options import Options
-from choquet_ref.oracle.checking.subject import Mute, Subject
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
 from choquet_ref.oracle.declaring.rows import over_rows
@@ -50,9 +49,8 @@ def plans(
     def plan(single: Operation, twin: Operation | None = None) -> Plan:
         declared = tuple(habit for habit in single.habits if habit.name in options.conventions)
         # Conventions apply to the single operation, before it is spread over rows.
-        changed = (
-            over_rows(with_habits(single, declared)) if twin else with_habits(single, declared)
-        )
+        changed = with_habits(single, declared)
+        changed = over_rows(changed) if twin else changed
         narrower = tuple(c for c in domain if applies(c, changed))
         guards = [
             *((f"where {c.text}", c) for c in where if applies(c, changed)),
@@ -76,7 +74,8 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
         moved = attempt(replace(case, args=args), subject)
         return (outcome, False) if moved.status == "skipped" else (moved, True)
     is_doubtful = plan.conventions and outcome.status == "skipped" and not outcome.reason
-    if is_doubtful and attempt(replace(case, operation=plan.plain), Mute()).status != "skipped":
+    mute = Rationed(subject, 0, 0)  # it asks nothing, and so shows whether the case would be put
+    if is_doubtful and attempt(replace(case, operation=plan.plain), mute).status != "skipped":
         return replace(outcome, reason=_convention_reason(plan.conventions)), False
     return outcome, False
 
@@ -113,11 +112,11 @@ def idle_conventions(plan: Plan, options: Options, cases: Sequence[Case]) -> tup
 
 def operation_named(name: str) -> Operation:
     if name not in OPERATIONS:
-        raise unknown("operation", str(name), set(OPERATIONS))
+        raise unknown("operation", str(name), OPERATIONS)
     return OPERATIONS[name]
 
 
-def unknown(what: str, name: str, names: set[str]) -> InputError:
+def unknown(what: str, name: str, names: Iterable[str]) -> InputError:
     near = get_close_matches(name, sorted(names))
     hint = f"did you mean {' or '.join(near)}?" if near else "`choquet-ref operations` lists them"
     return InputError(f"there is no {what} {name!r}; {hint}")
@@ -128,10 +127,10 @@ def _require_known_names(options: Options) -> None:
     for pattern in (*options.only, *options.skip, *options.known_failures):
         if not any(_covers(pattern, name) for name in names):
             require("=" not in pattern, f"{pattern!r} is no case id; `where` selects by argument")
-            raise unknown("operation", pattern.partition("/")[0], set(OPERATIONS))
+            raise unknown("operation", pattern.partition("/")[0], OPERATIONS)
     for name in options.conventions:
         if name not in CONVENTIONS:
-            raise unknown("convention", name, set(CONVENTIONS))
+            raise unknown("convention", name, CONVENTIONS)
 
 
 def _conditions(texts: Iterable[str], twins: Sequence[Operation]) -> list[Condition]:
@@ -141,7 +140,7 @@ def _conditions(texts: Iterable[str], twins: Sequence[Operation]) -> list[Condit
         conditions = parsed_conditions(text)
         meant = [op for op in (*OPERATIONS.values(), *twins) if is_meant_for(conditions[0], op)]
         if not meant:
-            raise unknown("operation", conditions[0].operations, set(OPERATIONS))
+            raise unknown("operation", conditions[0].operations, OPERATIONS)
         uses = [(c, op) for c in conditions for op in meant if applies(c, op)]
         require(
             uses,

@@ -7,22 +7,8 @@ from itertools import islice
 from typing import Final, TypeAlias
 
 from choquet_ref.oracle.checking.parts import axis_sizes
-from choquet_ref.oracle.declaring.kinds import (
-    MAX_ELEMENTS,
-    REAL,
-    Args,
-    Json,
-    Kind,
-    Listed,
-    Nullable,
-    Real,
-    Record,
-    SubsetTable,
-    Weights,
-    Whole,
-    Word,
-    as_doubles,
-)
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS, Args, Json, Kind, Record, as_doubles
 
 _Steps: TypeAlias = Callable[[Record, Args], Iterator[Args]]
 
@@ -104,9 +90,9 @@ def _plainer(kind: Record, args: Args) -> Iterator[Args]:
 
 def _without(kind: Kind, value: Json, axis: str, dropped: range, keep_present: bool) -> Json:
     match kind:
-        case Whole(index_of=index_of) if index_of == axis:
+        case kinds.Whole(index_of=index_of) if index_of == axis:
             return max(0, value - sum(i < value for i in dropped))
-        case Listed(item, own_axis, leading, copies):
+        case kinds.Listed(item, own_axis, leading, copies):
             places = [*[-1] * leading, *[*range((len(value) - leading) // copies)] * copies]
             kept = (
                 v
@@ -114,9 +100,9 @@ def _without(kind: Kind, value: Json, axis: str, dropped: range, keep_present: b
                 if own_axis != axis or i not in dropped
             )
             return [_without(item, v, axis, dropped, keep_present) for v in kept]
-        case Weights(own_axis) if own_axis == axis:
+        case kinds.Weights(own_axis) if own_axis == axis:
             return _summing_to_one([w for i, w in enumerate(value) if i not in dropped])
-        case SubsetTable(role, own_axis) if own_axis == axis:
+        case kinds.SubsetTable(role, own_axis) if own_axis == axis:
             mask = sum(1 << i for i in dropped)
             table = [v for a, v in enumerate(value) if a & mask == mask * keep_present]
             if role == "fuzzy measure":
@@ -126,7 +112,7 @@ def _without(kind: Kind, value: Json, axis: str, dropped: range, keep_present: b
             return {
                 k: _without(f, value[k], axis, dropped, keep_present) for k, f in fields.items()
             }
-        case Nullable(present) if value is not None:
+        case kinds.Nullable(present) if value is not None:
             return _without(present, value, axis, dropped, keep_present)
     return value
 
@@ -134,13 +120,13 @@ def _without(kind: Kind, value: Json, axis: str, dropped: range, keep_present: b
 def _rounded(kind: Kind, value: Json, digits: int) -> Json:
     """Every number at once, which keeps order and so keeps a measure monotone."""
     match kind:
-        case Real():
+        case kinds.Real():
             return round(value, digits)
-        case Listed(item):
+        case kinds.Listed(item):
             return [_rounded(item, v, digits) for v in value]
-        case SubsetTable():
+        case kinds.SubsetTable():
             return [round(v, digits) for v in value]
-        case Weights():
+        case kinds.Weights():
             return _summing_to_one([round(w, digits) for w in value])
         case Record(fields):
             return {key: _rounded(field, value[key], digits) for key, field in fields.items()}
@@ -150,30 +136,30 @@ def _rounded(kind: Kind, value: Json, digits: int) -> Json:
 def _simpler(kind: Kind, value: Json, by_item: bool = True) -> Iterator[Json]:
     """`value` with one part made simpler."""
     match kind:
-        case Real():
+        case kinds.Real():
             yield from (0.0, 1.0, 0.5, *(round(value, digits) for digits in (0, 1, 2)))
             yield from (float(f"{value:.{digits}g}") for digits in (1, 2, 4, 8, 12))
             yield from (type(value)(value // 2), abs(value))
-        case Whole(low):
+        case kinds.Whole(low):
             yield from (
                 low,
                 *(value + (low - value >> k) for k in range(1, value.bit_length() + 1)),
             )
-        case Word():
+        case kinds.Word():
             yield from ("0", "1", value[: len(value) // 2], value[:-1])
-        case Listed() | SubsetTable() | Weights():
+        case kinds.Listed() | kinds.SubsetTable() | kinds.Weights():
             yield from (_rounded(kind, value, digits) for digits in (0, 1, 2, 4))
-            item = kind.item if isinstance(kind, Listed) else REAL
-            if isinstance(kind, Listed) and isinstance(item, Real):
+            item = kind.item if isinstance(kind, kinds.Listed) else kinds.REAL
+            if isinstance(kind, kinds.Listed) and isinstance(item, kinds.Real):
                 yield _ranked(value)
             # A measure stays 0 on the empty set, even where the reference takes any table.
-            first = int(isinstance(kind, SubsetTable) and kind.role != "set function")
+            first = int(isinstance(kind, kinds.SubsetTable) and kind.role != "set function")
             for i in range(first, len(value) if by_item else 0):
                 yield from ([*value[:i], v, *value[i + 1 :]] for v in _simpler(item, value[i]))
         case Record(fields):
             for key, field in fields.items():
                 yield from ({**value, key: v} for v in _simpler(field, value[key], by_item))
-        case Nullable(present) if value is not None:
+        case kinds.Nullable(present) if value is not None:
             yield None
             yield from _simpler(present, value)
 

@@ -1,15 +1,21 @@
-"""A report for people to read."""
+"""A check's report for people to read, with inputs and replies of any size cut short."""
 
+import math
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Final, TypeAlias
 
-from choquet_ref.oracle.checking.attempt import Call, Outcome
+from choquet_ref._core.text import printable_lines
+from choquet_ref.datasets.notes import counted
+from choquet_ref.oracle.checking.attempt import Exchange, Outcome
 from choquet_ref.oracle.checking.diagnosis import Diagnosis, diagnosis_of
-from choquet_ref.oracle.checking.investigation import Failure, Finding
+from choquet_ref.oracle.checking.expectation import brief
+from choquet_ref.oracle.checking.investigation import Defect, Failure
 from choquet_ref.oracle.checking.selection import NOT_SELECTED
-from choquet_ref.oracle.reports.report import (
+from choquet_ref.oracle.declaring.kinds import Json
+from choquet_ref.oracle.reports.tallies import (
     ROUNDING,
     OperationReport,
     Report,
@@ -19,7 +25,6 @@ from choquet_ref.oracle.reports.report import (
     stale_entries,
     verdict,
 )
-from choquet_ref.oracle.reports.values import abridged, printable
 
 Rerun: TypeAlias = Callable[[Sequence[str]], str]
 """Says how to run just the cases that some patterns select."""
@@ -29,6 +34,9 @@ _LAWS_SHOWN: Final = 3
 _NAMES_SHOWN: Final = 5
 _INDENT: Final = " " * 6
 
+_WIDEST: Final = 600
+_DEEPEST: Final = 8
+
 
 def operation_text(report: OperationReport, rerun: Rerun) -> str:
     """A line for the operation, then the smallest failure of each fault. Empty if unsupported."""
@@ -36,13 +44,13 @@ def operation_text(report: OperationReport, rerun: Rerun) -> str:
     if not checked_count(report):
         is_left_out = report.reasons and not counts(report)["unsupported"]
         return f"none  {title}: no case is left to judge" if is_left_out else ""
-    mark = "FAIL" if report.findings or not report.finished else "ok"
+    mark = "FAIL" if report.defects or not report.finished else "ok"
     lines = [f"{mark:4}  {title}: {_tally(report)}", *map(_paragraph, _notes(report))]
     for block in _fault_blocks(report, rerun):
         lines += ["", block]
     if report.diagnoses:
         lines += ["", *(_paragraph(_diagnosis_text(found)) for found in report.diagnoses)]
-    return "\n".join([*lines, ""] if report.findings else lines)
+    return "\n".join([*lines, ""] if report.defects else lines)
 
 
 def summary_text(report: Report) -> str:
@@ -65,7 +73,7 @@ def summary_text(report: Report) -> str:
         others = "other is" if unsupported == 1 else "others are"
         lines.append(
             f"{verdict(report).capitalize()}: {_tally(*checked)} in "
-            + _counted(len(checked), "operation")
+            + counted(len(checked), "operation")
             + (f"; {unsupported} {others} unsupported." if unsupported else ".")
         )
     return printable("\n".join(lines))
@@ -112,22 +120,22 @@ def _notes(report: OperationReport) -> Iterator[str]:
     if cases:
         yield f"Left out: {'; '.join(_reasons(cases, 'case'))}."
     if report.moved:
-        yield f"Moved into the domain: {_counted(report.moved, 'case')}."
+        yield f"Moved into the domain: {counted(report.moved, 'case')}."
 
 
 def _fault_blocks(report: OperationReport, rerun: Rerun) -> Iterator[str]:
     """A law says nothing new beside a wrong value, so it is only counted there."""
-    laws = [found for found in report.findings if found.failures[0].found.case.law]
-    values = [found for found in report.findings if not found.failures[0].found.case.law]
+    laws = [found for found in report.defects if found.is_of_law]
+    values = [found for found in report.defects if not found.is_of_law]
     faults, most = (values, _FAULTS_SHOWN) if values else (laws, _LAWS_SHOWN)
     named = {diagnosis.name for diagnosis in report.diagnoses}
-    for number, finding in enumerate(faults[:most], 1):
+    for number, defect in enumerate(faults[:most], 1):
         title = f"Fault {number} of {len(faults)}: " * (len(faults) > 1)
-        heading = [_paragraph(title + _sharing(finding))] if title or finding.shared else []
-        lines = [failure_text(finding.failures[0], rerun)]
-        if finding.cut_short:
+        heading = [_paragraph(title + _sharing(defect))] if title or defect.shared else []
+        lines = [failure_text(defect.failures[0], rerun)]
+        if defect.cut_short:
             lines.append(_field("note", "shrinking met its limit, so a smaller input may fail too"))
-        for habit in finding.habits:
+        for habit in defect.habits:
             if habit.name not in named:
                 words = _matching(diagnosis_of(habit, complete=False))
                 lines.append(_field("matches", words))
@@ -135,24 +143,24 @@ def _fault_blocks(report: OperationReport, rerun: Rerun) -> Iterator[str]:
                 lines.append(_field("matches", habit.name))
         yield "\n".join([*heading, textwrap.indent("\n".join(lines), _INDENT)])
     if faults[most:]:
-        yield _paragraph(f"The JSON report has {_counted(len(faults[most:]), 'more fault')}.")
+        yield _paragraph(f"The JSON report has {counted(len(faults[most:]), 'more fault')}.")
     if values and laws:
-        count = sum(len(finding.failures) for finding in laws)
-        yield _paragraph(f"Laws fail too, in {_counted(count, 'case')}.")
+        count = sum(len(defect.failures) for defect in laws)
+        yield _paragraph(f"Laws fail too, in {counted(count, 'case')}.")
 
 
-def _sharing(finding: Finding) -> str:
-    failures = _counted(len(finding.failures), "failure")
-    if not finding.shared:
+def _sharing(defect: Defect) -> str:
+    failures = counted(len(defect.failures), "failure")
+    if not defect.shared:
         return f"{failures}."
     return (
-        f"{failures}{', all' * (len(finding.failures) > 1)} with "
-        f"{' and '.join(map(str, finding.shared))}. "
-        f"That is so in {finding.passed_alike:,} of {finding.passed:,} cases that passed."
+        f"{failures}{', all' * (len(defect.failures) > 1)} with "
+        f"{' and '.join(map(str, defect.shared))}. "
+        f"That is so in {defect.passed_alike:,} of {defect.passed:,} cases that passed."
     )
 
 
-def _call_lines(call: Call, *, is_of_law: bool) -> Iterator[str]:
+def _call_lines(call: Exchange, *, is_of_law: bool) -> Iterator[str]:
     """A law compares the function's results with each other, so none of them is expected."""
     yield _field("input", abridged(call.args))
     if not is_of_law:
@@ -186,12 +194,8 @@ def _tally(*reports: OperationReport) -> str:
     return ", ".join(f"{tally[name]:,} {words.get(name, name)}" for name in names if tally[name])
 
 
-def _reasons(counted: Mapping[str, int], noun: str) -> list[str]:
-    return [f"{_counted(count, noun)} ({reason})" for reason, count in counted.items()]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _reasons(tally: Mapping[str, int], noun: str) -> list[str]:
+    return [f"{counted(count, noun)} ({reason})" for reason, count in tally.items()]
 
 
 def _listed(names: Sequence[str]) -> str:
@@ -205,3 +209,48 @@ def _paragraph(text: str) -> str:
 
 def _field(name: str, value: str) -> str:
     return f"  {name:9}{value}"
+
+
+def abridged(value: Json, width: int = _WIDEST) -> str:
+    """`value` as JSON. If that is long, lists lose their ends, so that each argument shows."""
+    for items in (width // 3, 32, 16, 8, 4, 2, 1):
+        # The pieces come lazily, since a reply may hold millions of them, or itself.
+        if len(text := "".join(islice(_pieces(value, items), width + 1))) <= width:
+            return text
+    return f"{text[:width]} ..."
+
+
+def writable(value: Json, depth: int = 0) -> Json:
+    """A reply as strict JSON, in which NaN and the like become text."""
+    if isinstance(value, list | Mapping) and depth >= _DEEPEST:
+        return "a value too deep to show"
+    if isinstance(value, list):
+        return [writable(item, depth + 1) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): writable(item, depth + 1) for key, item in value.items()}
+    if value is None or isinstance(value, str | int):
+        return value
+    is_finite = isinstance(value, float) and math.isfinite(value)
+    return value if is_finite else brief(value)
+
+
+def printable(text: str) -> str:
+    """What a program wrote must not steer the terminal, or break an XML file."""
+    return printable_lines(text.split("\n"))
+
+
+def _pieces(value: Json, count: int, depth: int = 0) -> Iterator[str]:
+    if isinstance(value, list) and depth < _DEEPEST:
+        yield "["
+        for i, item in enumerate(value[:count]):
+            yield from [", "][:i]
+            yield from _pieces(item, count, depth + 1)
+        yield f", ... {len(value):,} in all]" if len(value) > count else "]"
+    elif isinstance(value, Mapping) and depth < _DEEPEST:
+        yield "{"
+        for i, (key, item) in enumerate(value.items()):
+            yield f"{', ' if i else ''}{brief(key)}: "
+            yield from _pieces(item, count, depth + 1)
+        yield "}"
+    else:
+        yield brief(value, 100)

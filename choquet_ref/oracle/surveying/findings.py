@@ -14,7 +14,7 @@ _LARGEST_DENOMINATOR_SHOWN: Final = 10**12
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Call:
     """One call of a surveyed function: `function(*arguments)` gave `value`, or else `error`.
 
     The arguments are x and a measure's table, or a t-norm's two degrees.
@@ -37,7 +37,7 @@ class Counterexample:
     they miss the law by more than the function's rounding.
     """
 
-    calls: tuple[Evaluation, ...]
+    calls: tuple[Call, ...]
     claim: str
     is_exact: bool
 
@@ -77,7 +77,7 @@ class Survey:
     seed: int
     tolerance: float
     findings: Mapping[str, Finding]
-    errors: tuple[Evaluation, ...]
+    errors: tuple[Call, ...]
 
     @property
     def refuted(self) -> dict[str, Counterexample]:
@@ -137,7 +137,7 @@ def _finding_document(finding: Finding) -> Json:
     }
 
 
-def _call_document(call: Evaluation) -> Json:
+def _call_document(call: Call) -> Json:
     outcome = {"error": call.error} if call.error else {"value": as_doubles(call.value)}
     return {"arguments": as_doubles(call.arguments), **outcome, "text": str(call)}
 

@@ -11,20 +11,12 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.measures import fuzzy_table
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
-from choquet_ref.oracle.declaring import inputs
+from choquet_ref.oracle.declaring import inputs, kinds
 from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    VECTOR,
-    Args,
-    Fields,
-    Values,
-    Whole,
-)
+from choquet_ref.oracle.declaring.kinds import Args, Fields, Values
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.surveying.calling import Point
-from choquet_ref.oracle.surveying.subject import PLACES, Property, Subject, property_of, shortened
+from choquet_ref.oracle.surveying.properties import PLACES, LawSet, Property, property_of, shortened
 
 _SHARES: Final = {1: 2, 2: 10, 3: 12, 4: 8, 5: 4, 6: 2}
 """Of the cases, by the number of elements. A larger table is costly, and has a share of 1."""
@@ -64,8 +56,8 @@ def _halves_of_shift(args: Args) -> tuple[Args, Args]:
     return {**args, "c": half}, {**args, "x": shortened([v + half for v in args["x"]]), "c": half}
 
 
-_SHIFT: Final[Fields] = {"x": VECTOR, "c": REAL, "measure": FUZZY_MEASURE}
-_ELEMENT: Final = Whole(index_of="n")
+_SHIFT: Final[Fields] = {"x": kinds.VECTOR, "c": kinds.REAL, "measure": kinds.FUZZY_MEASURE}
+_ELEMENT: Final = kinds.Whole(index_of="n")
 
 _INTEGRAL_PROPERTIES: Final = {
     "boundary": property_of(laws.BOUNDARY),
@@ -86,13 +78,13 @@ _INTEGRAL_PROPERTIES: Final = {
     "comonotone-additive": property_of(laws.COMONOTONE_ADDITIVE, y="addend"),
     "tie-order": Property(
         "Exchanging two elements that have equal values does not change it.",
-        {"x": VECTOR, "i": _ELEMENT, "j": _ELEMENT, "measure": FUZZY_MEASURE},
+        {"x": kinds.VECTOR, "i": _ELEMENT, "j": _ELEMENT, "measure": kinds.FUZZY_MEASURE},
         _tie_order,
     ),
 }
 
 
-def integrals(elements: Sequence[int], signed: bool) -> Subject:
+def integrals(elements: Sequence[int], signed: bool) -> LawSet:
     """Functions of a fuzzy measure and x, which has one of these lengths in ascending order."""
     low = -1 if signed else 0
 
@@ -115,10 +107,10 @@ def integrals(elements: Sequence[int], signed: bool) -> Subject:
 
     is_run = len(elements) > 2 and elements[-1] - elements[0] == len(elements) - 1
     sizes = f"{elements[0]} to {elements[-1]}" if is_run else ", ".join(map(str, elements))
-    return Subject(
+    return LawSet(
         f"x in [{low}, 1] and n = {sizes}",
         _INTEGRAL_PROPERTIES,
-        {"x": VECTOR, "measure": FUZZY_MEASURE},
+        {"x": kinds.VECTOR, "measure": kinds.FUZZY_MEASURE},
         cases,
         samples,
         lambda point: bool(point[0]) and low <= min(point[0]) and max(point[0]) <= 1,
@@ -195,6 +187,12 @@ def _integral_leads(points: Sequence[Point]) -> Iterator[Args]:
     flat = [[bound(seen[0])] * n for bound in (min, max)]
     ends = [pair for x in seen for pair in (([0.0] * n, x), (x, [1.0] * n))]
     for x, y in [*ends, *permutations([*seen, *flat], 2)]:
-        gaps = shortened([b - a for a, b in zip(x, y, strict=True)])
-        steps = {"raised": y, "addend": gaps, "shift": gaps[0], "level": x[0], "factor": abs(y[0])}
+        rises = shortened([b - a for a, b in zip(x, y, strict=True)])
+        steps = {
+            "raised": y,
+            "addend": rises,
+            "shift": rises[0],
+            "level": x[0],
+            "factor": abs(y[0]),
+        }
         yield {"x": x, "measure": measure, "i": 0, "j": n - 1, **steps}

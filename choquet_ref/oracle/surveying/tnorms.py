@@ -13,7 +13,7 @@ from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
 from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, Args
 from choquet_ref.oracle.declaring.operation import Law
 from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.oracle.surveying.subject import Property, Subject, property_of, shortened
+from choquet_ref.oracle.surveying.properties import LawSet, Property, property_of, shortened
 
 
 def _in_range(f: Callable[..., Approximate], x: Fraction, y: Fraction) -> list[Claim]:
@@ -61,7 +61,7 @@ def _norm_cases(source: Source, count: int) -> Iterator[Args]:
 
 _AXIOMS: Final = {law.name: law for law in norm_laws(neutral=1)}
 
-TNORMS: Final = Subject(
+TNORMS: Final = LawSet(
     "x and y in [0, 1]",
     {
         "range": Property("Its values are in [0, 1].", {"x": REAL, "y": REAL}, _in_range),

@@ -1,6 +1,6 @@
 import pytest
 
-from choquet_ref.oracle.auditing import api
+from choquet_ref.oracle.auditing import auditor
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def written(tmp_path):
 @pytest.fixture
 def undiagnosed(monkeypatch):
     """For tests that ask only for many verdicts."""
-    monkeypatch.setattr(api, "explanations", lambda *_: [])
+    monkeypatch.setattr(auditor, "explanations", lambda *_: [])
 
 
 def part(verdict, name):

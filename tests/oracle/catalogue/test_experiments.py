@@ -10,7 +10,7 @@ from choquet_ref.experiments import statistics
 from choquet_ref.experiments.cross_validation import stratified_folds, stratified_tenth
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.catalogue.experiments.p_values import precise_tail
-from choquet_ref.oracle.checking.api import check_functions
+from choquet_ref.oracle.checking.checker import check_functions
 from choquet_ref.oracle.checking.expectation import reference_result
 from choquet_ref.oracle.declaring.kinds import as_doubles
 

@@ -9,7 +9,7 @@ from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.catalogue.rules.matching import TNORMS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Case, Settings, drawn_cases
+from choquet_ref.oracle.checking.cases import Case, Options, drawn_cases
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.declaring.kinds import decoded_fields
@@ -68,7 +68,7 @@ def test_the_c_f_of_farc_hd_is_named_and_can_be_declared(name):
 def exact_arguments(name):
     operation = OPERATIONS[name]
     vectors = [vector for vector in operation.vectors if "invalid" not in vector.flags]
-    for case in [*vectors, *drawn_cases(operation, Settings(cases=30), ["lists"])]:
+    for case in [*vectors, *drawn_cases(operation, Options(cases=30), ["lists"])]:
         yield decoded_fields(operation.arguments, case.args)
 
 

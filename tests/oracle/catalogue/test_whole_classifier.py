@@ -2,7 +2,7 @@ import pytest
 
 from choquet_ref import dataset, fit, predict
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.checking.cases import Settings, aimed_cases
+from choquet_ref.oracle.checking.cases import Options, aimed_cases
 from choquet_ref.oracle.checking.expectation import reference_result
 from tests.oracle.implementations.edits import edited
 
@@ -47,6 +47,6 @@ def test_the_vectors_are_as_derived_and_as_fit_gives(case):
     ],
 )
 def test_a_fault_at_size_is_caught(edit):
-    wrong, cases = edited("chi_classifier", edit), aimed_cases(OPERATION, Settings(), "lists")
+    wrong, cases = edited("chi_classifier", edit), aimed_cases(OPERATION, Options(), "lists")
     large = (case.args for case in cases if "-263-" in case.id)
     assert any(wrong(**args) != reference_result(OPERATION, args) for args in large)

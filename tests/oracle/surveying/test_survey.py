@@ -22,7 +22,7 @@ from choquet_ref import (
     sipos,
 )
 from choquet_ref.cli import main
-from choquet_ref.oracle.surveying.api import survey, survey_tnorm
+from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 from tests.oracle.surveying import known
 
 SQUARED = choquet_like(lambda previous, value, m: (value - previous) ** 2 * m)

@@ -1,4 +1,4 @@
-"""Trying each law on many cases, and shrinking the first case that breaks it."""
+"""Surveying a function: each law is tried on many cases, and the first that breaks it is shrunk."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,20 +7,88 @@ from functools import lru_cache, partial
 from itertools import count
 from typing import Any, Final
 
-from choquet_ref._core.checks import InputError
+from choquet_ref._core.checks import InputError, require, shown, whole
+from choquet_ref.integrals import sipos
 from choquet_ref.oracle.checking.shrinking import shrunk
 from choquet_ref.oracle.declaring.claims import Approximate, Claim
 from choquet_ref.oracle.declaring.kinds import Args, Fields, as_doubles
 from choquet_ref.oracle.declaring.source import Source, seeded_integers
-from choquet_ref.oracle.surveying.calling import Point, best_caller, is_exact
-from choquet_ref.oracle.surveying.findings import Counterexample, Evaluation, Finding, Survey
-from choquet_ref.oracle.surveying.rounding import Gauge, gauged, shows_no_rounding
-from choquet_ref.oracle.surveying.subject import Property, Subject
+from choquet_ref.oracle.surveying.calling import (
+    Gauge,
+    Point,
+    best_caller,
+    gauged,
+    is_exact,
+    shows_no_rounding,
+)
+from choquet_ref.oracle.surveying.findings import Call, Counterexample, Finding, Survey
+from choquet_ref.oracle.surveying.integrals import integrals
+from choquet_ref.oracle.surveying.properties import LawSet, Property
+from choquet_ref.oracle.surveying.tnorms import TNORMS
+from choquet_ref.variants.names import named_function, named_integral
+from choquet_ref.variants.user_functions import name_of, unwrapped
+
+MAX_CASES: Final = 1_000_000
+MAX_ELEMENTS: Final = 12
 
 _DECADES: Final = 12
 _SHRINKING_STEPS: Final = 3000
 _NARROW_EVERY: Final = 23
 _HALVINGS: Final = 24
+
+
+def survey(
+    function: str | Callable[..., Any],
+    *,
+    cases: int = 1000,
+    seed: int = 0,
+    elements: Iterable[int] = (1, 2, 3, 4, 5, 6, 7, 8),
+    signed: bool | None = None,
+) -> Survey:
+    """Search for a smallest counterexample to each of nine laws of an integral.
+
+    The laws are `boundary`, `monotone`, `directionally-monotone`, `idempotent`, `averaging`,
+    `homogeneous`, `translation`, `comonotone-additive` and `tie-order`.
+
+    Args:
+        function: any function of x and a fuzzy measure, or the name of a built-in integral. It may
+            call the measure on a set of indices, or index it as a table.
+        cases: about how many to draw for each law.
+        seed: of the cases.
+        elements: the lengths of x to try, each at most 12.
+        signed: whether x is in [−1, 1] and not [0, 1]. By default, only for `sipos`.
+    """
+    require(isinstance(elements, Iterable), "elements must be a list of lengths, such as [3]")
+    sizes = sorted({whole("each of elements", n, 1, MAX_ELEMENTS) for n in elements})
+    require(sizes, "elements must not be empty")
+    integral = function
+    if isinstance(function, str):
+        integral = sipos if function == "sipos" else named_integral(function)
+    subject = integrals(sizes, unwrapped(integral) is sipos if signed is None else signed)
+    return _survey(integral, subject, cases, seed, "it must take x and a measure, unlike a t-norm")
+
+
+def survey_tnorm(function: str | Callable[..., Any], *, cases: int = 1000, seed: int = 0) -> Survey:
+    """Search for a smallest counterexample to each axiom of a t-norm.
+
+    The axioms are `range`, `commutative`, `associative`, `monotone` and `neutral`.
+
+    Args:
+        function: any function of two degrees, or the name of a built-in one.
+        cases: how many to draw for each axiom.
+        seed: of the cases.
+    """
+    tnorm = named_function(function) if isinstance(function, str) else function
+    return _survey(tnorm, TNORMS, cases, seed, "a t-norm takes two degrees")
+
+
+def _survey(function: Any, subject: LawSet, cases: int, seed: int, usage: str) -> Survey:
+    require(callable(function), f"function must be a function or a name, not {shown(function)}")
+    cases, seed = whole("cases", cases, 1, MAX_CASES), whole("seed", seed, 0, 2**64 - 1)
+    result = surveyed(unwrapped(function), name_of(function), subject, cases, seed)
+    if result.errors and not result.refuted and not any(result.not_refuted.values()):
+        raise InputError(f"{result.name} failed in every case ({usage}): {result.errors[0]}")
+    return result
 
 
 class _CallFailed(Exception):
@@ -31,12 +99,12 @@ class _CallFailed(Exception):
 class _Trial:
     """The function as the laws call it. It keeps the calls of one case, and each way it failed."""
 
-    subject: Subject
+    subject: LawSet
     gauge: Gauge
-    calls: list[tuple[Point, Evaluation]] = field(default_factory=list)
+    calls: list[tuple[Point, Call]] = field(default_factory=list)
     failures: dict[str, Point] = field(default_factory=dict)
 
-    def evaluated(self, arguments: Sequence[Any]) -> Evaluation:
+    def evaluated(self, arguments: Sequence[Any]) -> Call:
         point = _point(arguments)
         if not self.subject.admits(point):
             raise InputError("the point is outside the domain")
@@ -71,8 +139,8 @@ class _Trial:
         return Fraction(calls[-1].value or 0) - Fraction(calls[0].value or 0)
 
     def _broken(
-        self, law: Property, args: Args, error_of: Callable[[Evaluation], Fraction]
-    ) -> tuple[Claim | None, list[Evaluation]]:
+        self, law: Property, args: Args, error_of: Callable[[Call], Fraction]
+    ) -> tuple[Claim | None, list[Call]]:
         calls = []
 
         def function(*arguments: Any) -> Approximate:
@@ -83,7 +151,7 @@ class _Trial:
 
 
 def surveyed(
-    function: Callable[..., Any], name: str, subject: Subject, cases: int, seed: int
+    function: Callable[..., Any], name: str, subject: LawSet, cases: int, seed: int
 ) -> Survey:
     # The same samples at every seed, so that the seed does not decide how it is called.
     samples = [_point(_exact(args).values()) for args in subject.samples(_source(0))]
@@ -154,7 +222,7 @@ def _smallest_counterexample(trial: _Trial, law: Property, args: Args) -> Counte
     return counterexample(_smallest(trial.subject, law.arguments, args, counterexample))
 
 
-def _smallest_failure(trial: _Trial, kind: str, point: Point) -> Evaluation:
+def _smallest_failure(trial: _Trial, kind: str, point: Point) -> Call:
     def fails_alike(args: Args) -> bool:
         point = _point(args.values())
         return trial.subject.admits(point) and _kind_of(trial.gauge.call(point)) == kind
@@ -166,7 +234,7 @@ def _smallest_failure(trial: _Trial, kind: str, point: Point) -> Evaluation:
 
 
 def _smallest(
-    subject: Subject, arguments: Fields, args: Args, fails: Callable[[Args], object]
+    subject: LawSet, arguments: Fields, args: Args, fails: Callable[[Args], object]
 ) -> Args:
     steps = count()
 
@@ -210,7 +278,7 @@ def _point(arguments: Iterable[Any]) -> Point:
     )
 
 
-def _kind_of(call: Evaluation) -> str:
+def _kind_of(call: Call) -> str:
     """The type of an exception, or the start of a bad value, without what varies with the input."""
     return call.error.partition(":")[0] if call.error.startswith("raised") else call.error[:8]
 

@@ -1,18 +1,18 @@
-"""A report for programs to read: JSON, and JUnit XML."""
+"""Reports for programs to read: JSON, and JUnit XML as junit-10.xsd of Jenkins has it."""
 
 import json
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Final
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Final, Literal
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from choquet_ref import __version__
-from choquet_ref.oracle.checking.attempt import Call, Outcome
-from choquet_ref.oracle.checking.diagnosis import Diagnosis
-from choquet_ref.oracle.checking.investigation import Failure, Finding
+from choquet_ref.oracle.checking.attempt import Exchange, Outcome
+from choquet_ref.oracle.checking.investigation import Defect, Failure
 from choquet_ref.oracle.declaring.kinds import Json, as_doubles
-from choquet_ref.oracle.reports.junit import Entry, Suite, junit_xml, verdict_suite
-from choquet_ref.oracle.reports.report import (
+from choquet_ref.oracle.reports.tallies import (
     ROUNDING,
     OperationReport,
     Report,
@@ -27,12 +27,73 @@ from choquet_ref.oracle.reports.text import (
     Rerun,
     failure_text,
     operation_text,
+    printable,
     rerun_patterns,
     summary_text,
+    writable,
 )
-from choquet_ref.oracle.reports.values import writable
+
+_OF_DIAGNOSIS: Final = ("name", "kind", "description", "complete")
+_COUNTED: Final = {"tests": "testcase", "failures": "failure", "errors": "error"}
 
 STATUSES: Final = ("passed", "acceptable", "failed", "known", "unsupported", "skipped")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    result: Literal["passed", "failure", "skipped"] = "passed"
+    message: str = ""
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    entries: Sequence[Entry]
+    properties: Mapping[str, object] = field(default_factory=dict)
+    output: str = ""
+
+
+def verdict_suite(conforms: bool, summary: str, properties: Mapping[str, object]) -> Suite:
+    """Every report ends with this, so that a run that judged nothing fails too."""
+    entry = Entry("conforms") if conforms else Entry("conforms", "failure", summary)
+    return Suite("verdict", [entry], properties, summary)
+
+
+def junit_xml(suites: Sequence[Suite]) -> str:
+    root = Element("testsuites", name="choquet-ref")
+    root.extend([_suite_element(suite) for suite in suites])
+    _count(root, _COUNTED)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def _suite_element(suite: Suite) -> Element:
+    element = Element("testsuite", name=printable(suite.name))
+    if suite.properties:
+        properties = _added(element, "properties")
+        for name, value in suite.properties.items():
+            _added(properties, "property", name=name, value=str(value))
+    for entry in suite.entries:
+        case = _added(element, "testcase", classname=suite.name, name=entry.name)
+        if entry.result != "passed":
+            _added(case, entry.result, entry.text, message=entry.message)
+    if suite.output:
+        _added(element, "system-out", suite.output)
+    _count(element, _COUNTED | {"skipped": "skipped"})
+    return element
+
+
+def _added(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = ElementTree.SubElement(parent, tag, {k: printable(v) for k, v in attributes.items()})
+    child.text = printable(text) or None
+    return child
+
+
+def _count(element: Element, tags: Mapping[str, str]) -> None:
+    for attribute, tag in tags.items():
+        element.set(attribute, str(len(list(element.iter(tag)))))
 
 
 def document(settings: Mapping[str, Json], conclusion: str, **fields: Json) -> dict[str, Json]:
@@ -75,10 +136,6 @@ def report_junit(report: Report, rerun: Rerun) -> str:
     return junit_xml([*suites, verdict_suite(conforms, summary_text(report), left_out)])
 
 
-def diagnosis_document(diagnosis: Diagnosis) -> Json:
-    return {key: getattr(diagnosis, key) for key in ("name", "kind", "description", "complete")}
-
-
 def _suite(report: OperationReport, rerun: Rerun) -> Suite:
     failures = {failure.found.case.id: failure for failure in report.failures}
 
@@ -113,19 +170,19 @@ def _operation_document(report: OperationReport, rerun: Rerun) -> Json:
         "moved": report.moved,
         "conventions_without_effect": list(report.idle_conventions),
         "finished": report.finished,
-        "diagnoses": list(map(diagnosis_document, report.diagnoses)),
-        "faults": list(map(_finding_document, report.findings)),
+        "diagnoses": [{key: getattr(d, key) for key in _OF_DIAGNOSIS} for d in report.diagnoses],
+        "faults": list(map(_defect_document, report.defects)),
         "failures": [_failure_document(failure, rerun) for failure in report.failures],
     }
 
 
-def _finding_document(finding: Finding) -> Json:
+def _defect_document(defect: Defect) -> Json:
     return {
-        "cases": [failure.found.case.id for failure in finding.failures],
-        "shared": list(map(str, finding.shared)),
-        "passed_alike": finding.passed_alike if finding.shared else None,
-        "matches": [habit.name for habit in finding.habits],
-        "cut_short": finding.cut_short,
+        "cases": [failure.found.case.id for failure in defect.failures],
+        "shared": list(map(str, defect.shared)),
+        "passed_alike": defect.passed_alike if defect.shared else None,
+        "matches": [habit.name for habit in defect.habits],
+        "cut_short": defect.cut_short,
     }
 
 
@@ -149,7 +206,7 @@ def _outcome_document(outcome: Outcome) -> Json:
     return {**asdict(outcome.fault), **calls[-1], "earlier_calls": calls[:-1]}
 
 
-def _call_document(call: Call) -> Json:
+def _call_document(call: Exchange) -> Json:
     expected = call.expected
     return {
         "input": as_doubles(call.args),

@@ -9,7 +9,7 @@ from choquet_ref import InputError
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import HABITS, OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Settings, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.cases import Options, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.diagnosis import diagnoses, with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.functions import Functions
@@ -40,7 +40,7 @@ def faulty(name):
 
 def diagnosed(name, function):
     """The diagnoses of a short check, without the shrinking that takes most of its time."""
-    operation, settings, subject = OPERATIONS[name], Settings(cases=25), Functions({name: function})
+    operation, settings, subject = OPERATIONS[name], Options(cases=25), Functions({name: function})
     drawn = (case for case in drawn_cases(operation, settings, ["lists"]) if not case.law)
     cases = [*vector_cases(operation, settings, "lists"), *drawn]
     return diagnoses([attempt(case, subject) for case in cases], subject)

@@ -22,16 +22,19 @@ from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
 from choquet_ref.oracle.auditing import declared
-from choquet_ref.oracle.auditing.answers import answer_finder, answers_of
-from choquet_ref.oracle.auditing.diagnosis import explanations
-from choquet_ref.oracle.auditing.hyperplane import judged_hyperplane
-from choquet_ref.oracle.auditing.judgement import judged, learner_for
-from choquet_ref.oracle.auditing.predictions_file import Prediction, class_finder, predictions_in
-from choquet_ref.oracle.auditing.report import Audit, audit_document, audit_text
+from choquet_ref.oracle.auditing.explanations import explanations
+from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learner_for
+from choquet_ref.oracle.auditing.predictions_file import (
+    Prediction,
+    answer_finder,
+    answers_of,
+    class_finder,
+    predictions_in,
+)
 from choquet_ref.oracle.auditing.rules_file import rules_in, rules_of
-from choquet_ref.oracle.auditing.run import Run, Stated, has_gap
-from choquet_ref.oracle.auditing.settings import SLACKS
-from choquet_ref.oracle.checking.api import Verdict
+from choquet_ref.oracle.auditing.terms import SLACKS, Run, Stated, has_gap
+from choquet_ref.oracle.checking.checker import Verdict
+from choquet_ref.oracle.reports.audits import Audit, audit_document, audit_text
 
 GivenRules: TypeAlias = Model | Mapping[str, str] | None
 """A model, or KEEL's texts by file name."""

@@ -7,9 +7,8 @@ from typing import Final
 
 from choquet_ref.oracle.checking.attempt import Status
 from choquet_ref.oracle.checking.diagnosis import Diagnosis
-from choquet_ref.oracle.checking.investigation import Failure, Finding, reading_order
-from choquet_ref.oracle.checking.known_failures import covers, entry_for
-from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.investigation import Defect, Failure, reading_order
+from choquet_ref.oracle.checking.options import Options, covers, entry_for
 from choquet_ref.oracle.declaring.operation import Operation
 
 ROUNDING: Final = "rounding"
@@ -20,7 +19,7 @@ ROUNDING: Final = "rounding"
 class OperationReport:
     operation: Operation
     statuses: Mapping[str, Status]  # by case id
-    findings: tuple[Finding, ...]  # the failures that are not known, by fault
+    defects: tuple[Defect, ...]  # the failures that are not known, by fault
     diagnoses: tuple[Diagnosis, ...]
     finished: bool  # False: given up after breakdowns
     reasons: Mapping[str, str]  # by case id, the option that it was skipped for
@@ -31,7 +30,7 @@ class OperationReport:
     @property
     def failures(self) -> list[Failure]:
         """Smallest first."""
-        return sorted((f for found in self.findings for f in found.failures), key=reading_order)
+        return sorted((f for found in self.defects for f in found.failures), key=reading_order)
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def left_out_cases(*reports: OperationReport) -> Counter[str]:
 
 def case_statuses(report: OperationReport) -> dict[str, str]:
     """The status of each case, with "known" for a failure that the user has listed."""
-    new = {failure.found.case.id for found in report.findings for failure in found.failures}
+    new = {failure.found.case.id for found in report.defects for failure in found.failures}
     return {
         case_id: "known" if status == "failed" and case_id not in new else status
         for case_id, status in report.statuses.items()

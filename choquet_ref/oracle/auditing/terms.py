@@ -1,13 +1,26 @@
-"""The classifier that a program is held to, and the known ways to differ from it."""
+"""What a program was given and wrote, the classifier that it is held to, and the rulings on it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from choquet_ref._core.arithmetic import ROUNDING
+from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.norms import TNorm
 from choquet_ref.oracle.catalogue import HABITS
+from choquet_ref.rules import Rule
 from choquet_ref.variants.choquet_form import Integral
+
+NO_CLASS: Final = -1
+
+Truths: TypeAlias = NDArray[np.bool_]
+Triangle: TypeAlias = tuple[float, float, float]
+Status: TypeAlias = Literal["passed", "acceptable", "failed", "skipped"]
 
 Stage: TypeAlias = Literal["partition", "rule", "weight", "score", "decision"]
 STAGES: Final[tuple[Stage, ...]] = ("partition", "rule", "weight", "score", "decision")
@@ -17,6 +30,60 @@ SLACKS: Final = {"double": float(ROUNDING), "single": 1e-5}
 
 MAJORITY: Final = -2
 """In place of the index of a fallback class."""
+
+
+class Digits(NamedTuple):
+    """The most digits that a file gives any number of one kind.
+
+    They hold for all of them, since 0.8 among numbers of 16 digits is not a rounded 0.76.
+    """
+
+    decimals: int = 17
+    significant: int = 17
+
+    def margin(self, exact: float) -> float:
+        """How far printing may have moved a number."""
+        leading = int(f"{exact:.16e}".partition("e")[2]) if exact else -self.decimals
+        return 0.5 * 10.0 ** max(-self.decimals, leading + 1 - self.significant)
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A program's rule base. A nominal label is the index of its value in the training file."""
+
+    rules: tuple[Rule, ...]
+    weight_digits: Digits = field(default_factory=Digits)
+    label_counts: Mapping[int, int] = field(default_factory=dict)  # by attribute, where stated
+    triangles: Mapping[int, tuple[Triangle, ...]] = field(default_factory=dict)  # likewise
+    corner_digits: Digits = field(default_factory=Digits)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    train: Dataset
+    x: Floats  # the test rows, coded by the training file's nominal values
+    answers: Ints  # the program's class for each, or NO_CLASS
+    stated: Stated | None = None
+    read_order: tuple[Label, ...] = ()  # the classes, in the order in which exponents were read
+
+
+class Finding(NamedTuple):
+    """The status of one partition, rule, weight or row."""
+
+    stage: Stage
+    subject: str
+    status: Status = "passed"
+    detail: str = ""
+    expected: object = None
+    actual: object = None
+
+
+def has_gap(x: Floats) -> Truths:
+    return np.asarray(np.isnan(x).any(axis=1))
+
+
+def failures(findings: tuple[Finding, ...]) -> list[Finding]:
+    return [finding for finding in findings if finding.status == "failed"]
 
 
 @dataclass(frozen=True, kw_only=True)

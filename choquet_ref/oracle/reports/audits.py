@@ -7,13 +7,18 @@ from dataclasses import dataclass
 from typing import Final
 
 from choquet_ref._core.text import printable_lines
-from choquet_ref.oracle.auditing.diagnosis import Change, Explanation
+from choquet_ref.oracle.auditing.explanations import Change, Explanation
 from choquet_ref.oracle.auditing.judgement import Judgement
-from choquet_ref.oracle.auditing.run import Finding
-from choquet_ref.oracle.auditing.settings import STAGES, Stage, is_of_learning
+from choquet_ref.oracle.auditing.terms import STAGES, Finding, Stage, is_of_learning
 from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.oracle.reports.files import STATUSES, document
-from choquet_ref.oracle.reports.junit import Entry, Suite, junit_xml, verdict_suite
+from choquet_ref.oracle.reports.documents import (
+    STATUSES,
+    Entry,
+    Suite,
+    document,
+    junit_xml,
+    verdict_suite,
+)
 
 _SHOWN: Final = 5  # of each status in each part; the JSON lists all
 _WORDS: Final = {

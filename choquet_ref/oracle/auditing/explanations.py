@@ -18,12 +18,13 @@ from choquet_ref.classifiers.rules.learner import MAX_LABELS
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.oracle.auditing.judgement import Effort, Judgement, Learned, judged
-from choquet_ref.oracle.auditing.run import NO_CLASS, Run
-from choquet_ref.oracle.auditing.settings import (
+from choquet_ref.oracle.auditing.terms import (
     AUDIT_HABITS,
     MAJORITY,
+    NO_CLASS,
     STAGES,
     Learning,
+    Run,
     Settings,
     Stage,
     is_of_learning,

@@ -17,9 +17,8 @@ from choquet_ref.oracle.checking.expectation import reference_result
 from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.checking.selection import plans
-from choquet_ref.oracle.reports.files import json_text, report_document, report_junit
-from choquet_ref.oracle.reports.text import report_text
-from choquet_ref.oracle.reports.values import abridged
+from choquet_ref.oracle.reports.documents import json_text, report_document, report_junit
+from choquet_ref.oracle.reports.text import abridged, report_text
 from tests.oracle.implementations import correct
 
 

@@ -31,7 +31,7 @@ class Property:
 
 
 @dataclass(frozen=True)
-class Subject:
+class LawSet:
     """A kind of function to survey."""
 
     domain: str
