@@ -9,24 +9,11 @@ from choquet_ref._core.subsets import Measure
 from choquet_ref.integrals import choquet
 from choquet_ref.norms import TNorm, product_tnorm
 from choquet_ref.partitions import Partition
-from choquet_ref.rules import Rule, checked_example, matching_degree
-from choquet_ref.variants.choquet_form import Integral
-from choquet_ref.variants.methods import RULE_METHODS, Aggregation, named_method
-
-__all__ = [
-    "GENE_RANGE",
-    "RULE_METHODS",
-    "Aggregation",
-    "Integral",
-    "association_degree",
-    "choquet_aggregation",
-    "class_scores",
-    "classify",
-    "gene_exponent",
-    "method_aggregation",
-    "soundness_degree",
-    "winning_class",
-]
+from choquet_ref.rules import Rule, fuzzified, joint_degree
+from choquet_ref.variants.choquet_form import Integral as Integral
+from choquet_ref.variants.methods import RULE_METHODS as RULE_METHODS
+from choquet_ref.variants.methods import Aggregation as Aggregation
+from choquet_ref.variants.methods import named_method
 
 
 def association_degree(matching: Number, weight: Number) -> Number:
@@ -97,12 +84,12 @@ def class_scores(
     Args:
         aggregations: one for each class, in class order.
     """
-    example = checked_example(example, partitions)
+    memberships = fuzzified(example, partitions)
     for rule in rules:
         whole("the class of a rule", rule.consequent, 0, len(aggregations) - 1)
 
     def association(rule: Rule) -> Number:
-        matching = matching_degree(example, rule.antecedent, partitions, tnorm)
+        matching = joint_degree(memberships, rule.antecedent, tnorm)
         return association_degree(matching, rule.weight)
 
     scores = tuple(

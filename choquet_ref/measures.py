@@ -35,84 +35,40 @@ from choquet_ref._core.checks import (
 )
 from choquet_ref._core.subsets import (
     MAX_SUBSETS,
-    Measure,
-    MobiusMeasure,
-    SetFunction,
     Subset,
     Subsets,
     SymmetricSetFunction,
-    Table,
     UncopiedSetFunction,
     covering_pairs,
     mask_of,
-    tabulate,
 )
-from choquet_ref.properties import (
-    Violation,
-    additivity_order,
-    additivity_violation,
-    dual_measure,
-    from_cardinality_order,
-    fuzzy_measure_violation,
-    fuzzy_table,
-    is_additive,
-    is_fuzzy_measure,
-    is_k_additive,
-    is_regular,
-    is_signed_measure,
-    is_submodular,
-    is_supermodular,
-    is_symmetric,
-    mobius,
-    signed_table,
-    submodularity_violation,
-    supermodularity_violation,
-    symmetry_violation,
-    to_cardinality_order,
-    zeta,
-)
-
-__all__ = [
-    "Measure",
-    "MobiusMeasure",
-    "SetFunction",
-    "Table",
-    "Violation",
-    "additivity_order",
-    "additivity_violation",
-    "cardinality_measure",
-    "dirac_measure",
-    "dual_measure",
-    "from_cardinality_order",
-    "fuzzy_measure_violation",
-    "fuzzy_table",
-    "is_additive",
-    "is_fuzzy_measure",
-    "is_k_additive",
-    "is_regular",
-    "is_signed_measure",
-    "is_submodular",
-    "is_supermodular",
-    "is_symmetric",
-    "k_additive_subsets",
-    "lambda_measure",
-    "measure_from_draws",
-    "measure_norm",
-    "median_position",
-    "mobius",
-    "order_statistic_measure",
-    "owa_measure",
-    "power_measure",
-    "signed_table",
-    "submodularity_violation",
-    "sugeno_lambda",
-    "supermodularity_violation",
-    "symmetry_violation",
-    "tabulate",
-    "to_cardinality_order",
-    "weighted_mean_measure",
-    "zeta",
-]
+from choquet_ref._core.subsets import Measure as Measure
+from choquet_ref._core.subsets import MobiusMeasure as MobiusMeasure
+from choquet_ref._core.subsets import SetFunction as SetFunction
+from choquet_ref._core.subsets import Table as Table
+from choquet_ref._core.subsets import tabulate as tabulate
+from choquet_ref.properties import Violation as Violation
+from choquet_ref.properties import additivity_order as additivity_order
+from choquet_ref.properties import additivity_violation as additivity_violation
+from choquet_ref.properties import dual_measure as dual_measure
+from choquet_ref.properties import from_cardinality_order as from_cardinality_order
+from choquet_ref.properties import fuzzy_measure_violation as fuzzy_measure_violation
+from choquet_ref.properties import fuzzy_table as fuzzy_table
+from choquet_ref.properties import is_additive as is_additive
+from choquet_ref.properties import is_fuzzy_measure as is_fuzzy_measure
+from choquet_ref.properties import is_k_additive as is_k_additive
+from choquet_ref.properties import is_regular as is_regular
+from choquet_ref.properties import is_signed_measure as is_signed_measure
+from choquet_ref.properties import is_submodular as is_submodular
+from choquet_ref.properties import is_supermodular as is_supermodular
+from choquet_ref.properties import is_symmetric as is_symmetric
+from choquet_ref.properties import mobius as mobius
+from choquet_ref.properties import signed_table as signed_table
+from choquet_ref.properties import submodularity_violation as submodularity_violation
+from choquet_ref.properties import supermodularity_violation as supermodularity_violation
+from choquet_ref.properties import symmetry_violation as symmetry_violation
+from choquet_ref.properties import to_cardinality_order as to_cardinality_order
+from choquet_ref.properties import zeta as zeta
 
 _LARGEST_LAMBDA: Final = 10**308
 _LARGEST_EXACT_DENOMINATOR: Final = 10**24

@@ -42,11 +42,23 @@ def matching_degree(
     Equation 2 (clause 4.1): μ_A(x) = T(μ_A1(x_1), …, μ_An(x_n)), over the attributes that the rule
     names.
     """
-    partitions = sequence("partitions", partitions)
-    x = checked_example(example, partitions)
-    A = _checked_conditions(antecedent, x, partitions)
-    mu = [fuzzify(x[i], partitions[i])[A[i]] for i in A]
-    return reduce(tnorm, mu) if mu else like(1, *x)
+    return joint_degree(fuzzified(example, partitions), antecedent, tnorm)
+
+
+def joint_degree(
+    memberships: Sequence[Sequence[Number]], antecedent: Sequence[int | None], tnorm: TNorm
+) -> Number:
+    """Equation 2, for an example that is `fuzzified` once for all the rules."""
+    A = sequence("antecedent", antecedent)
+    same_length(example=memberships, antecedent=A)
+    mu = [
+        mu_i[whole("a label", A_i, 0, len(mu_i) - 1)]
+        for mu_i, A_i in zip(memberships, A, strict=True)
+        if A_i is not None
+    ]
+    if not mu:
+        return like(1, *(mu_i[0] for mu_i in memberships))
+    return reduce(tnorm, mu) if all(mu) else like(0, *mu)  # every t-norm has T(0, y) = 0
 
 
 def chi_antecedent(example: Sequence[Number], partitions: Sequence[Partition]) -> tuple[int, ...]:
@@ -104,19 +116,29 @@ def chi_rules(
     Section 2.2.2, clause 4.5: each example proposes its best region with its own class; each
     proposal is weighed on all the examples; conflicts are then resolved.
     """
+    return resolve_conflicts(chi_candidates(examples, classes, partitions, tnorm, rule_weight))
+
+
+def chi_candidates(
+    examples: Sequence[Sequence[Number]],
+    classes: Sequence[int],
+    partitions: Sequence[Partition],
+    tnorm: TNorm = product_tnorm,
+    rule_weight: RuleWeight = penalised_certainty_factor,
+) -> tuple[Rule, ...]:
+    """The weighed proposals of `chi_rules`, before their conflicts are resolved."""
     examples = sequence("examples", examples)
     classes = checked_classes(classes)
     same_length(examples=examples, classes=classes)
     require(examples, "examples must not be empty")
     proposals = {(chi_antecedent(x, partitions), k) for x, k in zip(examples, classes, strict=True)}
-    matching = {
-        antecedent: [matching_degree(x, antecedent, partitions, tnorm) for x in examples]
-        for antecedent, _ in proposals
-    }
+    memberships = [fuzzified(x, partitions) for x in examples]
+    regions = {antecedent for antecedent, _ in proposals}
+    matching = {A: [joint_degree(mu, A, tnorm) for mu in memberships] for A in regions}
     # Under a nilpotent t-norm a region may match no example at all, and so has no weight.
-    return resolve_conflicts(
+    return tuple(
         Rule(antecedent, k, rule_weight(matching[antecedent], classes, k))
-        for antecedent, k in proposals
+        for antecedent, k in sorted(proposals)
         if any(matching[antecedent])
     )
 
@@ -149,18 +171,14 @@ def checked_example(
     return x
 
 
-def _checked_conditions(
-    antecedent: Sequence[int | None], x: Sequence[Number], partitions: Sequence[Partition]
-) -> dict[int, int]:
-    """The label of each attribute that the antecedent names."""
-    labels = sequence("antecedent", antecedent)
-    same_length(example=x, antecedent=labels)
+def fuzzified(
+    example: Sequence[Number], partitions: Sequence[Partition]
+) -> tuple[Sequence[Number], ...]:
+    """For each attribute, the example's membership in each label."""
+    partitions = sequence("partitions", partitions)
+    x = checked_example(example, partitions)
     require(all(isinstance(p, Partition) for p in partitions), "each partition must be a Partition")
-    return {
-        i: whole("a label", label, 0, partition.labels - 1)
-        for i, (label, partition) in enumerate(zip(labels, partitions, strict=True))
-        if label is not None
-    }
+    return tuple(map(fuzzify, x, partitions))
 
 
 def checked_classes(classes: Sequence[int]) -> tuple[int, ...]:

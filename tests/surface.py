@@ -19,9 +19,9 @@ INTERNAL_MEMBERS = {("RuleModel", "rule_base"), ("RuleModel", "reasoning")}
 SUBJECTS = {  # the headings of the top level, with the files and folders that each gathers
     "Measures": ("measures", "signed_measures", "_core.subsets"),
     "Properties, transforms and indices of measures": ("properties", "transforms", "indices"),
-    "Integrals": ("integrals", "choquet_form", "names"),
+    "Integrals": ("integrals", "variants.choquet_form", "variants.names"),
     "T-norms and other functions of two degrees": ("norms", "fusions"),
-    "Partitions, rules and reasoning": ("partitions", "rules", "frm"),
+    "Partitions, rules and reasoning": ("partitions", "rules", "frm", "variants.methods"),
     "FARC-HD": ("farc_hd",),
     "Hyperplanes": ("hyperplane",),
     "What a fit of a measure minimises and meets": ("identification",),
@@ -47,12 +47,20 @@ class Definition(NamedTuple):
 
 
 def exported(module):
-    return sorted(import_module(module).__all__)
+    """`__all__`, or else what the module defines, and what it imports as `name as name`."""
+    if hasattr(import_module(module), "__all__"):
+        return sorted(import_module(module).__all__)
+    nodes = ast.walk(ast.parse(inspect.getsource(import_module(module))))
+    passed_on = [n.name for n in nodes if isinstance(n, ast.alias) and n.name == n.asname]
+    own = [name for name, found in names_in(module).items() if isinstance(found, Definition)]
+    return sorted(name for name in own + passed_on if not name.startswith("_"))
 
 
 @cache
 def names_in(module):
     """For each name of a module, its definition or the (module, name) that it is imported from."""
+    if module == "choquet_ref":
+        return names_in(f"{module}._exports.definitions") | names_in(f"{module}._exports.learning")
     tree = ast.parse(inspect.getsource(import_module(module)))
     names = {}
     for node, following in pairwise([*tree.body, None]):

@@ -23,6 +23,7 @@ from choquet_ref import (
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.batch.integrals import along
 from choquet_ref.measures import MobiusMeasure, SetFunction, k_additive_subsets, lambda_measure
+from tests.surface import exported
 
 X = [0.75, 0.25, 0.5]
 # (1 + 1/4)(1 + 1/5)(1 + 1/3) = 2, so λ = 1 and the coefficients are products of densities.
@@ -51,7 +52,7 @@ ARGUMENTS = {
 def taking_a_measure(module):
     for name, f in inspect.getmembers(module, inspect.isfunction):
         is_own = f.__module__ == module.__name__ and not name.startswith("_")
-        if name in module.__all__ if hasattr(module, "__all__") else is_own:
+        if is_own or name in exported(module.__name__):
             needed = {k for k, p in inspect.signature(f).parameters.items() if p.default is p.empty}
             if needed - set(ARGUMENTS) == {"measure"}:
                 yield f"{module.__name__.removeprefix('choquet_ref.')}.{name}", f

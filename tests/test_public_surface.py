@@ -22,6 +22,9 @@ FIRST_TOUCH = """
 import sys, choquet_ref_launcher
 assert "numpy" not in sys.modules, "the command line must start before numpy is imported"
 import choquet_ref
+from choquet_ref import choquet, classify, shapley
+assert "numpy" not in sys.modules, "the definitions are plain Python"
+assert {"choquet", "fit"} <= set(dir(choquet_ref))
 assert not {"choquet_ref.oracle", "sklearn", "matplotlib", "hypothesis"} & set(sys.modules)
 for name in set(choquet_ref._PUBLIC_MODULES) - {"plots", "sklearn", "testing"}:
     assert getattr(choquet_ref, name) is sys.modules[f"choquet_ref.{name}"]
@@ -57,6 +60,14 @@ def test_every_type_in_a_signature_is_exported(module):
 )
 def test_types_are_found_in_parameters_returns_and_fields(name, some):
     assert some <= dict(mentioned_types("choquet_ref", name)).keys()
+
+
+def test_a_star_imports_the_listed_names_and_no_others():
+    names = {}
+    exec("from choquet_ref import *", names)
+    listing = (ROOT / "tests/public_surface.txt").read_text()
+    listed = re.findall(r"^choquet_ref\.(\w+)(?:\(|$)", listing, re.MULTILINE)
+    assert names.keys() - {"__builtins__"} == set(listed)
 
 
 def test_imports_in_a_fresh_process():

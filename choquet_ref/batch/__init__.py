@@ -3,29 +3,14 @@
 The names below check their arguments, and return float64 arrays.
 """
 
-from choquet_ref.batch.choquet_form import integrate
-from choquet_ref.batch.integrals import choquet, sugeno
-from choquet_ref.batch.transforms import (
-    Tabular,
-    banzhaf,
-    banzhaf_interaction_indices,
-    interaction_indices,
-    mobius,
-    random_measure,
-    shapley,
-    zeta,
-)
-
-__all__ = [
-    "Tabular",
-    "banzhaf",
-    "banzhaf_interaction_indices",
-    "choquet",
-    "integrate",
-    "interaction_indices",
-    "mobius",
-    "random_measure",
-    "shapley",
-    "sugeno",
-    "zeta",
-]
+from choquet_ref.batch.choquet_form import integrate as integrate
+from choquet_ref.batch.integrals import choquet as choquet
+from choquet_ref.batch.integrals import sugeno as sugeno
+from choquet_ref.batch.transforms import Tabular as Tabular
+from choquet_ref.batch.transforms import banzhaf as banzhaf
+from choquet_ref.batch.transforms import banzhaf_interaction_indices as banzhaf_interaction_indices
+from choquet_ref.batch.transforms import interaction_indices as interaction_indices
+from choquet_ref.batch.transforms import mobius as mobius
+from choquet_ref.batch.transforms import random_measure as random_measure
+from choquet_ref.batch.transforms import shapley as shapley
+from choquet_ref.batch.transforms import zeta as zeta

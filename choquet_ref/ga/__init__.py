@@ -1,83 +1,40 @@
 """Seeded genetic search. It takes a fitness function and knows nothing of Choquet."""
 
-from choquet_ref.ga.binary_driver import (
-    BinaryRecord,
-    BinaryResult,
-    BinarySettings,
-    BinaryState,
-    binary_ga,
-    binary_start,
-    binary_step,
-)
-from choquet_ref.ga.binary_operators import (
-    BinaryChromosome,
-    decode_gene,
-    flip_bits,
-    improves,
-    line_crossover,
-    relative_fitness,
-    roulette,
-    selection_probabilities,
-)
-from choquet_ref.ga.chc_driver import (
-    ChcRecord,
-    ChcResult,
-    ChcSettings,
-    ChcState,
-    chc,
-    chc_start,
-    chc_step,
-)
-from choquet_ref.ga.chc_operators import (
-    Chromosome,
-    gray_code,
-    hamming_distance,
-    hux,
-    initial_threshold,
-    may_cross,
-    pcblx,
-)
-from choquet_ref.ga.mixed import MixedSettings, mixed_chc
-from choquet_ref.ga.population import Fitness, Individual, survivors
-from choquet_ref.ga.stream import derived_seed, permutation, splitmix64, uniforms
-
-__all__ = [
-    "BinaryChromosome",
-    "BinaryRecord",
-    "BinaryResult",
-    "BinarySettings",
-    "BinaryState",
-    "ChcRecord",
-    "ChcResult",
-    "ChcSettings",
-    "ChcState",
-    "Chromosome",
-    "Fitness",
-    "Individual",
-    "MixedSettings",
-    "binary_ga",
-    "binary_start",
-    "binary_step",
-    "chc",
-    "chc_start",
-    "chc_step",
-    "decode_gene",
-    "derived_seed",
-    "flip_bits",
-    "gray_code",
-    "hamming_distance",
-    "hux",
-    "improves",
-    "initial_threshold",
-    "line_crossover",
-    "may_cross",
-    "mixed_chc",
-    "pcblx",
-    "permutation",
-    "relative_fitness",
-    "roulette",
-    "selection_probabilities",
-    "splitmix64",
-    "survivors",
-    "uniforms",
-]
+from choquet_ref.ga.binary_driver import BinaryRecord as BinaryRecord
+from choquet_ref.ga.binary_driver import BinaryResult as BinaryResult
+from choquet_ref.ga.binary_driver import BinarySettings as BinarySettings
+from choquet_ref.ga.binary_driver import BinaryState as BinaryState
+from choquet_ref.ga.binary_driver import binary_ga as binary_ga
+from choquet_ref.ga.binary_driver import binary_start as binary_start
+from choquet_ref.ga.binary_driver import binary_step as binary_step
+from choquet_ref.ga.binary_operators import BinaryChromosome as BinaryChromosome
+from choquet_ref.ga.binary_operators import decode_gene as decode_gene
+from choquet_ref.ga.binary_operators import flip_bits as flip_bits
+from choquet_ref.ga.binary_operators import improves as improves
+from choquet_ref.ga.binary_operators import line_crossover as line_crossover
+from choquet_ref.ga.binary_operators import relative_fitness as relative_fitness
+from choquet_ref.ga.binary_operators import roulette as roulette
+from choquet_ref.ga.binary_operators import selection_probabilities as selection_probabilities
+from choquet_ref.ga.chc_driver import ChcRecord as ChcRecord
+from choquet_ref.ga.chc_driver import ChcResult as ChcResult
+from choquet_ref.ga.chc_driver import ChcSettings as ChcSettings
+from choquet_ref.ga.chc_driver import ChcState as ChcState
+from choquet_ref.ga.chc_driver import chc as chc
+from choquet_ref.ga.chc_driver import chc_start as chc_start
+from choquet_ref.ga.chc_driver import chc_step as chc_step
+from choquet_ref.ga.chc_operators import Chromosome as Chromosome
+from choquet_ref.ga.chc_operators import gray_code as gray_code
+from choquet_ref.ga.chc_operators import hamming_distance as hamming_distance
+from choquet_ref.ga.chc_operators import hux as hux
+from choquet_ref.ga.chc_operators import initial_threshold as initial_threshold
+from choquet_ref.ga.chc_operators import may_cross as may_cross
+from choquet_ref.ga.chc_operators import pcblx as pcblx
+from choquet_ref.ga.mixed import MixedSettings as MixedSettings
+from choquet_ref.ga.mixed import mixed_chc as mixed_chc
+from choquet_ref.ga.population import Fitness as Fitness
+from choquet_ref.ga.population import Individual as Individual
+from choquet_ref.ga.population import survivors as survivors
+from choquet_ref.ga.stream import derived_seed as derived_seed
+from choquet_ref.ga.stream import permutation as permutation
+from choquet_ref.ga.stream import splitmix64 as splitmix64
+from choquet_ref.ga.stream import uniforms as uniforms

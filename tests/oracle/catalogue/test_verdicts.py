@@ -14,6 +14,7 @@ from tests.oracle.catalogue import chapters
 from tests.oracle.catalogue import textbook as t
 from tests.oracle.catalogue.textbook import FIRST, SECOND
 from tests.oracle.implementations import correct
+from tests.surface import exported
 
 DISCRETE = ("additivity_order", "is_k_additive", "is_submodular", "is_supermodular")
 
@@ -53,7 +54,7 @@ def test_a_relative_error_of_1e_minus_9_fails(name):
 
 
 def test_the_batch_path_conforms():
-    functions = {name: getattr(batch, name) for name in batch.__all__ if name in FIRST}
+    functions = {name: getattr(batch, name) for name in exported(batch.__name__) if name in FIRST}
     verdict = check_functions(functions, batched={"sugeno": batch.sugeno}, cases=10, strict=True)
     assert verdict, str(verdict)
 
