@@ -1,4 +1,4 @@
-"""Check every package, and write docs/conformance.md. Run it in the checkout: python -m peers"""
+"""Check every package, and write conformance.md. Run it in the checkout: python -m peers"""
 
 import sys
 from importlib import import_module
@@ -10,7 +10,7 @@ from peers.page import page
 from peers.results import disagreements, result_of
 
 ADAPTERS = ("pyfmtools", "fancy_aggregations", "pyit2fls", "fuzzytool", "ex_fuzzy", "pyfuzzylite")
-PAGE = Path(__file__).parents[1] / "docs" / "conformance.md"
+PAGE = Path(__file__).with_name("conformance.md")
 
 
 def main() -> int:

@@ -1,4 +1,4 @@
-"""The text of docs/conformance.md."""
+"""The text of conformance.md."""
 
 import json
 import platform
@@ -17,7 +17,7 @@ _INTRODUCTION = """\
 What the oracle finds in six Python packages, at its default seed and number of cases, with Python
 {python} and numpy {numpy}. A verdict covers one version, and only the functions listed here.
 
-The adapters are in [peers/](../peers/). They are not part of the package or of its tests. This
+The adapters are in this folder. They are not part of the package or of its tests. This
 writes the page again, in a few minutes after the install:
 
 ```sh

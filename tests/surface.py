@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections import defaultdict
+import re
 from functools import cache
 from importlib import import_module
 from itertools import pairwise
@@ -16,26 +16,35 @@ ROOT = Path(__file__).resolve().parents[1]
 MODULES = ("choquet_ref", *(f"choquet_ref.{name}" for name in choquet_ref._PUBLIC_MODULES))
 OPAQUE = {"ChoquetLike"}  # public as a type, with internal fields
 INTERNAL_MEMBERS = {("RuleModel", "rule_base"), ("RuleModel", "reasoning")}
-SUBJECTS = {  # the headings of the top level, with the files and folders that each gathers
-    "Measures": ("measures", "signed_measures", "_core.subsets"),
-    "Properties, transforms and indices of measures": ("properties", "transforms", "indices"),
-    "Integrals": ("integrals", "variants.choquet_form", "variants.names"),
-    "T-norms and other functions of two degrees": ("norms", "fusions"),
+SUBJECTS = {  # each heading gathers these files and folders; the longest match wins
+    "Measures": ("measures", "_core.subsets"),
+    "Properties, transforms and indices": ("properties", "indices", "batch.transforms"),
+    "Integrals": ("integrals", "variants", "batch"),
+    "T-norms and other functions of two degrees": ("norms",),
     "Partitions, rules and reasoning": ("partitions", "rules", "frm", "variants.methods"),
     "FARC-HD": ("farc_hd",),
     "Hyperplanes": ("hyperplane",),
-    "What a fit of a measure minimises and meets": ("identification",),
     "Genetic algorithms": ("ga",),
     "Data sets": ("datasets", "encoding"),
-    "Classifiers and model files": ("classifiers", "files"),
-    "Cross-validation and metrics": ("experiments", "metrics", "scores"),
+    "Classifiers and model files": ("classifiers",),
+    "Cross-validation and metrics": (
+        "scores",
+        "experiments.cross_validation",
+        "experiments.metrics",
+    ),
+    "Comparisons and the papers' tables": ("experiments",),
+    "Fitting a measure": ("identification", "fitting", "datasets.statements"),
+    "scikit-learn estimators": ("sklearn",),
+    "Pictures": ("plots",),
+    "Checks, audits and surveys": ("oracle",),
+    "The property suite": ("testing",),
     "Errors and basic types": ("_core",),
 }
 API_OPENING = """\
 # API reference
 
-These are all the public names. [The library guide](library.md) introduces them, and the
-[glossary](glossary.md) explains the terms. A clause is a numbered part of the
+These are all the public names, by subject. [The library](library.md) introduces them, and the
+[glossary](../spec/README.md#glossary) explains the terms. A clause is a numbered part of the
 [specification](../spec/README.md). `python -m tests.surface` writes this page from the docstrings.
 """
 
@@ -168,11 +177,15 @@ def declaration(node):
 
 
 def subject(found):
-    home = found.module.removeprefix("choquet_ref.")
-    headings = (heading for heading, homes in SUBJECTS.items() if home.startswith(homes))
-    heading = next(headings, None)
-    assert heading, f"add {home} to SUBJECTS"
-    return heading
+    path = found.module.removeprefix("choquet_ref.")
+    matches = [
+        (len(home), heading)
+        for heading, homes in SUBJECTS.items()
+        for home in homes
+        if path.startswith(home)
+    ]
+    assert matches, f"add {path} to SUBJECTS"
+    return max(matches)[1]
 
 
 def entry(found):
@@ -188,27 +201,29 @@ def block(definitions):
     return "\n".join(["```text", *map(str.rstrip, "\n\n".join(texts).splitlines()), "```"])
 
 
-def api_page():
-    """Each name is described once, under the first module that exports it."""
-    summaries = {module: import_module(module).__doc__.splitlines()[0] for module in MODULES}
-    contents = (f"- [`{m}`](#{m.replace('.', '')}): {text}" for m, text in summaries.items())
-    parts, described = [API_OPENING.strip(), "\n".join(contents)], {}
+def anchor(heading):
+    """The name that GitHub gives to a heading."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def section(heading):
+    """A subject's names, each described under the first module that exports it."""
+    yield f"## {heading}"
+    described = set()
     for module in MODULES:
-        own, repeated = [], defaultdict(list)
-        for name in exported(module):
-            found = definition(module, name)
-            if described.setdefault(found, module) == module:
-                own.append(found)
-            else:
-                repeated[described[found]].append(f"`{name}`")
-        parts.append(f"## `{module}`")
-        parts += [f"As in `{first}`: {', '.join(names)}." for first, names in repeated.items()]
-        if module == "choquet_ref":
-            for heading in SUBJECTS:
-                parts += [f"### {heading}", block(d for d in own if subject(d) == heading)]
-        elif own:
-            parts.append(block(own))
-    return "\n\n".join(parts) + "\n"
+        everything = ((name, definition(module, name)) for name in exported(module))
+        names = {name: found for name, found in everything if subject(found) == heading}
+        if repeated := [f"`{name}`" for name, found in names.items() if found in described]:
+            yield f"Also in `{module}`: {', '.join(repeated)}."
+        if own := set(names.values()) - described:
+            yield f"From `{module}`:\n\n{block(own)}"
+        described |= own
+
+
+def api_page():
+    contents = "\n".join(f"- [{heading}](#{anchor(heading)})" for heading in SUBJECTS)
+    sections = (part for heading in SUBJECTS for part in section(heading))
+    return "\n\n".join([API_OPENING.strip(), contents, *sections]) + "\n"
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ A page runs from top to bottom in one temporary folder that holds a copy of exam
   is written to that file. Other blocks are not run.
 """
 
+import ast
 import doctest
 import os
 import re
@@ -26,6 +27,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.conftest import ROOT
+from tests.surface import anchor
 
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MARKDOWN = sorted(ROOT.glob("*.md")) + sorted(
@@ -110,16 +112,16 @@ def prose(page):
 def anchors(page):
     """The names that GitHub gives to the page's headings."""
     headings = re.findall(r"^#+ +(.*)", prose(page), re.MULTILINE)
-    slugs = Counter(re.sub(r"[^\w\- ]", "", h.lower()).replace(" ", "-") for h in headings)
+    slugs = Counter(map(anchor, headings))
     return {f"{slug}-{i}" if i else slug for slug, count in slugs.items() for i in range(count)}
 
 
 def broken_links(page):
     for link in re.findall(r"\]\(([^)\s]+)[^)]*\)", re.sub(r"`[^`\n]*`", "", prose(page))):
         if not re.match(r"[a-z]+:", link):
-            path, _, anchor = unquote(link).partition("#")
+            path, _, heading = unquote(link).partition("#")
             target = page.parent / path if path else page
-            if not target.exists() or (anchor and anchor not in anchors(target)):
+            if not target.exists() or (heading and heading not in anchors(target)):
                 yield link
 
 
@@ -136,6 +138,28 @@ def test_examples(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", MARKDOWN, ids=name_of)
 def test_links(page):
     assert list(broken_links(page)) == []
+
+
+def test_the_manual_has_at_most_15_pages_and_the_readme_lists_each():
+    pages = list((ROOT / "docs").rglob("*.md"))
+    contents = prose(ROOT / "README.md").split("## Manual")[1]
+    assert len(pages) <= 15
+    assert [page.name for page in pages if f"]({name_of(page)})" not in contents] == []
+
+
+def test_the_table_of_equations_links_to_functions_and_their_twins():
+    table = prose(ROOT / "docs/library.md").split("## The papers' equations")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (?:Definition|Equation|Section).*", table, re.MULTILINE)
+    assert len(rows) > 30
+    for row in rows:
+        functions, twins = row.split("|")[2:4]
+        assert functions.strip(), row
+        for cell, is_twin in ((functions, False), (twins, True)):
+            for link in filter(None, cell.strip().split(", ")):
+                name, path = re.fullmatch(r"\[`(\w+)`\]\(\.\./(\S+\.py)\)", link).groups()
+                source = ast.parse((ROOT / path).read_text(encoding="utf-8"))
+                assert name in {getattr(node, "name", None) for node in source.body}, link
+                assert path.startswith("choquet_ref/batch/") == is_twin, link
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,11 @@ def test_the_reference_has_not_drifted():
 
 @pytest.mark.parametrize("module", MODULES)
 def test_every_name_is_in_the_reference_with_a_docstring(module):
-    section = API.split(f"\n## `{module}`\n")[1].split("\n## ")[0]
-    listed = re.findall(r"^(?:class )?(\w+)", section, re.MULTILINE)
-    repeated = re.findall(r"`(\w+)`", "".join(re.findall(r"^As in .*", section, re.MULTILINE)))
+    name = re.escape(module)
+    blocks = re.findall(rf"^From `{name}`:\n\n```text\n(.*?)^```", API, re.MULTILINE | re.DOTALL)
+    listed = re.findall(r"^(?:class )?(\w+)", "".join(blocks), re.MULTILINE)
+    lines = re.findall(rf"^Also in `{name}`: (.*)", API, re.MULTILINE)
+    repeated = re.findall(r"`(\w+)`", "".join(lines))
     assert set(exported(module)) <= {*listed, *repeated}
     assert [name for name in exported(module) if not definition(module, name).doc] == []
 

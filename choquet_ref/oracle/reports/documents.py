@@ -97,7 +97,7 @@ def _count(element: Element, tags: Mapping[str, str]) -> None:
 
 
 def document(settings: Mapping[str, Json], conclusion: str, **fields: Json) -> dict[str, Json]:
-    """The fields that every JSON report has, and then `fields`. docs/checking.md lists them."""
+    """The fields that every JSON report has, and then `fields`. spec/reports.md lists them."""
     return {
         "format": "choquet-ref report",
         "version": 1,
