@@ -16,7 +16,7 @@ from measuring import timed
 
 from choquet_ref import fit
 from choquet_ref.datasets.dataset import select_rows, training_ranges
-from choquet_ref.experiments.frm.data import frm_splits
+from choquet_ref.experiments.papers.frm_table import frm_splits
 
 RATIO = 2
 MEGABYTES = 500

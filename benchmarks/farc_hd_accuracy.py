@@ -14,7 +14,7 @@ from statistics import mean
 
 from choquet_ref import read_dataset
 from choquet_ref.experiments.cross_validation import FoldScore, stratified_splits, tested_fold
-from choquet_ref.experiments.frm.data import FOLDS, frm_splits
+from choquet_ref.experiments.papers.frm_table import FOLDS, frm_splits
 
 
 def table_splits(path, seeds):

@@ -20,8 +20,8 @@ from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset, select_rows
-from choquet_ref.experiments.hyperplane.published import CASE_STUDIES
-from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sample
+from choquet_ref.experiments.papers.hyperplane_runs import SCENARIOS, boundary_sample
+from choquet_ref.experiments.papers.published import CASE_STUDIES
 from choquet_ref.ga.binary_operators import decode_gene
 from choquet_ref.ga.stream import uniform_array
 from choquet_ref.hyperplane import multiclass_distance, projection

@@ -16,7 +16,7 @@ from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets import read_dataset
 from choquet_ref.experiments.cross_validation import evaluate, stratified_splits
-from choquet_ref.experiments.hyperplane.published import CASE_STUDIES
+from choquet_ref.experiments.papers.published import CASE_STUDIES
 
 CEILINGS = {"iris": 5, "transfusion": 21.5, "phoneme": 20}
 RIVALLED, MARGIN = ("haberman", "pima", "wisconsin"), 1.5

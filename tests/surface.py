@@ -11,9 +11,15 @@ from typing import NamedTuple
 
 import choquet_ref
 from choquet_ref.cli import COMMANDS, _parser
+from choquet_ref.cli.reproduce import EXPERIMENTS
 
 ROOT = Path(__file__).resolve().parents[1]
 MODULES = ("choquet_ref", *(f"choquet_ref.{name}" for name in choquet_ref._PUBLIC_MODULES))
+WHOLE_COMMANDS = [
+    words
+    for name in COMMANDS
+    for words in ([f"{name} {e}" for e in EXPERIMENTS] if name == "reproduce" else [name])
+]
 OPAQUE = {"ChoquetLike"}  # public as a type, with internal fields
 INTERNAL_MEMBERS = {("RuleModel", "rule_base"), ("RuleModel", "reasoning")}
 SUBJECTS = {  # each heading gathers these files and folders; the longest match wins
@@ -149,7 +155,7 @@ def surface():
     for module in MODULES:
         for name in exported(module):
             yield f"{module}.{name}{call_text(getattr(import_module(module), name))}"
-    for command in COMMANDS:
+    for command in WHOLE_COMMANDS:
         parser = _parser(command.split())
         for word in command.split():
             parser = subcommand(parser, word)

@@ -17,32 +17,12 @@ from choquet_ref import __version__
 from choquet_ref._core.checks import InputError
 from choquet_ref.cli.notes import note, show_warning
 
-COMMANDS: Final = {
-    # The words that the user types, and the module in this package.
-    "fit": "fit",
-    "predict": "predict",
-    "evaluate": "evaluate",
-    "explain": "explain",
-    "show": "show",
-    "history": "history",
-    "plot": "plot",
-    "compare": "compare",
-    "identify": "identify",
-    "score": "score",
-    "fetch": "fetch",
-    "reproduce frm": "reproduce_frm",
-    "reproduce hyperplane": "reproduce_hyperplane",
-    "reproduce variants": "reproduce_variants",
-    "reproduce farc-hd": "reproduce_farc_hd",
-    "check": "check",
-    "audit": "audit",
-    "survey": "survey",
-    "adapter": "adapter",
-    "serve": "serve",
-    "operations": "operations",
-    "vectors": "vectors",
-}
-GROUPS: Final = {"reproduce": "Rerun a paper's experiments, beside its published figures."}
+COMMANDS: Final = (
+    *("fit", "predict", "evaluate", "explain", "show", "history", "plot"),
+    *("compare", "identify", "score", "fetch", "reproduce"),
+    *("check", "audit", "survey", "adapter", "serve", "operations", "vectors"),
+)
+"""Each is a module of this package."""
 
 BAD_INPUT: Final = 2
 INTERRUPTED: Final = 130  # 128 + the signal's number, as a shell reports it
@@ -90,16 +70,12 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     """A parser that lists every subcommand, but imports only the one that `argv` names."""
     parser = argparse.ArgumentParser(prog="choquet-ref", description=_summary("__init__"))
     parser.add_argument("--version", action="version", version=f"choquet-ref {__version__}")
-    menus = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
-    for words, module_name in COMMANDS.items():
-        group, _, name = words.rpartition(" ")
-        if group not in menus:
-            parent = menus[""].add_parser(group, help=GROUPS[group], description=GROUPS[group])
-            menus[group] = parent.add_subparsers(metavar="EXPERIMENT", required=True)
-        summary = _summary(module_name)
-        command = menus[group].add_parser(name, help=summary, description=summary)
-        if argv[: len(words.split())] == words.split():
-            module = import_module(f"{__name__}.{module_name}")
+    menu = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        summary = _summary(name)
+        command = menu.add_parser(name, help=summary, description=summary)
+        if argv[:1] == [name]:
+            module = import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser

@@ -1,17 +1,15 @@
 """Compare variants on your data sets, on shared folds, with statistical tests."""
 
 import argparse
+from collections.abc import Callable
+from typing import Any
 
-from choquet_ref.cli.arguments import add_reading_arguments, read_options
+from choquet_ref.cli.arguments import add_reading_arguments, read_options, whole_numbers
+from choquet_ref.cli.functions import name_or_function
 from choquet_ref.cli.notes import progress
-from choquet_ref.cli.reproducing import (
-    add_resume_argument,
-    add_seed_arguments,
-    chosen_seeds,
-    chosen_variants,
-)
 from choquet_ref.cli.workers import add_jobs_argument, workers
-from choquet_ref.experiments.users_data import compare
+from choquet_ref.experiments.comparison import compare
+from choquet_ref.experiments.variant import parsed_variant
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,18 +34,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    variants = chosen_variants(args.variant)
-    with workers(args.jobs) as executor:
-        table = compare(
-            args.data,
-            variants,
-            results=args.results,
-            folds=args.folds,
-            seeds=chosen_seeds(args),
-            executor=executor,
-            progress=progress("fits"),
-            resume=args.resume,
-            **read_options(args),
-        )
+    variants = [parsed_variant(text, name_or_function) for text in args.variant]
+    options = read_options(args) | {"results": args.results, "folds": args.folds}
+    table = experiment(compare, args, variants=variants, resume=args.resume, **options)
     print(table.csv() if args.csv else table.latex() if args.latex else table)
     return 0
+
+
+def add_seed_arguments(parser: argparse.ArgumentParser) -> None:
+    seeding = parser.add_mutually_exclusive_group()
+    seeding.add_argument("--seed", type=int, metavar="S", help="default: 0")
+    seeding.add_argument("--seeds", type=whole_numbers, metavar="S,T", help="average over several")
+
+
+def add_resume_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--resume", metavar="FILE", help="keep each finished fit here, and redo none that it holds"
+    )
+
+
+def experiment(function: Callable[..., Any], args: argparse.Namespace, **options: Any) -> Any:
+    """The table that `function` makes of the data, under --jobs and --seed or --seeds."""
+    if "seeds" in args:
+        options["seeds"] = args.seeds or [args.seed or 0]
+    else:
+        options["seed"] = args.seed
+    with workers(args.jobs) as executor:
+        return function(args.data, executor=executor, progress=progress("fits"), **options)

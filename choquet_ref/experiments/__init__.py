@@ -1,15 +1,23 @@
 """Cross-validation, statistics and the papers' tables."""
 
-from choquet_ref.experiments.comparison import Ranking
+from choquet_ref.experiments.comparison import compare
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import stratified_folds, stratified_tenth
-from choquet_ref.experiments.farc_hd.table import FarcHdTable, reproduce_farc_hd
-from choquet_ref.experiments.frm.table import FrmTable, reproduce_frm
-from choquet_ref.experiments.frm.variants import VariantTable, reproduce_variants
-from choquet_ref.experiments.hyperplane.evidence import Evidence
-from choquet_ref.experiments.hyperplane.runs import Run, Trial
-from choquet_ref.experiments.hyperplane.table import HyperplaneTable, Line, reproduce_hyperplane
+from choquet_ref.experiments.papers.farc_hd_table import FarcHdTable, reproduce_farc_hd
+from choquet_ref.experiments.papers.frm_table import (
+    FrmTable,
+    VariantTable,
+    reproduce_frm,
+    reproduce_variants,
+)
+from choquet_ref.experiments.papers.hyperplane_runs import Evidence, Run, Trial
+from choquet_ref.experiments.papers.hyperplane_table import (
+    HyperplaneTable,
+    Line,
+    reproduce_hyperplane,
+)
 from choquet_ref.experiments.statistics import (
+    Ranking,
     Results,
     SignedRanks,
     aligned_ranks,
@@ -20,7 +28,6 @@ from choquet_ref.experiments.statistics import (
     mean_aligned_ranks,
     wilcoxon,
 )
-from choquet_ref.experiments.users_data import compare
 from choquet_ref.experiments.variant import Variants
 
 __all__ = [

@@ -1,72 +1,80 @@
-"""Several variants on several data sets, with the 2013 paper's statistics."""
+"""`compare`: any data against any variants, on shared folds."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
-from statistics import fmean, mean
+from typing import Any
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
 from choquet_ref.classifiers.option_text import options_for
 from choquet_ref.classifiers.rules.usefulness import ModelWarning
-from choquet_ref.datasets.notes import listed, naming
+from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.notes import listed, naming, warn
+from choquet_ref.datasets.readers.results import Figures, results_of
+from choquet_ref.datasets.readers.sheet import checked_read_options
 from choquet_ref.experiments.checkpoint import Job, Outcome, outcomes
-from choquet_ref.experiments.cross_validation import Accuracy, Evaluation, Split
+from choquet_ref.experiments.comparison_table import ComparisonTable
+from choquet_ref.experiments.cross_validation import Evaluation, Split
 from choquet_ref.experiments.jobs import Progress
-from choquet_ref.experiments.statistics import (
-    Results,
-    aligned_ranks_statistic,
-    chi_square_tail,
-    control_p_values,
-    holm,
-    mean_aligned_ranks,
-)
-from choquet_ref.experiments.variant import Variant
+from choquet_ref.experiments.splits import checked_seeds, named_splits
+from choquet_ref.experiments.variant import Variant, Variants, variants_of
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """The aligned-ranks test, and Holm's test of the best-ranked label against each other."""
+def compare(
+    data: Sequence[FilePath] | Mapping[str, Dataset | FilePath] = (),
+    variants: Variants = (),
+    *,
+    results: FilePath | Mapping[str, Mapping[str, float]] | None = None,
+    folds: int = 5,
+    seeds: Sequence[int] = (0,),
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    resume: FilePath | None = None,
+    **read_options: Any,
+) -> ComparisonTable:
+    """Cross-validate every variant on the same folds of every data set, and test the differences.
 
-    mean_ranks: Mapping[str, float]
-    statistic: float
-    p_value: float
-    best: str
-    adjusted_p_values: Mapping[str, float]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    datasets: tuple[str, ...]
-    labels: tuple[str, ...]
-    cells: Mapping[tuple[str, str], Evaluation]  # by data set and label
-
-    def mean(self, label: str) -> Accuracy:
-        return mean_accuracy(self.cells[name, label].accuracy for name in self.datasets)
-
-    @property
-    def test_table(self) -> tuple[tuple[Fraction, ...], ...]:
-        return tuple(
-            tuple(self.cells[name, label].accuracy.test for label in self.labels)
-            for name in self.datasets
-        )
+    Args:
+        data: files, built-in names, and KEEL's fold files or their folders; or these or
+            `Dataset`s by name.
+        variants: texts such as "method=card integral=sugeno", or options by label.
+        results: accuracies from elsewhere, as a CSV file or by data set and method. They are set
+            beside the variants, or with no data and variants are tested alone.
+        seeds: each gives its own folds and searches; a figure is the mean over all.
+        executor: any `concurrent.futures` executor. The result does not depend on it.
+        resume: a file that keeps each finished fit. No fit that it holds is done again.
+        read_options: those of `read_dataset`, for every data file, or for `results` if it is alone.
+    """
+    chosen, seeds = variants_of(variants), checked_seeds(seeds)
+    reading = checked_read_options(read_options)  # now, or a slip such as seed=3 could pass
+    figures = {} if results is None else results_of(results, None if chosen else reading)
+    splits: dict[str, tuple[Split, ...]] = {}
+    for name, found in named_splits(data, folds, seeds, read_options):
+        require(name not in splits, f"two data sets are named {name!r}; rename one")
+        splits[name] = found
+    require(
+        (splits and chosen) or (figures and not splits and not chosen),
+        "give data sets and variants, or a table of results, or all three",
+    )
+    if not splits:
+        return ComparisonTable(tuple(figures), {}, figures)
+    figures = figures and _beside(figures, list(splits), [variant.label for variant in chosen])
+    cells = cross_validated(splits, chosen, executor, progress, resume)
+    return ComparisonTable(tuple(splits), cells, figures)
 
 
 def cross_validated(
     splits: Mapping[str, Sequence[Split]],
     variants: Sequence[Variant],
-    executor: Executor | None = None,
-    progress: Progress | None = None,
+    executor: Executor | None,
+    progress: Progress | None,
     resume: FilePath | None = None,
-) -> Comparison:
+) -> dict[tuple[str, str], Evaluation]:
     """Every variant on the same splits of every data set."""
     labels = tuple(variant.label for variant in variants)
     require(labels and len(set(labels)) == len(labels), "name each method once, and at least one")
-    require(progress is None or callable(progress), "progress must be a function of (done, total)")
-    require(executor is None or hasattr(executor, "submit"), "executor must be an Executor")
     jobs = [job for name in splits for v in variants for job in _jobs(name, splits[name], v)]
     found = iter(outcomes(jobs, executor, progress, resume))
     cells = {
@@ -75,8 +83,7 @@ def cross_validated(
         for label in labels
     }
     _warn_once(cells)
-    scores = {key: Evaluation(tuple(score for score, _ in cell)) for key, cell in cells.items()}
-    return Comparison(tuple(splits), labels, scores)
+    return {key: Evaluation(tuple(score for score, _ in cell)) for key, cell in cells.items()}
 
 
 def _jobs(name: str, splits: Sequence[Split], variant: Variant) -> list[Job]:
@@ -100,26 +107,18 @@ def _warn_once(cells: Mapping[tuple[str, str], Sequence[Outcome]]) -> None:
         warnings.warn(f"{'; '.join(places)}: {text}", ModelWarning, stacklevel=4)
 
 
-def ranking(results: Results, labels: Sequence[str]) -> Ranking:
-    ranks, statistic = mean_aligned_ranks(results), aligned_ranks_statistic(results)
-    best = ranks.index(min(ranks))
-    others = [label for j, label in enumerate(labels) if j != best]
-    adjusted = map(float, holm(control_p_values(results, best)))
-    return Ranking(
-        mean_ranks=dict(zip(labels, map(float, ranks), strict=True)),
-        statistic=float(statistic),
-        p_value=chi_square_tail(statistic, len(labels) - 1),
-        best=labels[best],
-        adjusted_p_values=dict(zip(others, adjusted, strict=True)),
-    )
-
-
-def mean_accuracy(cells: Iterable[Accuracy]) -> Accuracy:
-    """The mean of each figure, deviations included, as in the last line of Table 3."""
-    rows = tuple(cells)
-    return Accuracy(
-        train=mean(a.train for a in rows),
-        train_sd=fmean(a.train_sd for a in rows),
-        test=mean(a.test for a in rows),
-        test_sd=fmean(a.test_sd for a in rows),
-    )
+def _beside(figures: Figures, names: Sequence[str], labels: Sequence[str]) -> Figures:
+    """The rows of the results for the data sets that are run, in any letter case."""
+    by_name = {name.casefold(): row for name, row in figures.items()}
+    missing = [name for name in names if name.casefold() not in by_name]
+    require(not missing, f"the results have no row for {listed(missing)}")
+    rows = {name: figures.get(name) or by_name[name.casefold()] for name in names}
+    for method in rows[names[0]]:
+        require(method not in labels, f"both a variant and a result are named {method!r}")
+        require(
+            any(row[method] > 1 for row in rows.values()),
+            f"the results of {method!r} are all at most 1, but accuracy is compared in percent",
+        )
+    if unused := len(figures) - len(rows):
+        warn("results", f"{unused} of the {len(figures)} data sets are not run, and are left out")
+    return rows

@@ -5,25 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from statistics import fmean, mean
-from typing import Final, NamedTuple
 
-from choquet_ref._core.tables import csv_line
-from choquet_ref._core.text import printable
-from choquet_ref.experiments.comparison import Ranking, ranking
+from choquet_ref._core.tables import Grid, csv_line, latex_table, text_table
 from choquet_ref.experiments.cross_validation import Evaluation
-from choquet_ref.experiments.statistics import MAX_PAIRS, SignedRanks, wilcoxon
-
-_LATEX: Final = str.maketrans(
-    {c: f"\\{c}" for c in "#$%&_{}"}
-    | {c: f"{{{c}}}" for c in "[]*"}  # after \\, these would be read as its options
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-)
-
-
-class _Section(NamedTuple):
-    title: str
-    rows: Sequence[Sequence[str]]  # the first names the columns
+from choquet_ref.experiments.statistics import MAX_PAIRS, Ranking, SignedRanks, ranking, wilcoxon
 
 
 @dataclass(frozen=True)
@@ -67,11 +52,11 @@ class ComparisonTable:
         return wilcoxon(self.accuracies(first), self.accuracies(second))
 
     def __str__(self) -> str:
-        return "\n\n".join(map(_as_text, _sections(self)))
+        return "\n\n".join(text_table(*section) for section in _sections(self))
 
     def latex(self) -> str:
         """A table for each part of the text. They need no package."""
-        return "\n\n".join(map(_as_latex, _sections(self)))
+        return "\n\n".join(latex_table(*section) for section in _sections(self))
 
     def csv(self) -> str:
         """A line for each data set and label. A label's tests stand on each of its lines."""
@@ -103,43 +88,27 @@ def _tests(table: ComparisonTable) -> dict[str, tuple[float | None, ...]]:
     }
 
 
-def _sections(table: ComparisonTable) -> Iterator[_Section]:
-    number = {label: f"({j})" for j, label in enumerate(table.labels, 1)}
-    accuracies = {number[label]: table.accuracies(label) for label in table.labels}
-    yield _summary(table, number)
-    yield _by_data_set("Test accuracy in percent", table.datasets, accuracies, ".2f")
-    sizes = {
-        number[label]: [size or 0.0 for size in column]
-        for label in table.labels
-        if None not in (column := [table.rules(name, label) for name in table.datasets])
-    }
-    if sizes:
-        yield _by_data_set("Rules", table.datasets, sizes, ".1f")
-    if table.ranking and len(table.datasets) <= MAX_PAIRS:
-        rows = [["pair", "R+", "R-", "p"]]
-        for a, b in combinations(table.labels, 2):
-            plus, minus, p = map(float, table.signed_ranks(a, b))
-            rows.append([f"{number[a]} against {number[b]}", f"{plus:g}", f"{minus:g}", f"{p:.2g}"])
-        yield _Section("Wilcoxon's signed-rank test, two-sided and not adjusted", rows)
+def rank_test(ranks: Ranking, title: str = "Friedman aligned ranks") -> str:
+    return f"{title}: T = {ranks.statistic:.2f}, p = {ranks.p_value:.2g}"
 
 
-def _summary(table: ComparisonTable, number: Mapping[str, str]) -> _Section:
-    ranks = table.ranking
-    rows = [["variant", "test", *(["mean rank", "Holm p"] if ranks else [])]]
-    for label in table.labels:
-        rows.append([f"{number[label]} {label}", f"{float(mean(table.accuracies(label))):.2f}"])
+def summary(
+    ranks: Ranking | None, titles: Sequence[str], figures: Mapping[str, Sequence[object]]
+) -> Grid:
+    """A numbered row for each label of `figures`, with its rank and Holm's p if there are any."""
+    rows: list[list[object]] = [["variant", *titles, *(["mean rank", "Holm p"] if ranks else [])]]
+    for j, (label, own) in enumerate(figures.items(), 1):
+        rows.append([f"({j}) {label}", *own])
         if ranks:
             p = ranks.adjusted_p_values.get(label)
-            rows[-1] += [f"{ranks.mean_ranks[label]:.2f}", "best" if p is None else f"{p:.2g}"]
-    if not ranks:
-        return _Section("The tests need two data sets and two variants", rows)
-    title = f"Friedman aligned ranks: T = {ranks.statistic:.2f}, p = {ranks.p_value:.2g}"
-    return _Section(title, rows)
+            rows[-1] += [ranks.mean_ranks[label], "best" if p is None else f"{p:.2g}"]
+    return rows
 
 
-def _by_data_set(
-    title: str, names: Sequence[str], columns: Mapping[str, Sequence[Fraction | float]], style: str
-) -> _Section:
+def by_data_set(
+    names: Sequence[str], columns: Mapping[str, Sequence[Fraction | float]], style: str = ".2f"
+) -> Grid:
+    """A row for each data set, and then one for the means."""
     figures = [
         *zip(*columns.values(), strict=True),
         [mean(Fraction(v) for v in c) for c in columns.values()],
@@ -148,28 +117,26 @@ def _by_data_set(
         [name, *(format(float(figure), style) for figure in row)]
         for name, row in zip([*names, "mean"], figures, strict=True)
     )
-    return _Section(title, [["data set", *columns], *rows])
+    return [["data set", *columns], *rows]
 
 
-def _as_text(section: _Section) -> str:
-    rows = [list(map(printable, row)) for row in section.rows]
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], others)]) for row in rows)
-    return "\n".join([section.title, *lines])
-
-
-def _as_latex(section: _Section) -> str:
-    head, *body = (
-        " & ".join(printable(cell).translate(_LATEX) for cell in row) + r" \\"
-        for row in section.rows
-    )
-    return "\n".join(
-        [
-            r"\begin{table}",
-            rf"\caption{{{section.title}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(section.rows[0]) - 1)}}}",
-            *(r"\hline", head, r"\hline", *body, r"\hline"),
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-    )
+def _sections(table: ComparisonTable) -> Iterator[tuple[str, Grid]]:
+    number = {label: f"({j})" for j, label in enumerate(table.labels, 1)}
+    accuracies = {number[label]: table.accuracies(label) for label in table.labels}
+    ranks, means = table.ranking, {k: [mean(table.accuracies(k))] for k in table.labels}
+    title = rank_test(ranks) if ranks else "The tests need two data sets and two variants"
+    yield title, summary(ranks, ["test"], means)
+    yield "Test accuracy in percent", by_data_set(table.datasets, accuracies)
+    sizes = {
+        number[label]: [size or 0.0 for size in column]
+        for label in table.labels
+        if None not in (column := [table.rules(name, label) for name in table.datasets])
+    }
+    if sizes:
+        yield "Rules", by_data_set(table.datasets, sizes, ".1f")
+    if ranks and len(table.datasets) <= MAX_PAIRS:
+        rows = [["pair", "R+", "R-", "p"]]
+        for a, b in combinations(table.labels, 2):
+            plus, minus, p = map(float, table.signed_ranks(a, b))
+            rows.append([f"{number[a]} against {number[b]}", f"{plus:g}", f"{minus:g}", f"{p:.2g}"])
+        yield "Wilcoxon's signed-rank test, two-sided and not adjusted", rows

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.checks import InputError, require, sequence, whole
+from choquet_ref._core.tables import aligned
 from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.classifiers.numeric_tables import with_seen_classes
 from choquet_ref.classifiers.prediction import coded_class_indices, coded_scores
@@ -108,20 +109,13 @@ class Evaluation:
         return json.dumps(document, allow_nan=False) + "\n"
 
     def __str__(self) -> str:
-        lines = [
-            f"{i:<4} {100 * f.train_correct / f.train_rows:8.2f} "
-            f"{100 * f.test_correct / f.test_rows:8.2f} {f.test_rows:10} {f.unclassified:9}"
-            for i, f in enumerate(self.folds, 1)
-        ]
-        return "\n".join(
-            [
-                "fold  train %   test %  test rows  no class",
-                *lines,
-                f"mean {self.train:8.2f} {self.test:8.2f}",
-                f"sd   {self.accuracy.train_sd:8.2f} {self.accuracy.test_sd:8.2f}",
-                *(["", str(self.metrics)] if self.metrics else []),
-            ]
-        )
+        rows: list[Sequence[object]] = [("fold", "train %", " test %", "test rows", "no class")]
+        for i, f in enumerate(self.folds, 1):
+            train, test = 100 * f.train_correct / f.train_rows, 100 * f.test_correct / f.test_rows
+            rows.append((i, train, test, f.test_rows, f.unclassified))
+        rows.append(("mean", self.train, self.test, "", ""))
+        rows.append(("sd", self.accuracy.train_sd, self.accuracy.test_sd, "", ""))
+        return "\n".join(aligned(rows)) + (f"\n\n{self.metrics}" if self.metrics else "")
 
 
 def evaluate(
@@ -147,7 +141,6 @@ def evaluate(
     """
     for name, report in {"progress": progress, "fit_progress": fit_progress}.items():
         require(report is None or callable(report), f"{name} must be a function of (done, total)")
-    require(executor is None or hasattr(executor, "submit"), "executor must be an Executor")
     require(isinstance(metrics, bool | np.bool_), "metrics must be True or False")
     splits = stratified_splits(data, folds, seed)
 

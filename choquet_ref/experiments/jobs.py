@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, as_completed
 from typing import Any, TypeAlias, TypeVar
 
+from choquet_ref._core.checks import require
+
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of jobs done, and the number in all."""
 
@@ -21,6 +23,8 @@ def run_jobs(
 
     `keep` is given each job's index and result as soon as it is done.
     """
+    require(progress is None or callable(progress), "progress must be a function of (done, total)")
+    require(executor is None or hasattr(executor, "submit"), "executor must be an Executor")
     jobs = tuple(arguments)
     report = progress or (lambda done, total: None)
     if executor is None:

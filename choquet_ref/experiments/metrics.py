@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.tables import aligned
 from choquet_ref._core.text import printable
 from choquet_ref.batch.metrics import class_auc
 from choquet_ref.datasets.dataset import Label
@@ -47,7 +48,7 @@ class Metrics:
     undefined: tuple[str, ...]
 
     def __str__(self) -> str:
-        names = [printable(str(label)) for label in self.classes]
+        names = list(map(str, self.classes))
         figures = zip(self.precision, self.recall, self.class_auc, strict=True)
         by_class = [
             [name, sum(counts), *map(_figure, own)]
@@ -58,9 +59,9 @@ class Metrics:
             [
                 f"balanced accuracy {_figure(self.balanced_accuracy)}, AUC {_figure(self.auc)}",
                 "",
-                *_aligned([["class", "rows", "precision", "recall", "AUC"], *by_class]),
+                *aligned([["class", "rows", "precision", "recall", "AUC"], *by_class]),
                 "",
-                *_aligned([["true \\ predicted", *names, "no class"], *counted]),
+                *aligned([["true \\ predicted", *names, "no class"], *counted]),
                 *[""] * bool(self.undefined),
                 *map(printable, self.undefined),
             ]
@@ -123,10 +124,3 @@ def _double(value: Fraction | None) -> float | None:
 
 def _figure(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.4f}"
-
-
-def _aligned(table: Sequence[Sequence[Any]]) -> Iterator[str]:
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*table, strict=True)]
-    for name, *cells in table:
-        figures = (str(cell).rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        yield "  ".join([name.ljust(widths[0]), *figures])

@@ -1,29 +1,37 @@
-"""Splits that KEEL's fold files give: NAME-K-1tra.dat and NAME-K-1tst.dat, up to K."""
+"""Where splits come from: users' sources, a paper's folder of data sets, and KEEL's fold files.
+
+Those are NAME-K-1tra.dat and NAME-K-1tst.dat, up to K.
+"""
 
 import os
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
 
 from choquet_ref._core.arrays import read_only
-from choquet_ref._core.checks import require, sequence, whole
-from choquet_ref.datasets import read_dataset
+from choquet_ref._core.checks import one_of, require, sequence, whole
+from choquet_ref._core.files import FilePath
+from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.datasets.notes import DataWarning
-from choquet_ref.experiments.cross_validation import Split
+from choquet_ref.datasets.notes import DataWarning, naming, warn
+from choquet_ref.experiments.cross_validation import Split, stratified_splits
 from choquet_ref.ga.stream import derived_seed
+
+NO_FOLDER: Final = "no --data folder"
 
 # The scheme is the number of folds, and may go on with a word, as in iris-10dobscv-1tra.dat.
 _FOLD_FILE: Final = re.compile(r"(?P<prefix>.+-(?P<folds>\d{1,3})[a-z]*)-\d+t(ra|st)\.dat")
 _OF_THE_WHOLE_TABLE: Final = r".*: (taken as nominal|only one row has the class)"
 
+_Found = TypeVar("_Found")
 
-class FoldSet(NamedTuple):
+
+class _FoldSet(NamedTuple):
     folder: Path
     prefix: str  # such as iris-5
 
@@ -35,14 +43,85 @@ def checked_seeds(given: Sequence[int]) -> list[int]:
     return seeds
 
 
-def fold_set_of(source: object) -> FoldSet | None:
+def named_splits(
+    data: Any, folds: int, seeds: Sequence[int], options: Mapping[str, Any]
+) -> Iterator[tuple[str, tuple[Split, ...]]]:
+    sources = (
+        data.items() if isinstance(data, Mapping) else [("", s) for s in sequence("data", data)]
+    )
+    for name, source in _with_fold_sets(list(sources)):
+        if isinstance(source, _FoldSet):
+            parts = read_folds(fold_paths(*source), **options)
+            splits = tuple(split for seed in seeds for split in given_splits(parts, seed))
+            yield name or source.prefix.rpartition("-")[0], splits
+        else:
+            require(
+                name or not isinstance(source, Dataset),
+                "a Dataset needs a name: pass data as {name: dataset}",
+            )
+            rows, title = _dataset(source, options), name or Path(source).stem
+            with naming(title):
+                splits = tuple(s for seed in seeds for s in stratified_splits(rows, folds, seed))
+            yield title, splits
+
+
+def _with_fold_sets(sources: Sequence[tuple[Any, Any]]) -> Iterator[tuple[str, Any]]:
+    """A folder stands for its sets of folds, and so do several files of one set, as from *.dat."""
+    sets = [None if name else _fold_set_of(source) for name, source in sources]
+    for i, (name, source) in enumerate(sources):
+        if sets[i] and sets.count(sets[i]) > 1:
+            yield from [("", sets[i])] * (sets.index(sets[i]) == i)
+        elif isinstance(source, str | os.PathLike) and Path(source).is_dir():
+            prefixes = _fold_prefixes(Path(source))
+            require(prefixes, f"{source} is a folder with no fold files such as iris-5-1tra.dat")
+            yield from ((str(name), _FoldSet(Path(source), prefix)) for prefix in prefixes)
+        else:
+            yield str(name), source
+
+
+def _dataset(source: Any, options: Mapping[str, Any]) -> Dataset:
+    if isinstance(source, Dataset):
+        return source
+    require(isinstance(source, str | os.PathLike), "each data set must be a path or a Dataset")
+    is_built_in = source in BUILT_IN and not os.path.isfile(source)
+    return builtin_dataset(source) if is_built_in else read_dataset(source, **options)
+
+
+def found_sets(
+    folder: FilePath | None,
+    datasets: Sequence[str],
+    known: Collection[str],
+    find: Callable[[str], _Found | None],
+    *,
+    needs_one: bool = True,
+) -> dict[str, _Found]:
+    """What `find` gives for each of a paper's `datasets`. A `DataWarning` names those missing."""
+    names = [one_of("a data set", name, known) for name in sequence("datasets", datasets)]
+    require(names or not needs_one, "at least one data set is needed")
+    require(folder is None or Path(folder).is_dir(), f"{folder} is not a folder")
+    found = {name: own for name in dict.fromkeys(names) if (own := find(name))}
+    if missing := ", ".join(name for name in names if name not in found):
+        source = NO_FOLDER if folder is None else str(folder)
+        advice = "`choquet-ref fetch DIR` puts the data sets in a folder, for --data DIR"
+        require(found or not needs_one, f"{source}: missing {missing}; {advice}")
+        warn(source, f"missing {missing}; {advice}")
+    return found
+
+
+def data_file(name: str, *places: FilePath | None) -> Path | None:
+    ends = ("dat", "arff", "csv")
+    paths = (Path(place, f"{name}.{end}") for place in places if place is not None for end in ends)
+    return next(filter(Path.is_file, paths), None)
+
+
+def _fold_set_of(source: object) -> _FoldSet | None:
     """The set that `source` belongs to, if it is the path of a fold file."""
     if isinstance(source, str | os.PathLike) and (m := _FOLD_FILE.fullmatch(Path(source).name)):
-        return FoldSet(Path(source).parent, m["prefix"])
+        return _FoldSet(Path(source).parent, m["prefix"])
     return None
 
 
-def fold_prefixes(folder: Path) -> dict[str, int]:
+def _fold_prefixes(folder: Path) -> dict[str, int]:
     """Each prefix of fold files in the folder, such as iris-5, with its number of folds."""
     names = sorted(path.name for path in folder.glob("*.dat"))
     return {m["prefix"]: int(m["folds"]) for m in map(_FOLD_FILE.fullmatch, names) if m}
@@ -50,7 +129,7 @@ def fold_prefixes(folder: Path) -> dict[str, int]:
 
 def fold_paths(folder: Path, prefix: str) -> list[Path]:
     """The training and the test file of each fold in turn; empty if there are none."""
-    folds = range(1, fold_prefixes(folder).get(prefix, 0) + 1)
+    folds = range(1, _fold_prefixes(folder).get(prefix, 0) + 1)
     paths = [folder / f"{prefix}-{i}{part}.dat" for i in folds for part in ("tra", "tst")]
     for path in paths:
         require(path.exists(), f"{path} is missing, but other fold files of {prefix} exist")

@@ -4,7 +4,8 @@ A table of results has a row for each data set and a column for each method. Hig
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
 from operator import add
@@ -36,6 +37,17 @@ class SignedRanks(NamedTuple):
     plus: Fraction
     minus: Fraction
     p_value: Fraction
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The aligned-ranks test, and Holm's test of the best-ranked label against each other."""
+
+    mean_ranks: Mapping[str, float]
+    statistic: float
+    p_value: float
+    best: str
+    adjusted_p_values: Mapping[str, float]
 
 
 def aligned_ranks(results: Results) -> tuple[tuple[Fraction, ...], ...]:
@@ -94,6 +106,20 @@ def holm(p_values: Sequence[Number]) -> tuple[Number, ...]:
     scaled = (min((len(p) - i) * p[j], type(p[j])(1)) for i, j in enumerate(ascending))
     adjusted = dict(zip(ascending, accumulate(scaled, max), strict=True))
     return tuple(adjusted[j] for j in range(len(p)))
+
+
+def ranking(results: Results, labels: Sequence[str]) -> Ranking:
+    ranks, statistic = mean_aligned_ranks(results), aligned_ranks_statistic(results)
+    best = ranks.index(min(ranks))
+    others = [label for j, label in enumerate(labels) if j != best]
+    adjusted = map(float, holm(control_p_values(results, best)))
+    return Ranking(
+        mean_ranks=dict(zip(labels, map(float, ranks), strict=True)),
+        statistic=float(statistic),
+        p_value=chi_square_tail(statistic, len(labels) - 1),
+        best=labels[best],
+        adjusted_p_values=dict(zip(others, adjusted, strict=True)),
+    )
 
 
 def wilcoxon(x: Sequence[Number], y: Sequence[Number]) -> SignedRanks:

@@ -10,6 +10,7 @@ from choquet_ref.classifiers.formats.model_json import load_model
 from choquet_ref.classifiers.methods import METHODS, fit, option_names
 from choquet_ref.cli import COMMANDS
 from choquet_ref.cli.method_arguments import FLAGS
+from choquet_ref.cli.reproduce import EXPERIMENTS
 from choquet_ref.datasets import builtin_dataset, read_dataset
 from choquet_ref.experiments.cross_validation import evaluate
 
@@ -20,7 +21,7 @@ def test_help_lists_the_commands(cli):
     assert all(words.split()[0] in out for words in COMMANDS)
 
 
-@pytest.mark.parametrize("words", COMMANDS)
+@pytest.mark.parametrize("words", [*COMMANDS, *(f"reproduce {e}" for e in EXPERIMENTS)])
 def test_each_command_has_help(cli, words):
     status, out, _ = cli(f"{words} --help")
     assert status == 0

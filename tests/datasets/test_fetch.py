@@ -12,8 +12,8 @@ import pytest
 from choquet_ref.cli import fetch, main
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.sources import SOURCES, Source, Wheel
-from choquet_ref.experiments.farc_hd.published import TABLE_4
-from choquet_ref.experiments.frm.data import DATASETS
+from choquet_ref.experiments.papers.frm_table import DATASETS
+from choquet_ref.experiments.papers.published import TABLE_4
 
 WHOLE = "@relation w\r\n@attribute a real [0, 9]\r\n@attribute c {y, x}\r\n@data\r\n1, x\r\n"
 MEMBERS = {

@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.experiments.comparison import ranking
-from choquet_ref.experiments.frm.published import SHAPES, published_accuracy
+from choquet_ref.experiments.papers.published import SHAPES, published_accuracy
 from choquet_ref.experiments.statistics import (
     aligned_ranks,
     aligned_ranks_statistic,
     chi_square_tail,
     control_p_values,
     holm,
+    ranking,
 )
 from choquet_ref.frm import RULE_METHODS
 

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
-from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.checks import InputError, number, require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.dataset import PANDAS_INDEX
@@ -21,6 +21,31 @@ Figures: TypeAlias = dict[str, dict[str, float]]
 _METHOD_COLUMN: Final = re.compile(r"variant|method", re.I)
 _NAME_COLUMN: Final = re.compile(r"data[ _-]?sets?", re.I)
 _SUMMARY_ROW: Final = re.compile(r"(mean|average|avg\.?|median|total)( ranks?| acc\S*)?:?", re.I)
+
+
+def results_of(
+    results: FilePath | Mapping[str, Mapping[str, float]], options: ReadOptions | None
+) -> Figures:
+    """From a file, a data frame or a mapping."""
+    if hasattr(results, "columns"):  # a data frame, with a row for each data set
+        frame: Any = results
+        require(frame.index.is_unique, "results must have one row for each data set")
+        results = dict(frame.to_dict("index"))
+    if not isinstance(results, Mapping):
+        return read_results(results, options=options)
+    require(
+        all(isinstance(row, Mapping) for row in results.values()),
+        "results must map each data set to its methods' figures, as in {'iris': {'C4.5': 94.7}}",
+    )
+    methods = list(next(iter(results.values()), ()))
+    require(
+        methods and all(set(row) == set(methods) for row in results.values()),
+        "results must give the same methods for every data set",
+    )
+    return {
+        str(name): {str(m): float(number(f"the result of {m} on {name}", row[m])) for m in methods}
+        for name, row in results.items()
+    }
 
 
 def read_results(

@@ -21,7 +21,11 @@ from choquet_ref.classifiers.prediction import class_indices, explain, predict
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset, select_rows
 from choquet_ref.experiments.cross_validation import evaluate
-from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sample, random_boundary
+from choquet_ref.experiments.papers.hyperplane_runs import (
+    SCENARIOS,
+    boundary_sample,
+    random_boundary,
+)
 from choquet_ref.hyperplane import interval_class, penalised_distance, projection
 from choquet_ref.indices import interaction_indices, shapley
 from choquet_ref.properties import is_regular, signed_table

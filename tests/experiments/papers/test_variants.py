@@ -7,7 +7,7 @@ import pytest
 from choquet_ref.cli import main
 from choquet_ref.datasets import builtin_dataset
 from choquet_ref.experiments.cross_validation import Evaluation, FoldScore, evaluate
-from choquet_ref.experiments.frm.variants import VariantTable
+from choquet_ref.experiments.papers.frm_table import VariantTable
 
 COMMAND = ["reproduce", "variants", "--datasets", "balance"]
 

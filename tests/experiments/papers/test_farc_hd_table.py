@@ -7,8 +7,8 @@ import pytest
 
 from choquet_ref import evaluate, read_dataset
 from choquet_ref.cli import main
-from choquet_ref.experiments.farc_hd import table
-from choquet_ref.experiments.farc_hd.published import TABLE_4
+from choquet_ref.experiments.papers import farc_hd_table as table
+from choquet_ref.experiments.papers.published import TABLE_4
 
 
 def test_the_figures_have_the_papers_means():

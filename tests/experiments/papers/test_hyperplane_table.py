@@ -11,11 +11,17 @@ from choquet_ref.cli import main
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.experiments.cross_validation import evaluate
-from choquet_ref.experiments.hyperplane.evidence import best_threshold, outvoted_rows
-from choquet_ref.experiments.hyperplane.published import CASE_STUDIES
-from choquet_ref.experiments.hyperplane.runs import count_gap, errors_and_gap
-from choquet_ref.experiments.hyperplane.scenarios import SCENARIOS, boundary_sample, random_boundary
-from choquet_ref.experiments.hyperplane.table import reproduce_hyperplane
+from choquet_ref.experiments.papers.hyperplane_runs import (
+    SCENARIOS,
+    best_threshold,
+    boundary_sample,
+    count_difference,
+    errors_and_difference,
+    outvoted_rows,
+    random_boundary,
+)
+from choquet_ref.experiments.papers.hyperplane_table import reproduce_hyperplane
+from choquet_ref.experiments.papers.published import CASE_STUDIES
 from choquet_ref.hyperplane import penalised_distance, projection
 
 
@@ -44,13 +50,13 @@ def test_class_sizes_are_within_two_deviations_of_the_papers(name, published):
 
 def test_errors_in_opposite_directions_leave_no_gap():
     classes = np.array([0, 0, 1, 1, 2])
-    assert errors_and_gap(classes, np.array([1, 0, 0, 1, 2])) == (2, 0)
-    assert errors_and_gap(classes, np.zeros(5, dtype=int)) == (3, 3)
+    assert errors_and_difference(classes, np.array([1, 0, 0, 1, 2])) == (2, 0)
+    assert errors_and_difference(classes, np.zeros(5, dtype=int)) == (3, 3)
 
 
 @pytest.mark.parametrize("study", CASE_STUDIES.values(), ids=CASE_STUDIES)
-def test_table_4_is_the_count_gap_of_table_5(study):
-    gap = 100 * count_gap(study.class_sizes, study.predicted_sizes) / sum(study.class_sizes)
+def test_table_4_is_the_count_difference_of_table_5(study):
+    gap = 100 * count_difference(study.class_sizes, study.predicted_sizes) / sum(study.class_sizes)
     assert float(f"{gap:.3g}") == study.error or round(gap, 1) == study.error
 
 

@@ -7,9 +7,8 @@ import pytest
 from choquet_ref._core.checks import InputError
 from choquet_ref.datasets import DataWarning, builtin_dataset
 from choquet_ref.experiments.cross_validation import evaluate
-from choquet_ref.experiments.frm.data import DATASETS, frm_splits
-from choquet_ref.experiments.frm.published import SHAPES, published_accuracy
-from choquet_ref.experiments.frm.table import reproduce_frm
+from choquet_ref.experiments.papers.frm_table import DATASETS, frm_splits, reproduce_frm
+from choquet_ref.experiments.papers.published import SHAPES, published_accuracy
 from choquet_ref.frm import RULE_METHODS
 
 pytestmark = pytest.mark.filterwarnings("ignore::choquet_ref.datasets.DataWarning")

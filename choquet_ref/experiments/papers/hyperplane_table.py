@@ -3,38 +3,43 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import astuple, dataclass, fields
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from operator import call
-from pathlib import Path
 from statistics import mean, median
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeAlias
 
 import numpy as np
 
 from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref._core.files import FilePath
+from choquet_ref._core.tables import aligned, csv_table
 from choquet_ref.classifiers.hyperplane.ladder import WEAKEST_RIDGE
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.datasets.notes import warn
 from choquet_ref.experiments.cross_validation import Split, stratified_splits
-from choquet_ref.experiments.data_folder import checked_folder_name, data_file
-from choquet_ref.experiments.hyperplane.evidence import Evidence, table_4_evidence
-from choquet_ref.experiments.hyperplane.published import CASE_STUDIES, ESTIMATES
-from choquet_ref.experiments.hyperplane.runs import (
+from choquet_ref.experiments.jobs import Progress, run_jobs
+from choquet_ref.experiments.papers.hyperplane_runs import (
     FRESH_POINTS,
+    POINTS,
+    SCENARIOS,
+    Evidence,
     Run,
     Trial,
-    count_gap,
+    boundary_sample,
+    count_difference,
     scenario_run,
     split_run,
+    table_4_evidence,
 )
-from choquet_ref.experiments.hyperplane.scenarios import POINTS, SCENARIOS, boundary_sample
-from choquet_ref.experiments.jobs import Progress, run_jobs
+from choquet_ref.experiments.papers.published import CASE_STUDIES, ESTIMATES
+from choquet_ref.experiments.splits import data_file, found_sets
 
 FOLDS: Final = 5
 MAX_RUNS: Final = 1000
+
+_Rows: TypeAlias = list[Sequence[object]]
 
 _FIXED: Final = {"a": SCENARIOS["a"].a, "b": SCENARIOS["a"].b}
 SCENARIO_TRIALS: Final = (
@@ -70,17 +75,16 @@ class HyperplaneTable:
         sections = (
             _scenario_lines(self.scenarios),
             _case_study_lines(self.case_studies),
+            _table_5_lines(),
             _evidence_lines(self.evidence),
         )
         return "\n\n".join(filter(None, map("\n".join, sections)))
 
     def csv(self) -> str:
-        rows: list[tuple[Any, ...]] = [
-            ("problem", "method", "setting", "run", *(field.name for field in fields(Run)))
-        ]
+        rows: _Rows = [("problem", "method", "setting", "run", *(f.name for f in fields(Run)))]
         for trial, runs in (*self.scenarios, *self.case_studies):
             rows += [(*trial[:3], i, *map(int, astuple(run))) for i, run in enumerate(runs)]
-        return "\n".join(",".join(map(str, row)) for row in rows)
+        return csv_table(rows)
 
 
 def reproduce_hyperplane(
@@ -103,7 +107,7 @@ def reproduce_hyperplane(
     chosen = [one_of("a method", m, HYPERPLANE_METHODS) for m in sequence("methods", methods)]
     runs = whole("runs", runs, 0, MAX_RUNS)
     seed = whole("seed", seed, 0, 2**64 - max(runs, 1))
-    found = _case_study_data(folder, datasets)
+    found = found_sets(folder, datasets, CASE_STUDIES, partial(_read, folder), needs_one=False)
     splits = {name: _splits(data, seed) for name, data in found.items()}
     drawn = [trial for trial in SCENARIO_TRIALS if runs and trial.method in chosen]
     real = [trial for name in found for trial in _table_5_trials(name) if trial.method in chosen]
@@ -120,20 +124,9 @@ def reproduce_hyperplane(
     )
 
 
-def _case_study_data(folder: FilePath | None, datasets: Sequence[str]) -> dict[str, Dataset]:
-    names = [one_of("a data set", name, CASE_STUDIES) for name in sequence("datasets", datasets)]
-    source = checked_folder_name(folder)
-    found = {
-        name: _read_as(name, path)
-        for name in dict.fromkeys(names)
-        if folder is not None and (path := data_file([folder], name))
-    }
-    if missing := ", ".join(name for name in names if name not in found):
-        warn(source, f"missing {missing}; `choquet-ref fetch DIR` puts data sets in a folder")
-    return found
-
-
-def _read_as(name: str, path: Path) -> Dataset:
+def _read(folder: FilePath | None, name: str) -> Dataset | None:
+    if not (path := data_file(name, folder)):
+        return None
     data, study = read_dataset(path), CASE_STUDIES[name]
     sizes = np.unique(data.y, return_counts=True)[1]
     require(
@@ -165,14 +158,15 @@ def _scenario_lines(lines: Sequence[Line]) -> Iterator[str]:
     if not lines:
         return
     yield f"Scenarios: errors in {POINTS} training points, over {len(lines[0].runs)} seeds"
-    yield f"{'scenario':<9}{'method':<14}{'setting':<18} median no error warned  fresh %"
-    for (problem, method, setting, _), runs in lines:
-        errors = [run.train_errors for run in runs]
-        yield (
-            f"{problem:<9}{method:<14}{setting:<18}{median(errors):7g}{errors.count(0):9}"
-            f"{sum(run.warned for run in runs):7}{_test_error(runs):9.2f}"
-        )
-        yield f"{'':9}each run: {' '.join(map(str, sorted(errors)))}"
+    rows: _Rows = [("scenario", "method", "setting", "median", "no error", "warned", "fresh %")]
+    each_run = []
+    for trial, runs in lines:
+        errors, warned = sorted(run.train_errors for run in runs), sum(run.warned for run in runs)
+        rows.append((*trial[:3], f"{median(errors):g}", errors.count(0), warned, _test_error(runs)))
+        each_run.append(f"{'':10}each run: {' '.join(map(str, errors))}")
+    titles, *texts = aligned(rows, left=3)
+    yield titles
+    yield from chain.from_iterable(zip(texts, each_run, strict=True))
     yield f"The paper has one run of each, with no error. On {FRESH_POINTS:,} fresh points,"
     for name, estimate in ESTIMATES.items():
         truth, given = (boundary_sample(b, 0, FRESH_POINTS).y for b in (SCENARIOS[name], estimate))
@@ -182,39 +176,40 @@ def _scenario_lines(lines: Sequence[Line]) -> Iterator[str]:
 def _case_study_lines(lines: Sequence[Line]) -> Iterator[str]:
     if not lines:
         return
-    yield "Data sets: errors, and the gap between predicted and true class counts, in percent"
-    yield f"{'data set':<12}{'method':<14}{'setting':<13} Table 4   train     gap  5-fold  warned"
-    for (name, method, setting, _), runs in lines:
-        whole_set, *folds = runs
-        figures = (
-            CASE_STUDIES[name].error,
-            100 * whole_set.train_errors / whole_set.train_rows,
-            100 * whole_set.count_gap / whole_set.train_rows,
-            _test_error(folds),
-        )
-        cells = "".join(f"{figure:8.2f}" for figure in figures)
+    yield "Data sets: errors, and the difference of predicted and true class counts, in percent"
+    rows: _Rows = [
+        ("data set", "method", "setting", "Table 4", "train", "difference", "5-fold", "warned")
+    ]
+    for trial, runs in lines:
+        fit, *folds = runs
+        shares = (100 * count / fit.train_rows for count in (fit.train_errors, fit.count_gap))
+        printed = CASE_STUDIES[trial.problem].error
         warned = f"{sum(run.warned for run in runs)} of {len(runs)}"
-        yield f"{name:<12}{method:<14}{setting:<13}{cells}{warned:>8}"
+        rows.append((*trial[:3], printed, *shares, _test_error(folds), warned))
+    yield from aligned(rows, left=3)
+
+
+def _table_5_lines() -> Iterator[str]:
+    yield "Table 4's error rates beside the class counts of Table 5"
+    rows: _Rows = [("data set", "true counts", "predicted", "difference", "%", "Table 4")]
+    for name, study in CASE_STUDIES.items():
+        sizes = study.class_sizes, study.predicted_sizes
+        moved, total = count_difference(*sizes), sum(study.class_sizes)
+        counts = (" ".join(map(str, side)) for side in sizes)
+        rows.append((name, *counts, f"{moved}/{total}", 100 * moved / total, f"{study.error:g}"))
+    yield from aligned(rows, left=3)
 
 
 def _evidence_lines(evidence: Mapping[str, Evidence]) -> Iterator[str]:
-    yield "Table 4's error rates beside the class counts of Table 5"
-    yield f"{'data set':<12}{'true counts':<13}{'predicted':<13}{'gap':>9}   gap % Table 4"
-    for name, study in CASE_STUDIES.items():
-        gap, rows = count_gap(study.class_sizes, study.predicted_sizes), sum(study.class_sizes)
-        counts = (" ".join(map(str, sizes)) for sizes in (study.class_sizes, study.predicted_sizes))
-        cells = "".join(f"{text:<13}" for text in counts)
-        yield f"{name:<12}{cells}{f'{gap}/{rows}':>9}{100 * gap / rows:8.2f}{study.error:8g}"
     if not evidence:
         return
-    yield ""
     yield "Rows outvoted by identical rows, which every classifier gets wrong; then the"
-    yield "errors and the count gap of hyperplane's projection, at the B that maximises D_c"
-    yield "data set      rows outvoted      %  errors   gap"
+    yield "errors and the count difference of hyperplane's projection, at the B that maximises D_c"
+    rows: _Rows = [("data set", "rows", "outvoted", "%", "errors", "difference")]
     for name, found in evidence.items():
-        errors, gap_rows = found.at_best_threshold or ("-", "-")
-        share = 100 * found.outvoted / found.rows
-        yield f"{name:<12}{found.rows:6}{found.outvoted:9}{share:7.2f}{errors:>8}{gap_rows:>6}"
+        at_best = found.at_best_threshold or ("-", "-")
+        rows.append((name, found.rows, found.outvoted, 100 * found.outvoted / found.rows, *at_best))
+    yield from aligned(rows)
 
 
 def _test_error(runs: Sequence[Run]) -> float:

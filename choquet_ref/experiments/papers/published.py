@@ -1,10 +1,15 @@
-"""Figures that Barrenechea et al. 2013 print in their Tables 1, 3 and 4."""
+"""The figures and settings that the papers print."""
 
 from fractions import Fraction
-from typing import Final
+from typing import Final, NamedTuple
 
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.experiments.cross_validation import Accuracy
 from choquet_ref.frm import RULE_METHODS
+from choquet_ref.hyperplane import Hyperplane
+from choquet_ref.measures import k_additive_subsets
+
+# Barrenechea et al. 2013, Tables 1, 3 and 4.
 
 SAMPLED: Final = ("magic", "ring", "twonorm")
 """The sets of which the paper uses a stratified tenth."""
@@ -152,3 +157,75 @@ def published_accuracy(name: str, method: str) -> Accuracy:
     column = RULE_METHODS.index(method)
     train, train_sd, test, test_sd = (Fraction(line[column], 100) for line in _TABLE_3[name])
     return Accuracy(train, float(train_sd), test, float(test_sd))
+
+
+# Alcalá-Fdez, Alcalá and Herrera, IEEE Trans. Fuzzy Systems 19(5), 2011, Table IV.
+
+
+class Figures(NamedTuple):
+    """The mean size of the rule base, and the mean accuracies in percent."""
+
+    rules: float
+    train: float
+    test: float
+
+
+TABLE_4: Final = {
+    "iris": Figures(4.0, 98.59, 96.00),
+    "phoneme": Figures(17.8, 83.52, 82.14),
+    "monk-2": Figures(14.2, 99.92, 99.77),
+    "appendicitis": Figures(6.8, 93.82, 84.18),
+    "ecoli-uci": Figures(33.8, 92.33, 82.19),
+    "pima": Figures(22.7, 82.90, 75.66),
+    "yeast": Figures(35.2, 63.81, 58.50),
+    "glass": Figures(22.7, 81.10, 70.24),
+    "page-blocks": Figures(19.1, 95.62, 95.01),
+    "magic": Figures(43.3, 85.36, 84.51),
+    "wine": Figures(8.7, 99.94, 94.35),
+    "heart": Figures(27.0, 93.91, 84.44),
+    "cleveland": Figures(61.3, 88.18, 55.24),
+    "vowel": Figures(72.3, 80.48, 71.82),
+    "crx": Figures(25.4, 91.17, 86.03),
+    "penbased": Figures(152.8, 97.04, 96.04),
+    "german": Figures(85.7, 86.81, 72.80),
+    "twonorm": Figures(60.9, 96.64, 95.28),
+    "ring": Figures(24.0, 95.13, 94.08),
+    "wdbc": Figures(10.4, 98.57, 95.25),
+    "satimage": Figures(76.1, 88.68, 87.32),
+    "texture": Figures(54.5, 93.71, 92.89),
+    "spectfheart": Figures(12.9, 91.43, 79.83),
+    "spambase": Figures(29.8, 92.37, 91.93),
+    "sonar": Figures(18.0, 98.77, 80.19),
+    "movement_libras": Figures(83.1, 95.52, 76.67),
+}
+"""By the name of the file that `fetch` writes. Each is the mean of three runs of ten folds."""
+
+
+# Fang et al. 2010, Sections 5 and 6.
+
+ESTIMATES: Final = {
+    "a": Hyperplane((0.0, 0.1802, 0.5460, 0.1389), (0.0, 0.0), (1.0, 1.0), (0.0917,)),
+    "b": Hyperplane((0.0, 0.6683, 0.5713, 0.3830), (0.4420, 0.7021), (0.3614, -0.1544), (0.2633,)),
+}
+"""The last rows of Tables 1 and 2."""
+
+
+class CaseStudy(NamedTuple):
+    error: float  # Table 4, in percent
+    class_sizes: tuple[int, ...]  # of the UCI data set, with its incomplete rows
+    predicted_sizes: tuple[int, ...]  # Table 5, as is the rest
+    attributes: int
+    subsets: Subsets
+    population: int
+    generations: int
+
+
+_PIMA_SUBSETS: Final = (*k_additive_subsets(8, 1), (0, 7), (2, 7), (3, 6), (4, 6))
+
+CASE_STUDIES: Final = {
+    "iris": CaseStudy(2.7, (50, 50, 50), (50, 46, 54), 4, k_additive_subsets(4, 2), 800, 50),
+    "wisconsin": CaseStudy(0.0, (458, 241), (458, 241), 9, k_additive_subsets(9, 1), 500, 50),
+    "pima": CaseStudy(0.0, (500, 268), (500, 268), 8, _PIMA_SUBSETS, 500, 30),
+    "haberman": CaseStudy(26.5, (225, 81), (306, 0), 3, k_additive_subsets(3, 2), 800, 100),
+    "transfusion": CaseStudy(4.95, (570, 178), (607, 141), 4, k_additive_subsets(4, 2), 800, 50),
+}

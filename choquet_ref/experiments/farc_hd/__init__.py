@@ -1,1 +1,0 @@
-"""The experiment of Alcalá-Fdez, Alcalá and Herrera 2011."""

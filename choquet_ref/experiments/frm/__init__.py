@@ -1,1 +1,0 @@
-"""The experiments of Barrenechea et al. 2013."""

@@ -1,1 +1,0 @@
-"""The experiments of Fang et al. 2010."""

@@ -1,0 +1,1 @@
+"""The experiments of three papers, rerun and set beside the published figures."""
