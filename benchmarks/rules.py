@@ -1,30 +1,46 @@
-"""The rule classifier beside plain numpy, and its CHC run beside scoring through `predict`.
-
-Each pair must give the same answer. Times are CPU seconds. Exits with 1 if a target is missed.
-"""
-
-import argparse
-import sys
-from dataclasses import replace
-from pathlib import Path
+"""The speed of the rule classifiers: beside plain numpy, and under each kind of reasoning."""
 
 import numpy as np
-from measuring import peak_megabytes, timed
+from measuring import allocated_megabytes, in_new_process, main, rows_of, timed
 
-from choquet_ref.classifiers.methods import fit
-from choquet_ref.classifiers.prediction import class_indices
-from choquet_ref.datasets import read_dataset
-from choquet_ref.frm import gene_exponent
-from choquet_ref.ga.chc_driver import ChcSettings, chc
+from choquet_ref import choquet_like, derived_seed, fit, predict
+from choquet_ref.experiments import stratified_folds
 
-DENSE_RATIO, MEGABYTES, CHC_RATIO = 2, 300, 20
-
-
-def ours(data, method):
-    return class_indices(fit(data, method), data.x)
+INTEGRALS = ("choquet", "cc:minimum", "cf_bare:na2", "cf1f2_uncapped:gm,bpc")
+TERMS = {
+    "CC-min": lambda previous, value, m: np.minimum(value, m) - np.minimum(previous, m),
+    "Squared steps": lambda previous, value, m: (value - previous) ** 2 * m,
+    "Not monotone": lambda previous, value, m: (value - previous) * m * (3 - 2 * m),
+}
 
 
-def dense(data, method):
+def search_options(run):
+    return run.sized({}, {"evaluations": 100})
+
+
+def all_of_magic(run):
+    return timed(fit, run.data("magic"), "ac", learner="farc_hd", **search_options(run))[1:]
+
+
+def farc_hd(run):
+    """FARC-HD on all of magic, and on the training rows of one fold of pima."""
+    yield "Data set", "Reasoning", "Seconds", "Peak MB"
+    yield "magic", "ac", *in_new_process(all_of_magic, run)
+    pima = run.data("pima")
+    train = rows_of(pima, np.array(stratified_folds(pima.y.tolist(), 5, 0)) != 0)
+    options = {"learner": "farc_hd", "seed": derived_seed(0, 0), **search_options(run)}
+    for method in ("ac", "max"):
+        yield "pima", method, timed(fit, train, method, **options)[1], ""
+    for integral in INTEGRALS:
+        _, seconds = timed(fit, train, "card_ga", integral=integral, **options)
+        yield "pima", f"card_ga with {integral}", seconds, ""
+
+
+def our_labels(data, method):
+    return predict(fit(data, method), data)
+
+
+def plain_classes(data, method):
     """Fit and predict as one would first write it, on a whole array of rows by rules."""
     observed = zip(data.x.min(axis=0), data.x.max(axis=0), strict=True)
     low, high = np.array([r or seen for r, seen in zip(data.ranges, observed, strict=True)]).T
@@ -62,61 +78,28 @@ def aggregate(b, method):
     return np.sort(b, axis=1)[np.arange(len(b)), -1 - (fired - 1) // 2]
 
 
-def chc_through_predict(data, evaluations):
-    """The exponents that CHC finds, and the time spent inside `predict` alone."""
-    card, seconds = fit(data, "card"), []
-
-    def accuracy(genes):
-        model = replace(card, method="card_ga", exponents=tuple(map(gene_exponent, genes)))
-        predicted, spent = timed(class_indices, model, data.x)
-        seconds.append(spent)
-        return np.mean(predicted == data.y)
-
-    settings = ChcSettings(len(data.classes), evaluations=evaluations)
-    result = chc(lambda population: list(map(accuracy, population)), settings)
-    return tuple(map(gene_exponent, result.genes)), sum(seconds)
-
-
-def compare_with_dense(data):
-    print(f"Fit and predict {len(data.y):,} rows of magic\n")
-    print("| Method | Ours, s | Dense, s | Ratio | Ours, MB | Dense, MB |\n" + "|---" * 6 + "|")
+def dense(run):
+    """Fitting and predicting all of magic, beside plain numpy, which must predict the same."""
+    data, ways = run.data("magic"), (our_labels, plain_classes)
+    yield "Method", "Ours, s", "Plain, s", "Ratio", "Ours, MB", "Plain, MB"
     for method in ("max", "ac", "card", "dirac"):
-        (mine, fast), (theirs, slow) = (
-            timed(way, data, method, repeats=3) for way in (ours, dense)
-        )
-        assert (mine == theirs).all(), f"{method}: the predictions differ"
-        lean, full = (peak_megabytes(way, data, method) for way in (ours, dense))
-        print(
-            f"| {method} | {fast:.2f} | {slow:.2f} | {slow / fast:.1f} | {lean:.0f} | {full:.0f} |"
-        )
-        yield slow / fast >= DENSE_RATIO and lean < MEGABYTES
+        (labels, ours), (classes, plain) = (timed(way, data, method, repeats=3) for way in ways)
+        expected = [data.classes[k] if k >= 0 else None for k in classes]
+        assert list(labels) == expected, f"{method}: the predictions differ"
+        megabytes = (allocated_megabytes(way, data, method) for way in ways)
+        yield method, ours, plain, plain / ours, *megabytes
 
 
-def compare_with_predict(folder, names, evaluations):
-    print(f"\nFit card_ga with {evaluations:,} evaluations\n")
-    print("| Data set | Ours, s | Through predict, s | Ratio |\n" + "|---" * 4 + "|")
-    for name in names:
-        data = read_dataset(folder / f"{name}.dat")
-        model, fast = timed(fit, data, "card_ga", evaluations=evaluations, repeats=3)
-        exponents, slow = chc_through_predict(data, evaluations)
-        assert model.exponents == exponents, f"{name}: the searches differ"
-        print(f"| {name} | {fast:.2f} | {slow:.1f} | {slow / fast:.0f} |", flush=True)
-        yield slow / fast >= CHC_RATIO
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the papers' data sets")
-    parser.add_argument("--datasets", default="iris,ecoli,pima", help="for CHC")
-    parser.add_argument("--evaluations", type=int, default=20_000)
-    args = parser.parse_args()
-    met = [
-        *compare_with_dense(read_dataset(args.data / "magic.dat")),
-        *compare_with_predict(args.data, args.datasets.split(","), args.evaluations),
-    ]
-    print(f"\n{sum(met)} of {len(met)} lines meet their targets")
-    return 0 if all(met) else 1
+def terms(run):
+    """The time of card_ga with a user's term, as a multiple of its time with cc:minimum."""
+    yield "Data set", "`cc:minimum`, s", *TERMS
+    for name in run.sized(("iris", "ecoli", "pima", "vehicle", "phoneme"), ("iris",)):
+        data, integrals = run.data(name), ["cc:minimum", *map(choquet_like, TERMS.values())]
+        fits = [timed(fit, data, "card_ga", integral=i, **search_options(run)) for i in integrals]
+        models, seconds = zip(*fits, strict=True)
+        assert models[0].exponents == models[1].exponents, f"{name}: the searches differ"
+        yield name, seconds[0], *(own / seconds[0] for own in seconds[1:])
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main(__doc__, farc_hd, dense, terms)

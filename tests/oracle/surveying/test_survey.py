@@ -1,4 +1,4 @@
-"""A survey finds the laws that are known by other means. benchmarks/survey.py tries more seeds."""
+"""A survey finds the laws that are known by other means."""
 
 import json
 import math
