@@ -36,6 +36,8 @@ def operation_lines(operation: Operation) -> Iterator[str]:
     for name, kind in facts["arguments"].items():
         default = f"; `serve` assumes `{json.dumps(facts['defaults'].get(name))}`"
         yield f"- `{name}`: `{kind}`{default * (name in facts['defaults'])}"
+    for name, wider in operation.also_served.items():
+        yield f"- As `{name}`, `serve` also takes `{kind_text(wider)}`."
     yield f"- **Result**: `{facts['result']}`"
     if operation.bound:
         yield f"- **Error bound**: `E = {facts['bound']}`"

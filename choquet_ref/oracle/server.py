@@ -1,6 +1,7 @@
 """Reference values over the protocol."""
 
 import json
+from dataclasses import replace
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
@@ -30,7 +31,8 @@ def _reply(name: Json, args: Json) -> dict[str, Json]:
         return {"unsupported": True}
     if not isinstance(args, dict):
         return {"error": '"args" must be an object'}
-    operation = OPERATIONS[name]
+    checked = OPERATIONS[name]
+    operation = replace(checked, arguments={**checked.arguments, **checked.also_served})
     try:
         return {"result": as_doubles(reference_result(operation, {**operation.defaults, **args}))}
     except InputError as error:

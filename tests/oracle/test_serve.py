@@ -60,3 +60,18 @@ def test_no_odd_argument_brings_it_down(name):
             place[key] = odd
             reply = reply_line(json.dumps({"id": 1, "op": name, "args": args}))
             assert json.loads(reply, parse_constant=pytest.fail).keys() & {"result", "error"}
+
+
+@pytest.mark.parametrize(("antecedent", "degree"), [([0, None], 0.5), ([None, None], 1)])
+def test_a_rule_may_leave_an_attribute_out(antecedent, degree):
+    """On [0, 4] with three labels, 1 is halfway between the first two peaks."""
+    scene = {"example": [1, 2.5], "partitions": [{"low": 0, "high": 4, "labels": 3}] * 2}
+    rules = [{"antecedent": antecedent, "consequent": 1, "weight": 0.5}]
+    reasoning = {"rules": rules, "method": "max", "exponents": [1, 1]}
+    for name, args, result in (
+        ("matching_degree", {"antecedent": antecedent}, degree),
+        ("class_scores", reasoning, [0, degree / 2]),
+        ("classify", reasoning, 1),
+    ):
+        request = json.dumps({"id": 1, "op": name, "args": scene | args})
+        assert json.loads(reply_line(request)) == {"id": 1, "result": result}

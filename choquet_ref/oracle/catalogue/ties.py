@@ -6,15 +6,16 @@ from dataclasses import replace
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, like, magnitude
-from choquet_ref.oracle.declaring.operation import Decision, Operation, convention
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.declaring import Decision
 
 _PREDICATE_BAND: Final = 100 * ROUNDING
 _PREDICATE_UNITS: Final = 64
 
 
-def roundoff_to_close(gap: Number, units: Number, band: Number = 2 * ROUNDING) -> Number:
-    """The unit roundoff at which an error of `units` takes a gap into the band around 0."""
-    beyond = magnitude(like(gap)) - like(band)
+def roundoff_to_close(difference: Number, units: Number, band: Number = 2 * ROUNDING) -> Number:
+    """The unit roundoff at which an error of `units` takes a difference into the band around 0."""
+    beyond = magnitude(like(difference)) - like(band)
     if beyond <= 0:
         return 0
     return beyond / like(units) if units else math.inf
@@ -28,7 +29,7 @@ def predicate(answer: bool, violation: Number, scale: Number) -> Decision:
     return Decision(answer, [(not answer, closeness)])
 
 
-def _loosely(operation: Operation) -> Operation:
+def _loosely(operation: d.Operation) -> d.Operation:
     def reference(**args: Any) -> Decision:
         found: Decision = operation.reference(**args)
         rivals = [(r, 0 if at * _PREDICATE_UNITS <= 1e-4 else at) for r, at in found.rivals]
@@ -37,7 +38,7 @@ def _loosely(operation: Operation) -> Operation:
     return replace(operation, reference=reference)
 
 
-LOOSE_TOLERANCE: Final = convention(
+LOOSE_TOLERANCE: Final = d.convention(
     "loose-tolerance", "a property still holds if it is off by up to 1e-4, not ε", _loosely
 )
 

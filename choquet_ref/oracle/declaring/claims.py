@@ -52,14 +52,20 @@ def at_most(left: Approximate | Number, right: Approximate | Number) -> Claim:
     return Claim(excess.value <= excess.error, f"{_text(left)} should be at most {_text(right)}")
 
 
+def between(
+    low: Approximate | Number, value: Approximate | Number, high: Approximate | Number
+) -> list[Claim]:
+    return [at_most(low, value), at_most(value, high)]
+
+
 def _agree(left: Any, right: Any) -> bool:
     if isinstance(left, list | tuple):
         return len(left) == len(right) and all(map(_agree, left, right))
     if isinstance(left, dict):
         return all(_agree(value, right[key]) for key, value in left.items())
     if isinstance(left, Approximate) or isinstance(right, Approximate):
-        gap = approximate(left) - right
-        return bool(abs(gap.value) <= gap.error)
+        difference = approximate(left) - right
+        return bool(abs(difference.value) <= difference.error)
     return bool(left == right)
 
 

@@ -82,8 +82,8 @@ def degrees(source: Source, n: int) -> list[float]:
             pool = [source.uniform() for _ in range(1 + n // 3)]
             return [source.choice(pool) for _ in range(n)]
         case 2:
-            base, gap = source.uniform(0.1, 0.9), 10.0 ** -source.integer(5, 16)
-            return [base + source.integer(0, 5) * gap for _ in range(n)]
+            base, step = source.uniform(0.1, 0.9), 10.0 ** -source.integer(5, 16)
+            return [base + source.integer(0, 5) * step for _ in range(n)]
         case 3:
             return [0.0 if source.one_in(2) else source.uniform() for _ in range(n)]
         case 4:

@@ -1,21 +1,26 @@
 """The one declaration of an operation, from which checks, vectors and `serve` all derive."""
 
+import inspect
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import is_
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Final, TypeAlias, TypeVar
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref.oracle.declaring.claims import Claim
-from choquet_ref.oracle.declaring.kinds import Args, Json, Kind
+from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.declaring.vectors import Vector, stored_vectors
 
 _Result = TypeVar("_Result")
 
 Inputs: TypeAlias = Callable[[Source], Args]
+Claims: TypeAlias = Callable[..., Sequence[Claim]]
+
+_CLAUSE: Final = r"[Cc]lause\s+(\d+\.\d+)"
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Law:
     statement: str
     arguments: Mapping[str, Kind] = field(repr=False)
     inputs: Inputs = field(repr=False)
-    claims: Callable[..., Sequence[Claim]] = field(repr=False)
+    claims: Claims = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,7 @@ class Operation:
     laws: Sequence[Law] = ()
     habits: Sequence[Habit] = ()
     defaults: Args = field(default_factory=dict)  # what `serve` assumes; `check` sends everything
+    also_served: Fields = field(default_factory=dict)  # wider kinds, which `check` never sends
     replays_doubles: bool = False  # defined on doubles, so not checked in single precision
     # Conventions use these two to rewrite a request before it is sent, and a reply once received.
     send: Callable[[Args], Args] = dict
@@ -89,9 +95,43 @@ class Operation:
         return self.fixed_cases(self.name)
 
 
-def law_with(arguments: Mapping[str, Kind], inputs: Inputs) -> Callable[..., Law]:
-    """`Law` for laws that share their arguments, and how those are drawn."""
-    return lambda name, statement, claims: Law(name, statement, arguments, inputs, claims)
+def operation_of(
+    function: Callable[..., Any], /, *, laws: Sequence[Law | Claims] = (), **fields: Any
+) -> Operation:
+    """The operation of a library function, which gives it whatever `fields` leave out.
+
+    That is its name, its reference, and from the docstring its clause and summary. A plain
+    function among the laws is tried on the operation's own arguments and inputs.
+    """
+    given: dict[str, Any] = {"name": function.__name__, "reference": function}
+    given["summary"] = _summary(function)
+    if cited := re.search(_CLAUSE, _docstring(function)):
+        given["clause"] = cited[1]
+    own = fields["arguments"], fields["inputs"]
+    stated = [law if isinstance(law, Law) else law_of(law, *own) for law in laws]
+    return Operation(**given | fields, laws=stated)
+
+
+def law_of(claims: Claims, arguments: Fields, inputs: Inputs) -> Law:
+    """The law that has a function's name, and that its docstring states."""
+    name = claims.__name__.strip("_").replace("_", "-")
+    return Law(name, _summary(claims), arguments, inputs, claims)
+
+
+def law_with(arguments: Fields, inputs: Inputs) -> Callable[[Claims], Law]:
+    """`law_of` for laws that share their arguments, and how those are drawn."""
+    return lambda claims: law_of(claims, arguments, inputs)
+
+
+def _docstring(function: Callable[..., Any]) -> str:
+    # Under `python -OO`, only the source has it.
+    return function.__doc__ or inspect.getsource(function).split('"""')[1]
+
+
+def _summary(function: Callable[..., Any]) -> str:
+    """The docstring's first paragraph, without its reference to a clause."""
+    first = " ".join(_docstring(function).split("\n\n")[0].split())
+    return re.sub(rf" \({_CLAUSE}\)|{_CLAUSE}: ", "", first).replace(">=", "≥").replace("<=", "≤")
 
 
 def shared(function: Callable[..., _Result]) -> Callable[..., _Result]:

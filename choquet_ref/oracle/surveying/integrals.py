@@ -60,8 +60,8 @@ _SHIFT: Final[Fields] = {"x": kinds.VECTOR, "c": kinds.REAL, "measure": kinds.FU
 _ELEMENT: Final = kinds.Whole(index_of="n")
 
 _INTEGRAL_PROPERTIES: Final = {
-    "boundary": property_of(laws.BOUNDARY),
-    "monotone": replace(property_of(laws.MONOTONE, y="raised"), halves=_halves_of_rise),
+    "boundary": property_of(laws.boundary),
+    "monotone": replace(property_of(laws.monotone, y="raised"), halves=_halves_of_rise),
     "directionally-monotone": Property(
         "Raising all values equally cannot lower it.",
         _SHIFT,
@@ -69,13 +69,13 @@ _INTEGRAL_PROPERTIES: Final = {
         {"c": "shift"},
         _halves_of_shift,
     ),
-    "idempotent": property_of(laws.IDEMPOTENT, c="level"),
-    "averaging": property_of(laws.AVERAGING),
-    "homogeneous": property_of(laws.HOMOGENEOUS, c="factor"),
+    "idempotent": property_of(laws.idempotent, c="level"),
+    "averaging": property_of(laws.averaging),
+    "homogeneous": property_of(laws.homogeneous, c="factor"),
     "translation": Property(
         "Adding c to all values adds c to it.", _SHIFT, _translation, {"c": "shift"}
     ),
-    "comonotone-additive": property_of(laws.COMONOTONE_ADDITIVE, y="addend"),
+    "comonotone-additive": property_of(laws.comonotone_additive, y="addend"),
     "tie-order": Property(
         "Exchanging two elements that have equal values does not change it.",
         {"x": kinds.VECTOR, "i": _ELEMENT, "j": _ELEMENT, "measure": kinds.FUZZY_MEASURE},

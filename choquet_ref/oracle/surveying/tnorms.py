@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws
+from choquet_ref.oracle.catalogue.norms.plain import norm_inputs, norm_laws
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
 from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, Args

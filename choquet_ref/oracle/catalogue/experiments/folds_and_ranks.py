@@ -14,34 +14,21 @@ from choquet_ref.experiments.statistics import (
     aligned_ranks_statistic,
     mean_aligned_ranks,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, WORD, Args, Fields, Listed, Whole
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Habit,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-    sending,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
 Results: TypeAlias = Sequence[Sequence[Fraction]]
 
-RESULTS: Final[Fields] = {"results": Listed(Listed(REAL, "methods"), "sets")}
-_CLASSES: Final = Listed(WHOLE, "rows")
+RESULTS: Final[d.Fields] = {"results": d.Listed(d.Listed(d.REAL, "methods"), "sets")}
+_CLASSES: Final = d.Listed(d.WHOLE, "rows")
 
 
 def results_inputs(source: Source) -> Args:
     n, k = inputs.few(source), inputs.few(source, 2)
     n, k = (2, 2) if source.stretched else (n, k)
     n = source.size("sets", n, sizes={13: 2, 36: 1, 67: 1, 700: 1})  # (nk)³ passes 32 bits
-    k = source.size("methods", k, sizes=SLOW_SIZES)
+    k = source.size("methods", k, sizes=d.SLOW_SIZES)
     match 1 if source.turn == 1 else source.integer(0, 4):
         case 0:
             cells: list[float] = [source.integer(70, 75) for _ in range(n * k)]
@@ -57,7 +44,7 @@ def results_inputs(source: Source) -> Args:
 def of_ranks(answer: Any, results: Results) -> Decision:
     """An answer that holds unless rounding carries two leads across the edge of a tie.
 
-    Rounding may also swap neighbours, so a gap is sure only if every row's width agrees on it.
+    Rounding may also swap neighbours, so two are apart only if every row's width agrees on it.
     """
     # Only ratios matter, so the unit is one in which means and widths are whole too.
     k, (values, _) = len(results[0]), in_common_units([x for row in results for x in row])
@@ -83,8 +70,8 @@ def _negated(args: Args) -> Args:
     return {**args, "results": [[-x for x in row] for row in args["results"]]}
 
 
-LOWER_IS_BETTER: Final[Habit] = convention(
-    "lower-is-better", "rank 1 goes to the lowest result, as for error rates", sending(_negated)
+LOWER_IS_BETTER: Final[d.Habit] = d.convention(
+    "lower-is-better", "rank 1 goes to the lowest result, as for error rates", d.sending(_negated)
 )
 
 
@@ -93,17 +80,12 @@ def _grid_results(source: Source) -> Args:
     return {"results": [inputs.grid(source, k) for _ in range(source.integer(1, 5))]}
 
 
-def _ignores_difficulty(f: Callable[..., Any], results: Results) -> list[Claim]:
-    return [equal(f([[x + 1 for x in results[0]], *results[1:]]), f(results))]
+def _aligned(f: Callable[..., Any], results: Results) -> list[Claim]:
+    """Adding a constant to the results on one data set changes nothing."""
+    return [d.equal(f([[x + 1 for x in results[0]], *results[1:]]), f(results))]
 
 
-_ALIGNED: Final = Law(
-    "aligned",
-    "Adding a constant to the results on one data set changes nothing.",
-    RESULTS,
-    _grid_results,
-    _ignores_difficulty,
-)
+_ALIGNED: Final = d.law_of(_aligned, RESULTS, _grid_results)
 
 
 def _rank_squares(results: Results) -> tuple[int, int, Fraction, Fraction, Fraction]:
@@ -147,66 +129,54 @@ def _fold_inputs(source: Source) -> Args:
 
 
 def _even(f: Callable[..., Any], classes: Sequence[int], folds: int, seed: int) -> list[Claim]:
+    """Fold sizes differ by at most 1, overall and within each class."""
     dealt = list(zip(classes, f(classes, folds, seed), strict=True))
     groups = [[fold for k, fold in dealt if own in (k, None)] for own in (None, *set(classes))]
     sizes = ([group.count(fold) for fold in range(folds)] for group in groups)
     return [Claim(max(s) - min(s) <= 1, f"the sizes {s} should differ by at most 1") for s in sizes]
 
 
-_FOLDING: Final[Fields] = {"classes": _CLASSES, "folds": Whole(2), "seed": WORD}
+_FOLDING: Final[d.Fields] = {"classes": _CLASSES, "folds": d.Whole(2), "seed": d.WORD}
 
 OPERATIONS: Final = (
-    Operation(
-        name="stratified_folds",
-        clause="12.1",
+    d.operation_of(
+        stratified_folds,
         summary="The fold, from 0, of each row.",
         arguments=_FOLDING,
-        result=Listed(WHOLE),
-        reference=stratified_folds,
+        result=d.Listed(d.WHOLE),
         replays_doubles=True,
         inputs=_fold_inputs,
-        laws=[
-            Law(
-                "even",
-                "Fold sizes differ by at most 1, overall and within each class.",
-                _FOLDING,
-                _fold_inputs,
-                _even,
-            )
-        ],
+        laws=[_even],
     ),
-    Operation(
-        name="stratified_tenth",
-        clause="12.2",
+    d.operation_of(
+        stratified_tenth,
         summary="The rows, from 0 and ascending, of the 10% sample.",
-        arguments={"classes": _CLASSES, "seed": WORD},
-        result=Listed(WHOLE),
-        reference=stratified_tenth,
+        arguments={"classes": _CLASSES, "seed": d.WORD},
+        result=d.Listed(d.WHOLE),
         replays_doubles=True,
         inputs=lambda source: {
             "classes": _labelled_rows(source, source.choice([10, 30])),
             "seed": inputs.word(source),
         },
     ),
-    Operation(
-        name="aligned_ranks",
-        clause="12.3",
+    d.operation_of(
+        aligned_ranks,
         summary="The rank of each cell of a table of data sets by methods; 1 is the best.",
         arguments=RESULTS,
-        result=Listed(Listed(REAL)),
+        result=d.Listed(d.Listed(d.REAL)),
         reference=lambda results: of_ranks(aligned_ranks(results), results),
         inputs=results_inputs,
         laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
-    Operation(
-        name="mean_aligned_ranks",
+    d.operation_of(
+        mean_aligned_ranks,
         clause="12.3",
         summary="The mean of those ranks for each method.",
         arguments=RESULTS,
-        result=Listed(REAL),
+        result=d.Listed(d.REAL),
         reference=lambda results: of_ranks(mean_aligned_ranks(results), results),
-        bound=Bound(
+        bound=d.Bound(
             "n · the result",
             lambda results: [len(results) * rank for rank in mean_aligned_ranks(results)],
         ),
@@ -214,24 +184,23 @@ OPERATIONS: Final = (
         laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
-    Operation(
-        name="aligned_ranks_statistic",
-        clause="12.4",
+    d.operation_of(
+        aligned_ranks_statistic,
         summary="The statistic T of the Friedman aligned-ranks test.",
         arguments=RESULTS,
-        result=REAL,
+        result=d.REAL,
         reference=lambda results: of_ranks(aligned_ranks_statistic(results), results),
-        bound=Bound(
+        bound=d.Bound(
             "2·(n + k + 8)·((k − 1)·Σ R_j² + T·(1² + … + (nk)²)) / the denominator of T",
             _statistic_units,
         ),
         inputs=results_inputs,
         laws=[_ALIGNED],
         habits=[
-            mistake(
+            d.mistake(
                 "keel-aligned-ranks",
                 "it divides the numerator's sum of squares by k, not the denominator's, as in KEEL",
-                instead(_keels_statistic),
+                d.instead(_keels_statistic),
             )
         ],
     ),

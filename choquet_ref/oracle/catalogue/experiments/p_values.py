@@ -1,4 +1,4 @@
-"""Clauses 12.5 to 12.7: p-values, and Holm's adjustment of them."""
+"""Clauses 12.5 to 12.8: p-values, Holm's adjustment of them, and Wilcoxon's test."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,11 +6,20 @@ from dataclasses import replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Final
 
-from choquet_ref._core.arithmetic import DIGITS, GUARD_DIGITS, Number
+from choquet_ref._core.arithmetic import DIGITS, GUARD_DIGITS, ROUNDING, Number, magnitude
 from choquet_ref._core.checks import degrees, non_negative, whole
-from choquet_ref.experiments.statistics import MAX_FREEDOM, holm, mean_aligned_ranks
+from choquet_ref.experiments.statistics import (
+    MAX_FREEDOM,
+    chi_square_tail,
+    control_p_values,
+    holm,
+    mean_aligned_ranks,
+    wilcoxon,
+)
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     LOWER_IS_BETTER,
     RESULTS,
@@ -18,21 +27,7 @@ from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
     of_ranks,
     results_inputs,
 )
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Listed, Whole
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Habit,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-    shared,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
 
 _NEGLIGIBLE: Final = 1000
 """A tail below e^−1000 is 0 in every precision."""
@@ -93,7 +88,7 @@ def _tail_inputs(source: Source) -> Args:
     return {"x": x, "freedom": freedom}
 
 
-@shared
+@d.shared
 def _squared_scores(results: Results, control: int) -> Sequence[Fraction]:
     """z² of each other method."""
     ranks = [*mean_aligned_ranks(results)]
@@ -102,7 +97,7 @@ def _squared_scores(results: Results, control: int) -> Sequence[Fraction]:
     return [(rank - own) ** 2 / Fraction(k * (n * k + 1), 6) for rank in ranks]
 
 
-@shared
+@d.shared
 def _tails(results: Results, control: int) -> Sequence[Fraction]:
     """erfc(z / √2) is the chi-square tail at z², with one degree of freedom."""
     return [precise_tail(square, 1) for square in _squared_scores(results, control)]
@@ -130,8 +125,8 @@ def _control_inputs(source: Source) -> Args:
     }
 
 
-def _one_minus_cdf(bound: Bound) -> Habit:
-    return convention(
+def _one_minus_cdf(bound: d.Bound) -> d.Habit:
+    return d.convention(
         "one-minus-cdf",
         "a p-value is 1 less a distribution function, so a small one has few right digits",
         lambda operation: replace(operation, bound=bound),
@@ -158,78 +153,114 @@ def _holm_inputs(source: Source) -> Args:
 
 
 def _between(f: Callable[..., Any], p_values: Sequence[Fraction]) -> list[Claim]:
+    """Each lies between its p-value and Bonferroni's."""
     pairs = list(zip(p_values, f(p_values), strict=True))
     return [
-        *(at_most(p, adjusted) for p, adjusted in pairs),
-        *(at_most(adjusted, min(len(pairs) * p, Fraction(1))) for p, adjusted in pairs),
+        *(d.at_most(p, adjusted) for p, adjusted in pairs),
+        *(d.at_most(adjusted, min(len(pairs) * p, Fraction(1))) for p, adjusted in pairs),
     ]
 
 
 def _any_order(f: Callable[..., Any], p_values: Sequence[Fraction]) -> list[Claim]:
-    return [equal(f(p_values[::-1])[::-1], f(p_values))]
+    """Reversing the input reverses the result."""
+    return [d.equal(f(p_values[::-1])[::-1], f(p_values))]
+
+
+_wilcoxon: Final = d.shared(wilcoxon)
+
+
+def _signed_rank_test(x: Values, y: Values) -> Decision:
+    """A case is judged unless rounding could carry two differences across the edge of a tie."""
+    answer = _wilcoxon(x, y)._asdict()
+    scales = [max(magnitude(a), magnitude(b)) for a, b in zip(x, y, strict=True)]
+    narrowest, widest = ROUNDING * min(scales), ROUNDING * max(scales)
+    sizes = sorted([0, *(magnitude(a - b) for a, b in zip(x, y, strict=True))])
+    margin = min(max(narrowest - (b - a), b - a - widest, 0) for a, b in pairwise(sizes))
+    return Decision(answer, unsafe_from=margin / (8 * max(scales)) if widest else math.inf)
+
+
+def _without_zeros(x: Values, y: Values) -> Decision:
+    kept = [(a, b) for a, b in zip(x, y, strict=True) if a != b]
+    return _signed_rank_test(*zip(*kept, strict=True)) if kept else Decision({}, unsafe_from=0)
+
+
+def _pair_inputs(source: Source) -> Args:
+    n, spread = (
+        source.size("pairs", source.integer(1, 20), sizes=d.SLOW_SIZES),
+        source.choice([3, 10**6]),
+    )
+    return {key: [50 + source.integer(0, spread) / 4 for _ in range(n)] for key in "xy"}
+
+
+def _wilcoxon_units(x: Values, y: Values) -> Args:
+    return {"plus": 0, "minus": 0, "p_value": 16 * len(x) * _wilcoxon(x, y).p_value}
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="chi_square_tail",
-        clause="12.5",
-        summary="P(X ≥ x) for a chi-square variable X.",
-        arguments={"x": REAL, "freedom": Whole(1, MAX_FREEDOM)},
-        result=REAL,
+    d.operation_of(
+        chi_square_tail,
+        arguments={"x": d.REAL, "freedom": d.Whole(1, MAX_FREEDOM)},
+        result=d.REAL,
         reference=precise_tail,
-        bound=Bound(
+        bound=d.Bound(
             "256·(4 + x + ν·ln(2 + ν + x)) · the result",
             lambda x, freedom: _tail_slope(x, freedom) * precise_tail(x, freedom),
         ),
         inputs=_tail_inputs,
-        habits=[_one_minus_cdf(Bound("256·(4 + x + ν·ln(2 + ν + x))", _tail_slope))],
+        habits=[_one_minus_cdf(d.Bound("256·(4 + x + ν·ln(2 + ν + x))", _tail_slope))],
     ),
-    Operation(
-        name="control_p_values",
-        clause="12.6",
+    d.operation_of(
+        control_p_values,
         summary="The two-sided p-value of each other method against the column `control`, from 0.",
-        arguments={**RESULTS, "control": Whole(index_of="methods")},
-        result=Listed(REAL),
+        arguments={**RESULTS, "control": d.Whole(index_of="methods")},
+        result=d.Listed(d.REAL),
         reference=_control_p_values,
-        bound=Bound("16·n·(4 + z²) · the result", _control_units),
+        bound=d.Bound("16·n·(4 + z²) · the result", _control_units),
         inputs=_control_inputs,
         habits=[
             LOWER_IS_BETTER,
-            _one_minus_cdf(Bound("16·n·(4 + z²)", _control_slopes)),
-            mistake(
+            _one_minus_cdf(d.Bound("16·n·(4 + z²)", _control_slopes)),
+            d.mistake(
                 "one-sided",
                 "it gives one tail of the normal distribution, not both",
-                instead(lambda results, control: _control_p_values(results, control, sides=1)),
+                d.instead(lambda results, control: _control_p_values(results, control, sides=1)),
             ),
         ],
     ),
-    Operation(
-        name="holm",
-        clause="12.7",
-        summary="Holm's adjusted p-values, in the order given.",
-        arguments={"p_values": VECTOR},
-        result=Listed(REAL),
-        reference=holm,
-        bound=Bound("the result", holm),
+    d.operation_of(
+        holm,
+        arguments={"p_values": d.VECTOR},
+        result=d.Listed(d.REAL),
+        bound=d.Bound("the result", holm),
         inputs=_holm_inputs,
-        laws=[
-            Law(name, statement, {"p_values": VECTOR}, _holm_inputs, claims)
-            for name, statement, claims in (
-                ("between", "Each lies between its p-value and Bonferroni's.", _between),
-                ("any-order", "Reversing the input reverses the result.", _any_order),
-            )
-        ],
+        laws=[_between, _any_order],
         habits=[
-            mistake(
+            d.mistake(
                 "no-running-maximum",
                 "it scales each p-value, but does not raise it to those before it",
-                instead(lambda p_values: [min(1, m * p) for m, p in _places(p_values)]),
+                d.instead(lambda p_values: [min(1, m * p) for m, p in _places(p_values)]),
             ),
-            mistake(
+            d.mistake(
                 "hochberg",
                 "it takes Hochberg's running minimum from the largest p-value down",
-                instead(_hochberg),
+                d.instead(_hochberg),
             ),
+        ],
+    ),
+    d.operation_of(
+        wilcoxon,
+        summary="The rank sums for and against x, and the exact two-sided p-value.",
+        arguments={"x": d.VECTOR, "y": d.VECTOR},
+        result=d.Record({"plus": d.REAL, "minus": d.REAL, "p_value": d.REAL}),
+        reference=_signed_rank_test,
+        bound=d.Bound("16n · p for the p-value; the rank sums are exact", _wilcoxon_units),
+        inputs=_pair_inputs,
+        habits=[
+            d.convention(
+                "zeros-dropped",
+                "pairs of equal results are dropped before ranking, as Wilcoxon did",
+                d.instead(_without_zeros),
+            )
         ],
     ),
 )

@@ -1,33 +1,78 @@
-"""Clauses 12.13 to 12.16: scores, probabilities, class weights and fusion."""
+"""Clauses 12.9 to 12.16: metrics, scores, probabilities, class weights and fusion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Final
+from typing import Any, Final
 
 from choquet_ref.integrals import choquet
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals.choquet import integral_units
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Listed,
-    Values,
-)
-from choquet_ref.oracle.declaring.operation import Bound, Operation
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 from choquet_ref.scores import (
+    balanced_accuracy,
+    class_auc,
+    class_precisions,
+    class_recalls,
+    confusion_matrix,
     fused_probabilities,
     interval_probabilities,
     score_shares,
     weighted_penalised_factor,
 )
 
+_CLASSES: Final = d.Listed(d.WHOLE, "rows")
+_CONFUSION: Final[d.Fields] = {"confusion": d.Listed(d.Listed(d.WHOLE))}
+_METRIC: Final = d.Nullable(d.REAL)
+_MOST_CLASSES: Final = 67  # a matrix has the square of this many cells
+
+
+def _predictions(source: Source) -> Args:
+    count = source.size("classes", source.integer(1, 4), most=_MOST_CLASSES)
+    rows = max(source.size("rows", source.integer(1, 12)), 2 * count)
+    classes = [source.integer(0, count - 1) for _ in range(rows)]
+    predictions = [
+        None if source.one_in(8) else source.integer(0, count - 1) if source.one_in(3) else k
+        for k in classes
+    ]
+    return {"classes": classes, "predictions": predictions, "class_count": count}
+
+
+def _confusion(source: Source) -> Args:
+    count = source.size("classes", source.integer(1, 4), most=36)
+    most = source.choice((3, 3, 100_000))
+    has_rows, is_predicted = ([not source.one_in(5) for _ in range(count + 1)] for _ in range(2))
+    return {
+        "confusion": [
+            [source.integer(0, most) if own and said else 0 for said in is_predicted]
+            for own in has_rows[:count]
+        ]
+    }
+
+
+def _scores(source: Source) -> Args:
+    sizes = {**d.SLOW_SIZES, 1030: 1}  # at which the number of pairs passes 16 bits
+    rows = source.size("rows", source.integer(1, 12), sizes=sizes)
+    classes = source.size("classes", source.integer(2, 3), most=_MOST_CLASSES)
+    y = [source.integer(0, classes - 1) for _ in range(max(rows, classes))]
+    spread = source.choice((3, 1000))
+    scores = [source.integer(-spread, spread) / 8 for _ in y]
+    return {"scores": scores, "classes": y, "positive": source.choice(y)}
+
+
+def _of_confusion(function: Callable[..., Any], summary: str, result: d.Kind) -> d.Operation:
+    return d.operation_of(
+        function,
+        summary=f"{summary} The last column counts rows with no class. `null` is undefined.",
+        arguments=_CONFUSION,
+        result=result,
+        bound=d.Bound("K, for K classes", lambda confusion: len(confusion)),
+        inputs=_confusion,
+        reach={"confusion": 36, "confusion[]": 36},
+    )
+
 
 def _line(source: Source) -> Args:
-    count = source.size("thresholds", source.integer(1, 4), sizes=SLOW_SIZES)
+    count = source.size("thresholds", source.integer(1, 4), sizes=d.SLOW_SIZES)
     projection, *thresholds = inputs.grid(source, count + 1, -2, 2)
     scale = source.choice((0.25, 1, 3, 40, 5000))
     return {"projection": projection, "thresholds": sorted(thresholds), "scale": scale}
@@ -38,7 +83,7 @@ def _line_units(projection: Fraction, thresholds: Values, scale: Fraction) -> Fr
 
 
 def _rule(source: Source) -> Args:
-    count = source.size("classes", source.integer(2, 4), sizes=SLOW_SIZES)
+    count = source.size("classes", source.integer(2, 4), sizes=d.SLOW_SIZES)
     rows = max(source.size("rows", source.integer(1, 9)), count)
     classes = [source.integer(0, count - 1) for _ in range(rows)]
     return {
@@ -50,7 +95,10 @@ def _rule(source: Source) -> Args:
 
 
 def _votes(source: Source) -> Args:
-    n, classes = inputs.size(source), source.size("classes", source.integer(1, 4), sizes=SLOW_SIZES)
+    n, classes = (
+        inputs.size(source),
+        source.size("classes", source.integer(1, 4), sizes=d.SLOW_SIZES),
+    )
     return {
         "probabilities": [inputs.grid(source, n) for _ in range(classes)],
         "measure": inputs.grid_measure(source, n),
@@ -64,50 +112,64 @@ def _fusion_units(probabilities: Sequence[Values], measure: Values) -> Fraction:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="score_shares",
-        clause="12.13",
-        summary="Each class's share of a row's class scores.",
-        arguments={"scores": VECTOR},
-        result=VECTOR,
-        reference=score_shares,
-        bound=Bound("n + 2", lambda scores: len(scores) + 2),
+    d.operation_of(
+        confusion_matrix,
+        summary="The rows of each class by prediction, and last those whose prediction is `null`.",
+        arguments={
+            "classes": _CLASSES,
+            "predictions": d.Listed(d.Nullable(d.WHOLE), "rows"),
+            "class_count": d.Whole(1, 1000),
+        },
+        result=d.Listed(d.Listed(d.WHOLE)),
+        inputs=_predictions,
+        reach=dict.fromkeys(("class_count", "classes[]", "predictions[]"), 36),
+    ),
+    _of_confusion(class_precisions, "The precision of each class.", d.Listed(_METRIC)),
+    _of_confusion(class_recalls, "The recall of each class.", d.Listed(_METRIC)),
+    _of_confusion(balanced_accuracy, "The mean of the defined recalls.", _METRIC),
+    d.operation_of(
+        class_auc,
+        summary="The area under the ROC curve of one class against the rest, or `null`.",
+        arguments={"scores": d.Listed(d.REAL, "rows"), "classes": _CLASSES, "positive": d.WHOLE},
+        result=_METRIC,
+        bound=d.Bound("n, for n rows", lambda scores, **_: len(scores)),
+        inputs=_scores,
+        reach={"classes[]": 36, "positive": 13},
+    ),
+    d.operation_of(
+        score_shares,
+        arguments={"scores": d.VECTOR},
+        result=d.VECTOR,
+        bound=d.Bound("n + 2", lambda scores: len(scores) + 2),
         inputs=lambda source: {"scores": inputs.degrees(source, inputs.length(source))},
     ),
-    Operation(
-        name="interval_probabilities",
-        clause="12.14",
-        summary="The probability of each interval between the thresholds, from the bottom up.",
-        arguments={"projection": REAL, "thresholds": VECTOR, "scale": REAL},
-        result=Listed(REAL),
-        reference=interval_probabilities,
-        bound=Bound("16 + 2s·(|ϒ| + max|B|)", _line_units),
+    d.operation_of(
+        interval_probabilities,
+        arguments={"projection": d.REAL, "thresholds": d.VECTOR, "scale": d.REAL},
+        result=d.Listed(d.REAL),
+        bound=d.Bound("16 + 2s·(|ϒ| + max|B|)", _line_units),
         inputs=_line,
     ),
-    Operation(
-        name="weighted_penalised_factor",
-        clause="12.15",
-        summary="A rule's penalised certainty factor under class weights.",
+    d.operation_of(
+        weighted_penalised_factor,
         arguments={
-            "matching": VECTOR,
-            "classes": Listed(WHOLE, "n"),
-            "consequent": WHOLE,
-            "class_weights": Listed(REAL),
+            "matching": d.VECTOR,
+            "classes": d.Listed(d.WHOLE, "n"),
+            "consequent": d.WHOLE,
+            "class_weights": d.Listed(d.REAL),
         },
-        result=REAL,
-        reference=weighted_penalised_factor,
-        bound=Bound("4(n + 3)", lambda matching, **_: 4 * (len(matching) + 3)),
+        result=d.REAL,
+        bound=d.Bound("4(n + 3)", lambda matching, **_: 4 * (len(matching) + 3)),
         inputs=_rule,
         reach={"consequent": 13, "classes[]": 67},
     ),
-    Operation(
-        name="fused_probabilities",
-        clause="12.16",
-        summary="Each class's share of the Choquet integrals of n classifiers' probabilities.",
-        arguments={"probabilities": Listed(VECTOR), "measure": FUZZY_MEASURE},
-        result=Listed(REAL),
-        reference=fused_probabilities,
-        bound=Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
+    d.operation_of(
+        fused_probabilities,
+        summary="Each class's share of the Choquet integrals of n classifiers' probabilities. "
+        "`probabilities` has a row for each class, and a column for each classifier.",
+        arguments={"probabilities": d.Listed(d.VECTOR), "measure": d.FUZZY_MEASURE},
+        result=d.Listed(d.REAL),
+        bound=d.Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
         inputs=_votes,
         reach={"probabilities[]": 11},
     ),

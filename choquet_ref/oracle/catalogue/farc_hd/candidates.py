@@ -8,61 +8,35 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref.farc_hd import (
     CandidateSearch,
     Examined,
+    candidate_rules,
     examined_rules,
     fuzzy_confidence,
     fuzzy_support,
     is_candidate,
     is_frequent,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
-from choquet_ref.oracle.catalogue.rules.matching import TNORM, TNORMS, matching_units
+from choquet_ref.oracle.catalogue.rules.matching import SHORT_RULES, TNORM, TNORMS, matching_units
 from choquet_ref.oracle.catalogue.rules.weights import (
     WEIGHT_ARGUMENTS,
     WEIGHT_BOUND,
     weight_inputs,
-    weight_law,
 )
-from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Fields,
-    Listed,
-    Nullable,
-    Record,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
-from choquet_ref.partitions import Partition, position
-from choquet_ref.rules import Rule
+from choquet_ref.oracle.catalogue.ties import is_power_of_two, roundoff_to_close
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source
+from choquet_ref.partitions import Partition
 
-SHORT_RULES: Final = Listed(
-    Record({"antecedent": Listed(Nullable(WHOLE), "n"), "consequent": WHOLE, "weight": REAL}, Rule),
-    "rules",
-)
-_SEARCH: Final[Fields] = {
-    "examples": Listed(VECTOR, "examples"),
-    "classes": Listed(WHOLE, "examples"),
+_SEARCH: Final[d.Fields] = {
+    "examples": d.Listed(d.VECTOR, "examples"),
+    "classes": d.Listed(d.WHOLE, "examples"),
     "partitions": PARTITIONS,
-    "consequent": WHOLE,
-    "depth": Whole(1, 100),
-    "min_support": REAL,
-    "min_confidence": REAL,
-    "max_confidence": REAL,
+    "consequent": d.WHOLE,
+    "depth": d.Whole(1, 100),
+    "min_support": d.REAL,
+    "min_confidence": d.REAL,
+    "max_confidence": d.REAL,
     "tnorm": TNORM,
 }
 _KEELS: Final = {
@@ -74,23 +48,25 @@ _KEELS: Final = {
 }
 
 
-def _supports_sum(
+def _classes_sum(
     f: Callable[..., Any], matching: Any, classes: Any, consequent: int
 ) -> list[Claim]:
+    """The supports sum to the mean degree."""
     own = [int(k == consequent) for k in classes]
-    return [equal(f(matching, own, 0) + f(matching, own, 1), f(matching, [0] * len(own), 0))]
+    return [d.equal(f(matching, own, 0) + f(matching, own, 1), f(matching, [0] * len(own), 0))]
 
 
-def _support_falls(f: Callable[..., Any], matching: Any, **rest: Any) -> list[Claim]:
+def _falls(f: Callable[..., Any], matching: Any, **rest: Any) -> list[Claim]:
+    """A further condition cannot raise it."""
     lower = [min(a, b) for a, b in zip(matching, reversed(matching), strict=True)]
-    return [at_most(f(lower, *rest.values()), f(matching, *rest.values()))]
+    return [d.at_most(f(lower, *rest.values()), f(matching, *rest.values()))]
 
 
 def _confidences_sum(
     f: Callable[..., Any], matching: Any, classes: Any, consequent: int
 ) -> list[Claim]:
     own = [int(k == consequent) for k in classes]
-    return [equal(f(matching, own, 0) + f(matching, own, 1), int(any(matching)))]
+    return [d.equal(f(matching, own, 0) + f(matching, own, 1), int(any(matching)))]
 
 
 def _units(examples: Any, partitions: Any, min_support: Number, depth: int, **_: object) -> Number:
@@ -99,7 +75,7 @@ def _units(examples: Any, partitions: Any, min_support: Number, depth: int, **_:
     return 4 * len(examples) * (1 + matching_units(worst) / min_support)
 
 
-def _gaps(examined: Examined, search: CandidateSearch) -> Iterator[Number]:
+def _differences(examined: Examined, search: CandidateSearch) -> Iterator[Number]:
     """How far the itemset is from each threshold that decides something about it."""
     yield examined.relative_support - search.min_support
     if is_frequent(examined, search):
@@ -128,10 +104,14 @@ def _candidates(
     is_exact = (
         is_power_of_two(len(examples))
         and len(examples) * 8 ** min(search.depth, len(partitions)) <= 2**20
-        and all(domains.is_exact(x, p) and is_coarse([position(x, p)], 8) for x, p in cells)
+        and domains.is_on_grid(cells)
     )
-    gaps = (gap for one in examined for gap in _gaps(one, search))
-    closeness = (roundoff_to_close(gap, units) for gap in gaps if gap or not is_exact)
+    differences = (difference for one in examined for difference in _differences(one, search))
+    closeness = (
+        roundoff_to_close(difference, units)
+        for difference in differences
+        if difference or not is_exact
+    )
     is_moot = not all(domains.is_unmoved(example, partitions) for example in examples)
     return Decision(
         [one.rule for one in examined if is_candidate(one, search)],
@@ -142,8 +122,8 @@ def _candidates(
 def _search_inputs(source: Source) -> Args:
     """A large case is narrow in every other way, since the search grows with each."""
     small = bool(source.stretched)
-    n = source.size("attributes", 2 if small else source.integer(1, 3), 67, SLOW_SIZES)
-    labels = source.size("labels", 0, 67, SLOW_SIZES)
+    n = source.size("attributes", 2 if small else source.integer(1, 3), 67, d.SLOW_SIZES)
+    labels = source.size("labels", 0, 67, d.SLOW_SIZES)
     rows = source.size(
         "examples", source.integer(2, 4 if small else 7), sizes={13: 1, 67: 1, 263: 1}
     )
@@ -170,47 +150,42 @@ def _search_inputs(source: Source) -> Args:
     }
 
 
-def _within_settings(f: Callable[..., Any], **args: Any) -> list[Claim]:
+def _settings(f: Callable[..., Any], **args: Any) -> list[Claim]:
+    """The rules are distinct, short enough and confident enough."""
     rules = f(*args.values())
     lengths = [sum(k is not None for k in rule["antecedent"]) for rule in rules]
     return [
-        *(at_most(args["min_confidence"], rule["weight"]) for rule in rules),
-        at_most(max(lengths, default=0), args["depth"]),
-        equal(len({tuple(rule["antecedent"]) for rule in rules}), len(rules)),
+        *(d.at_most(args["min_confidence"], rule["weight"]) for rule in rules),
+        d.at_most(max(lengths, default=0), args["depth"]),
+        d.equal(len({tuple(rule["antecedent"]) for rule in rules}), len(rules)),
     ]
 
 
-def _order_of_examples(
-    f: Callable[..., Any], examples: Any, classes: Any, **rest: Any
-) -> list[Claim]:
+def _example_order(f: Callable[..., Any], examples: Any, classes: Any, **rest: Any) -> list[Claim]:
+    """The order of the examples does not matter."""
     return [
-        equal(
+        d.equal(
             f(examples[::-1], classes[::-1], *rest.values()), f(examples, classes, *rest.values())
         )
     ]
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="fuzzy_support",
-        clause="14.1",
+    d.operation_of(
+        fuzzy_support,
         summary="A rule's support, from its matching degree with each classified example.",
         arguments=WEIGHT_ARGUMENTS,
-        result=REAL,
-        reference=fuzzy_support,
-        bound=Bound(
+        result=d.REAL,
+        bound=d.Bound(
             "4m·max μ, for m examples", lambda matching, **_: 4 * len(matching) * max(matching)
         ),
         inputs=weight_inputs,
-        laws=[
-            weight_law("classes-sum", "The supports sum to the mean degree.", _supports_sum),
-            weight_law("falls", "A further condition cannot raise it.", _support_falls),
-        ],
+        laws=[_classes_sum, _falls],
         habits=[
-            mistake(
+            d.mistake(
                 "support-within-class",
                 "it divides by the size of the class, where support divides by all the examples",
-                instead(
+                d.instead(
                     lambda matching, classes, consequent: (
                         fuzzy_support(matching, classes, consequent)
                         * len(classes)
@@ -220,50 +195,39 @@ OPERATIONS: Final = (
             )
         ],
     ),
-    Operation(
-        name="fuzzy_confidence",
-        clause="14.2",
-        summary="A rule's confidence, from its matching degree with each classified example.",
+    d.operation_of(
+        fuzzy_confidence,
         arguments=WEIGHT_ARGUMENTS,
-        result=REAL,
-        reference=fuzzy_confidence,
+        result=d.REAL,
         bound=WEIGHT_BOUND,
         inputs=weight_inputs,
-        laws=[weight_law("classes-sum", "The confidences sum to 1.", _confidences_sum)],
+        laws=[
+            d.Law(
+                "classes-sum",
+                "The confidences sum to 1.",
+                WEIGHT_ARGUMENTS,
+                weight_inputs,
+                _confidences_sum,
+            )
+        ],
     ),
-    Operation(
-        name="candidate_rules",
-        clause="14.3",
+    d.operation_of(
+        candidate_rules,
         summary="One class's candidates, in order. A null label leaves an attribute out of a rule.",
         arguments=_SEARCH,
         defaults=_KEELS,
         result=SHORT_RULES,
         reference=_candidates,
-        bound=Bound("4m(1 + K / min_support), for m examples", _units),
+        bound=d.Bound("4m(1 + K / min_support), for m examples", _units),
         inputs=_search_inputs,
         # The number of itemsets is a power of these, and each is weighed in exact arithmetic.
         reach={"examples[]": 67, "partitions": 67, "partitions.labels": 67, "depth": 3},
-        laws=[
-            Law(
-                "settings",
-                "The rules are distinct, short enough and confident enough.",
-                _SEARCH,
-                _search_inputs,
-                _within_settings,
-            ),
-            Law(
-                "example-order",
-                "The order of the examples does not matter.",
-                _SEARCH,
-                _search_inputs,
-                _order_of_examples,
-            ),
-        ],
+        laws=[_settings, _example_order],
         habits=[
-            convention(
+            d.convention(
                 "no-confidence-floor",
                 "a candidate needs no least confidence, as in the FARC-HD paper",
-                setting(has_floor=False),
+                d.setting(has_floor=False),
             )
         ],
     ),

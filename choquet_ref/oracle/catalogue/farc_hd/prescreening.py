@@ -8,31 +8,22 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref.farc_hd import (
     example_weight,
     fuzzy_confidence,
+    prescreen,
     prescreening_rounds,
     weighted_relative_accuracy,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules.weights import WEIGHT_ARGUMENTS
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed, Whole
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-    convention,
-    law_with,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source
 
-_COVERED: Final[Fields] = {"count": WHOLE, "coverings": Whole(1)}
-_SCORE: Final[Fields] = {**WEIGHT_ARGUMENTS, "weights": Listed(REAL, "examples")}
-_PRESCREEN: Final[Fields] = {
-    "matchings": Listed(Listed(REAL, "examples"), "candidates"),
-    "classes": Listed(WHOLE, "examples"),
-    "consequent": WHOLE,
-    "coverings": Whole(1, 100),
+_COVERED: Final[d.Fields] = {"count": d.WHOLE, "coverings": d.Whole(1)}
+_SCORE: Final[d.Fields] = {**WEIGHT_ARGUMENTS, "weights": d.Listed(d.REAL, "examples")}
+_PRESCREEN: Final[d.Fields] = {
+    "matchings": d.Listed(d.Listed(d.REAL, "examples"), "candidates"),
+    "classes": d.Listed(d.WHOLE, "examples"),
+    "consequent": d.WHOLE,
+    "coverings": d.Whole(1, 100),
 }
 _UNITS: Final = 16  # for each example
 
@@ -43,7 +34,8 @@ def _covered_inputs(source: Source) -> Args:
 
 
 def _falls(f: Callable[..., Any], count: int, coverings: int) -> list[Claim]:
-    return [at_most(f(count + 1, coverings), f(count, coverings))]
+    """A covering cannot raise it."""
+    return [d.at_most(f(count + 1, coverings), f(count, coverings))]
 
 
 def _underflow_from(values: Sequence[Number]) -> Number:
@@ -96,8 +88,8 @@ def _score_inputs(source: Source) -> Args:
 
 def _prescreen_inputs(source: Source) -> Args:
     most = 3 if source.stretched else 6
-    count = source.size("examples", source.integer(3, most), sizes=SLOW_SIZES)
-    candidates = source.size("candidates", source.integer(2, most), sizes=SLOW_SIZES)
+    count = source.size("examples", source.integer(3, most), sizes=d.SLOW_SIZES)
+    candidates = source.size("candidates", source.integer(2, most), sizes=d.SLOW_SIZES)
     matchings = [_matching(source, count) for _ in range(candidates)]
     if source.one_in(4):
         matchings.append(source.choice(matchings))
@@ -105,19 +97,23 @@ def _prescreen_inputs(source: Source) -> Args:
     return {"matchings": matchings, **_classes(source, count), "coverings": coverings}
 
 
-def _scale_of_weights(f: Callable[..., Any], weights: Any, **rule: Any) -> list[Claim]:
-    return [equal(f(*rule.values(), [w / 2 for w in weights]), f(*rule.values(), weights))]
+def _weight_scale(f: Callable[..., Any], weights: Any, **rule: Any) -> list[Claim]:
+    """Only the weights' ratios matter."""
+    return [d.equal(f(*rule.values(), [w / 2 for w in weights]), f(*rule.values(), weights))]
 
 
 def _covers(
     f: Callable[..., Any], matchings: Any, classes: Any, consequent: int, coverings: int
 ) -> list[Claim]:
+    """The picks are distinct, and cover each of the class's examples k_t times if the candidates
+    do.
+    """
     picks = f(matchings, classes, consequent, coverings)
     picked = [matching for j, matching in enumerate(matchings) if j in picks]
     return [
-        equal(len(picked), len(picks)),
+        d.equal(len(picked), len(picks)),
         *(
-            at_most(
+            d.at_most(
                 min(coverings, sum(mu[p] > 0 for mu in matchings)), sum(mu[p] > 0 for mu in picked)
             )
             for p, k in enumerate(classes)
@@ -126,58 +122,43 @@ def _covers(
     ]
 
 
-_score_law: Final = law_with(_SCORE, _score_inputs)
-
 OPERATIONS: Final = (
-    Operation(
-        name="example_weight",
-        clause="14.4",
+    d.operation_of(
+        example_weight,
         summary="The weight in prescreening of an example that `count` picked rules cover.",
         arguments=_COVERED,
         defaults={"coverings": 2},
-        result=REAL,
-        reference=example_weight,
-        bound=Bound("1", lambda **_: 1),
+        result=d.REAL,
+        bound=d.Bound("1", lambda **_: 1),
         inputs=_covered_inputs,
-        laws=[Law("falls", "A covering cannot raise it.", _COVERED, _covered_inputs, _falls)],
+        laws=[_falls],
     ),
-    Operation(
-        name="weighted_relative_accuracy",
-        clause="14.5",
+    d.operation_of(
+        weighted_relative_accuracy,
         summary="A candidate's score in prescreening, where each example has a weight.",
         arguments=_SCORE,
-        result=REAL,
+        result=d.REAL,
         reference=_score,
-        bound=Bound(f"{_UNITS}m, for m examples", lambda classes, **_: _UNITS * len(classes)),
+        bound=d.Bound(f"{_UNITS}m, for m examples", lambda classes, **_: _UNITS * len(classes)),
         inputs=_score_inputs,
-        laws=[_score_law("weight-scale", "Only the weights' ratios matter.", _scale_of_weights)],
+        laws=[_weight_scale],
         habits=[
-            convention(
+            d.convention(
                 "score-without-confidence",
                 "a candidate's score is not multiplied by its confidence, as in the FARC-HD paper",
-                setting(has_confidence=False),
+                d.setting(has_confidence=False),
             )
         ],
     ),
-    Operation(
-        name="prescreen",
-        clause="14.6",
+    d.operation_of(
+        prescreen,
         summary="The candidates that are picked, in order. Each is given by its matching degrees.",
         arguments=_PRESCREEN,
         defaults={"coverings": 2},
-        result=Listed(Whole(index_of="candidates")),
+        result=d.Listed(d.Whole(index_of="candidates")),
         reference=_picks,
         inputs=_prescreen_inputs,
         reach={"coverings": 3},  # more only makes for more rounds of the same
-        laws=[
-            Law(
-                "covers",
-                "The picks are distinct, and cover each of the class's examples k_t times if the "
-                "candidates do.",
-                _PRESCREEN,
-                _prescreen_inputs,
-                _covers,
-            )
-        ],
+        laws=[_covers],
     ),
 )

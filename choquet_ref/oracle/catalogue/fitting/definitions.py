@@ -12,6 +12,7 @@ from choquet_ref.identification import (
     squared_error,
 )
 from choquet_ref.indices import favor, variance, veto
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.fitting.problems import (
     CONSTRAINT_REACH,
     CONSTRAINTS,
@@ -27,30 +28,12 @@ from choquet_ref.oracle.catalogue.measures.tables import (
     largest,
     table_law,
 )
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import equal
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    Args,
-    Listed,
-    Record,
-    Values,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Law,
-    Operation,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 from choquet_ref.properties import dual_measure
 
-_ROW: Final = Whole(index_of="rows")
-_PREFERENCES: Final = Listed(
-    Record({"better": _ROW, "worse": _ROW, "threshold": REAL}, lambda **p: tuple(p.values())),
+_ROW: Final = d.Whole(index_of="rows")
+_PREFERENCES: Final = d.Listed(
+    d.Record({"better": _ROW, "worse": _ROW, "threshold": d.REAL}, lambda **p: tuple(p.values())),
     "preferences",
 )
 # Exact arithmetic on larger tables is slow, and the operations of chapter 9 try those.
@@ -119,37 +102,33 @@ def _shortfall_units(
     ]
 
 
-def _index(name: str, clause: str, summary: str, comment: str, **rest: Any) -> Operation:
-    return Operation(
-        name=name,
-        clause=clause,
-        summary=summary,
-        arguments={"measure": FUZZY_MEASURE},
-        bound=Bound("8(n + 4)·3^n", lambda measure: 2 * cancellation_units(measure)),
+def _index(function: Callable[..., Any], **rest: Any) -> d.Operation:
+    return d.operation_of(
+        function,
+        arguments={"measure": d.FUZZY_MEASURE},
+        bound=d.Bound("8(n + 4)·3^n", lambda measure: 2 * cancellation_units(measure)),
         inputs=lambda source: {"measure": _measure(source)},
         reach=_REACH,
         **rest,
     )
 
 
-def _dual_has(statement: str, index: Callable[..., Any]) -> Law:
+def _dual_has(statement: str, index: Callable[..., Any]) -> d.Law:
     return table_law(
         "dual",
         statement,
-        lambda f, measure: [equal(f(dual_measure(measure)), index(measure))],
+        lambda f, measure: [d.equal(f(dual_measure(measure)), index(measure))],
         least=2,
     )
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="squared_error",
-        clause="15.1",
+    d.operation_of(
+        squared_error,
         summary="The sum of squared differences between the rows' integrals and their scores.",
-        arguments={"x": ROWS, "y": SCORES, "measure": FUZZY_MEASURE},
-        result=REAL,
-        reference=squared_error,
-        bound=Bound(
+        arguments={"x": ROWS, "y": SCORES, "measure": d.FUZZY_MEASURE},
+        result=d.REAL,
+        bound=d.Bound(
             "4r·(4(n + 4)·3^n + r)·s², for r rows and values up to s",
             lambda x, y, measure: (
                 4 * len(x) * (cancellation_units(measure) + len(x)) * _size(x, y) ** 2
@@ -158,68 +137,48 @@ OPERATIONS: Final = (
         inputs=_error_inputs,
         reach=_ROWS_REACH,
     ),
-    Operation(
-        name="preference_margin",
-        clause="15.2",
+    d.operation_of(
+        preference_margin,
         summary="The least amount by which a preference between two rows is exceeded.",
-        arguments={"x": ROWS, "preferences": _PREFERENCES, "measure": FUZZY_MEASURE},
-        result=REAL,
-        reference=preference_margin,
-        bound=Bound(
+        arguments={"x": ROWS, "preferences": _PREFERENCES, "measure": d.FUZZY_MEASURE},
+        result=d.REAL,
+        bound=d.Bound(
             "8(n + 4)·3^n·max|x|", lambda x, preferences, measure: 2 * _score_units(x, measure)
         ),
         inputs=_margin_inputs,
         reach=_ROWS_REACH,
     ),
-    Operation(
-        name="squared_distance",
-        clause="15.3",
-        summary="How differently two measures weigh the inputs, on average over their orders.",
-        arguments={"measure": FUZZY_MEASURE, "other": FUZZY_MEASURE},
-        result=REAL,
-        reference=squared_distance,
-        bound=Bound("16(n + 4)·3^n", lambda measure, other: 4 * cancellation_units(measure)),
+    d.operation_of(
+        squared_distance,
+        arguments={"measure": d.FUZZY_MEASURE, "other": d.FUZZY_MEASURE},
+        result=d.REAL,
+        bound=d.Bound("16(n + 4)·3^n", lambda measure, other: 4 * cancellation_units(measure)),
         inputs=_distance_inputs,
         reach=_REACH | {"other": 9},
     ),
-    Operation(
-        name="shortfalls",
-        clause="15.4",
-        summary="How far a measure is from meeting each constraint.",
-        arguments={"x": ROWS, "constraints": CONSTRAINTS, "measure": FUZZY_MEASURE},
-        result=Listed(REAL),
-        reference=shortfalls,
-        bound=Bound("8(n + 4)·3^n, times max|x| for a score", _shortfall_units),
+    d.operation_of(
+        shortfalls,
+        arguments={"x": ROWS, "constraints": CONSTRAINTS, "measure": d.FUZZY_MEASURE},
+        result=d.Listed(d.REAL),
+        bound=d.Bound("8(n + 4)·3^n, times max|x| for a score", _shortfall_units),
         inputs=_shortfall_inputs,
         reach=_ROWS_REACH | CONSTRAINT_REACH,
     ),
     _index(
-        "veto",
-        "15.5",
-        "How far a low value of each element holds the integral down.",
-        "1 − 0.5, and 1 − 0.3.",
-        result=Listed(REAL),
-        reference=veto,
+        veto,
+        result=d.Listed(d.REAL),
         laws=[_dual_has("The veto of the dual is the favor.", favor)],
-        habits=[mistake("favor-for-veto", "it gives the favor, not the veto", instead(favor))],
+        habits=[d.mistake("favor-for-veto", "it gives the favor, not the veto", d.instead(favor))],
     ),
     _index(
-        "favor",
-        "15.6",
-        "How far a high value of each element lifts the integral.",
-        "0.3 + 1 − 1, and 0.5 + 1 − 1.",
-        result=Listed(REAL),
-        reference=favor,
+        favor,
+        result=d.Listed(d.REAL),
         laws=[_dual_has("The favor of the dual is the veto.", veto)],
-        habits=[mistake("veto-for-favor", "it gives the veto, not the favor", instead(veto))],
+        habits=[d.mistake("veto-for-favor", "it gives the veto, not the favor", d.instead(veto))],
     ),
     _index(
-        "variance",
-        "15.7",
-        "How unevenly the integral uses its inputs, from 0 for the mean to 1.",
-        "V = (0.3² + 0.7² + 0.5² + 0.5²) / 2, and the variance is 2V − 1.",
-        result=REAL,
-        reference=variance,
+        variance,
+        result=d.REAL,
         laws=[_dual_has("The dual has the same variance.", variance)],
     ),
 )

@@ -5,6 +5,7 @@ from typing import Final
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.integrals import mobius_choquet
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.fitting.judging import best_fit, judge
 from choquet_ref.oracle.catalogue.fitting.problems import (
     CONSTRAINT_REACH,
@@ -17,22 +18,11 @@ from choquet_ref.oracle.catalogue.fitting.problems import (
     hidden_measure,
     prefer,
 )
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    Args,
-    Listed,
-    Name,
-    Nullable,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import Bound, Operation
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Source, inputs
 
-_K: Final = Whole(1, 12)
+_K: Final = d.Whole(1, 12)
 # Every vector has a single optimum, so a reader of the files can compare coefficients.
-_JUDGED: Final = Bound("none; clause 15.8 says how a fit is judged", lambda **_: 2**43)
+_JUDGED: Final = d.Bound("none; clause 15.8 says how a fit is judged", lambda **_: 2**43)
 # The program that is checked may list all n · 2^(n − 1) rows of monotonicity.
 _REACH: Final = {"x[]": 7, "k": 3}
 
@@ -84,31 +74,31 @@ def _constrained_inputs(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
+    d.Operation(
         name="least_squares_fit",
         clause="15.8",
         summary="The Möbius coefficients of a k-additive fuzzy measure with least squared error.",
         arguments={"x": ROWS, "y": SCORES, "k": _K},
-        result=Listed(REAL),
+        result=d.Listed(d.REAL),
         reference=best_fit,
         bound=_JUDGED,
         judge=judge,
         inputs=_least_squares_inputs,
         reach=_REACH,
     ),
-    Operation(
+    d.Operation(
         name="constrained_fit",
         clause="15.9",
         summary="The same for any objective, under constraints; null if no measure meets them.",
         arguments={
             "x": ROWS,
             "k": _K,
-            "objective": Name(tuple(OBJECTIVES)),
+            "objective": d.Name(tuple(OBJECTIVES)),
             "constraints": CONSTRAINTS,
-            "y": Nullable(SCORES),
-            "target": Nullable(FUZZY_MEASURE),
+            "y": d.Nullable(SCORES),
+            "target": d.Nullable(d.FUZZY_MEASURE),
         },
-        result=Nullable(Listed(REAL)),
+        result=d.Nullable(d.Listed(d.REAL)),
         reference=best_fit,
         bound=_JUDGED,
         judge=judge,

@@ -35,10 +35,10 @@ from choquet_ref.fitting.program import FitError
 from choquet_ref.fitting.result import value_array
 from choquet_ref.identification import Constraint, require_constraint, shortfalls
 from choquet_ref.measures import k_additive_subsets
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.fitting.active_set import shortest
 from choquet_ref.oracle.checking.expectation import Fault, discrepancy
-from choquet_ref.oracle.declaring.kinds import Json, Values
-from choquet_ref.oracle.declaring.precision import Precision
+from choquet_ref.oracle.declaring import Json, Values
 
 _MOST_CRITERIA: Final = 12
 _MOST_UNKNOWNS: Final = 128
@@ -65,7 +65,7 @@ def best_fit(**args: Any) -> list[float] | None:
     return [round(float(a), _DECIMALS) + 0.0 for a in best.measure.coefficients]
 
 
-def judge(actual: Json, *, expected: Json, precision: Precision, **args: Any) -> Fault | None:
+def judge(actual: Json, *, expected: Json, precision: d.Precision, **args: Any) -> Fault | None:
     """What is wrong with a fit. A refutation needs only `expected`, a measure that does better."""
     problem, objective = _problem(**args)
     tolerance, measures = max(1e-6, 2**10 * float(precision.roundoff)), problem.measures

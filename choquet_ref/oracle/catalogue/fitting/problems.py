@@ -6,29 +6,19 @@ from typing import Final
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.identification import QUANTITIES, Constraint, differences
 from choquet_ref.measures import k_additive_subsets
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Listed,
-    Name,
-    Nullable,
-    Record,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.declaring import Args, Source, inputs
 
-ROWS: Final = Listed(VECTOR, "rows")
-SCORES: Final = Listed(REAL, "rows")
-CONSTRAINTS: Final = Listed(
-    Record(
+ROWS: Final = d.Listed(d.VECTOR, "rows")
+SCORES: Final = d.Listed(d.REAL, "rows")
+CONSTRAINTS: Final = d.Listed(
+    d.Record(
         {
-            "quantity": Name(tuple(QUANTITIES)),
-            "first": Listed(WHOLE),
-            "second": Listed(WHOLE),
-            "low": Nullable(REAL),
-            "high": Nullable(REAL),
+            "quantity": d.Name(tuple(QUANTITIES)),
+            "first": d.Listed(d.WHOLE),
+            "second": d.Listed(d.WHOLE),
+            "low": d.Nullable(d.REAL),
+            "high": d.Nullable(d.REAL),
         },
         Constraint,
     ),
@@ -93,9 +83,9 @@ def constraints_met_by(
         for i, q in enumerate(kinds)
     ]
     drawn = []
-    for i, (c, d) in enumerate(zip(bare, differences(x, bare, measure), strict=True)):
-        # The odd offset keeps a rounding of d from deciding the step.
-        step = math.floor(d * _STEPS + 0.123)
+    for i, (c, found) in enumerate(zip(bare, differences(x, bare, measure), strict=True)):
+        # The odd offset keeps a rounding from deciding the step.
+        step = math.floor(found * _STEPS + 0.123)
         low, high = ((step + sign * source.choice([2, 8])) / _STEPS for sign in (-1, 1))
         ends = source.choice([(low, None), (low, high), (None, high)]) if i else (low, None)
         drawn.append(constraint(c.quantity, list(c.first), list(c.second), *ends))

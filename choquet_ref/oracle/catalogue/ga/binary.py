@@ -7,30 +7,12 @@ from typing import Any, Final
 from choquet_ref._core.checks import require
 from choquet_ref.ga.binary_driver import BinaryRecord, BinarySettings, binary_ga
 from choquet_ref.ga.binary_operators import MAX_BITS, decode_gene, flip_bits, line_crossover
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ga.stream import DRAWS
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    DOUBLE,
-    REAL,
-    WHOLE,
-    WORD,
-    Args,
-    Listed,
-    Record,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    convention,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Decision, Source, inputs
 
-_GENES: Final = Listed(WHOLE, "n")
-_BITS: Final = Whole(1, MAX_BITS)
+_GENES: Final = d.Listed(d.WHOLE, "n")
+_BITS: Final = d.Whole(1, MAX_BITS)
 _WIDEST: Final = {MAX_BITS: 2}
 _MOST_BIT_DRAWS: Final = 100_000_000
 _MOST_EVALUATIONS: Final = 1_000_000
@@ -57,8 +39,8 @@ def _crossed(x: Sequence[int], y: Sequence[int], bits: int, draw: float) -> Deci
     children = line_crossover(x, y, bits, draw)
     steps = [(2 * Fraction(draw) - Fraction(1, 2)) * (q - p) for p, q in zip(x, y, strict=True)]
     # A step that is exactly halfway is computed exactly, if the format can hold the genes.
-    gap = min(abs(step % 1 - Fraction(1, 2)) or 1 for step in steps)
-    return Decision(children, unsafe_from=Fraction(gap) / 2 ** (bits + 3))
+    difference = min(abs(step % 1 - Fraction(1, 2)) or 1 for step in steps)
+    return Decision(children, unsafe_from=Fraction(difference) / 2 ** (bits + 3))
 
 
 def _crossing_inputs(source: Source) -> Args:
@@ -68,7 +50,7 @@ def _crossing_inputs(source: Source) -> Args:
 
 
 def _mutation_inputs(source: Source) -> Args:
-    n, bits = source.size("genes", source.integer(1, 4), sizes=SLOW_SIZES), _bits(source)
+    n, bits = source.size("genes", source.integer(1, 4), sizes=d.SLOW_SIZES), _bits(source)
     return {
         "genes": _genes(source, n, bits),
         "bits": bits,
@@ -100,8 +82,8 @@ def _run(seed: int, target: Sequence[int], width: int, **settings: Any) -> Seque
 
 def _long_run_inputs(source: Source) -> Args | None:
     """Many genes, many chromosomes, or many generations of which most are stalled."""
-    genes = source.size("genes", 2, sizes=SLOW_SIZES)
-    population = source.size("population", 7, sizes=SLOW_SIZES)
+    genes = source.size("genes", 2, sizes=d.SLOW_SIZES)
+    population = source.size("population", 7, sizes=d.SLOW_SIZES)
     generations = source.size("generations", 3, sizes={36: 1, 263: 1})
     bits = source.size("bits", 10, sizes=_WIDEST)
     if not source.stretched:
@@ -147,66 +129,63 @@ _PAPER: Final = {
 }
 
 OPERATIONS: Final = (
-    Operation(
-        name="decode_gene",
-        clause="8.1",
+    d.operation_of(
+        decode_gene,
         summary="The number in [−1, 1) that a gene spells.",
-        arguments={"gene": WHOLE, "bits": _BITS},
-        result=REAL,
-        reference=decode_gene,
-        bound=Bound("4", lambda **_: 4),
+        arguments={"gene": d.WHOLE, "bits": _BITS},
+        result=d.REAL,
+        bound=d.Bound("4", lambda **_: 4),
         inputs=_gene_inputs,
         habits=[
-            convention(
+            d.convention(
                 "all-ones-is-one",
                 "a gene is divided by 2^bits − 1, so that all ones spell 1",
-                instead(lambda gene, bits: Fraction(2 * gene, 2**bits - 1) - 1),
+                d.instead(lambda gene, bits: Fraction(2 * gene, 2**bits - 1) - 1),
             )
         ],
     ),
-    Operation(
-        name="line_crossover",
-        clause="8.5",
+    d.operation_of(
+        line_crossover,
         summary="The two children of x and y, from one draw.",
-        arguments={"x": _GENES, "y": _GENES, "bits": _BITS, "draw": DOUBLE},
-        result=Listed(Listed(WHOLE)),
+        arguments={"x": _GENES, "y": _GENES, "bits": _BITS, "draw": d.DOUBLE},
+        result=d.Listed(d.Listed(d.WHOLE)),
         reference=_crossed,
         inputs=_crossing_inputs,
     ),
-    Operation(
-        name="flip_bits",
-        clause="8.6",
+    d.operation_of(
+        flip_bits,
         summary="A chromosome after mutation, from one draw for each bit.",
-        arguments={"genes": _GENES, "bits": _BITS, "rate": DOUBLE, "draws": DRAWS},
-        result=Listed(WHOLE),
-        reference=flip_bits,
+        arguments={"genes": _GENES, "bits": _BITS, "rate": d.DOUBLE, "draws": DRAWS},
+        result=d.Listed(d.WHOLE),
         inputs=_mutation_inputs,
         habits=[
-            mistake(
+            d.mistake(
                 "lowest-bit-first",
                 "a gene's first draw goes to its lowest bit, not its highest",
-                instead(_lowest_bit_first),
+                d.instead(_lowest_bit_first),
             )
         ],
     ),
-    Operation(
+    d.Operation(
         name="binary_run",
         clause="8.8",
         summary="The history of a whole run of the binary GA. There is a gene for each target, and "
         "the fitness is −Σ ⌊|gene_i − target_i| / width⌋, on the genes as whole numbers.",
         arguments={
-            "seed": WORD,
-            "target": Listed(Whole(0, 2**MAX_BITS), "n"),
-            "width": Whole(1),
+            "seed": d.WORD,
+            "target": d.Listed(d.Whole(0, 2**MAX_BITS), "n"),
+            "width": d.Whole(1),
             "bits": _BITS,
-            "population": Whole(2),
-            "patience": Whole(1),
-            "generations": WHOLE,
-            **dict.fromkeys(("tolerance", "crossover", "mutation"), DOUBLE),
+            "population": d.Whole(2),
+            "patience": d.Whole(1),
+            "generations": d.WHOLE,
+            **dict.fromkeys(("tolerance", "crossover", "mutation"), d.DOUBLE),
         },
         defaults=_PAPER,
-        result=Listed(
-            Record({"generation": WHOLE, "stalled": WHOLE, "fitness": DOUBLE, "genes": _GENES})
+        result=d.Listed(
+            d.Record(
+                {"generation": d.WHOLE, "stalled": d.WHOLE, "fitness": d.DOUBLE, "genes": _GENES}
+            )
         ),
         reference=_run,
         replays_doubles=True,

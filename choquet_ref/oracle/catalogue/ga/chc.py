@@ -13,35 +13,18 @@ from choquet_ref.ga.chc_operators import (
     may_cross,
     pcblx,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, at_most
-from choquet_ref.oracle.declaring.kinds import (
-    DOUBLE,
-    TRUTH,
-    WHOLE,
-    Args,
-    Fields,
-    Json,
-    Listed,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-)
-from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, inputs
 
-GENES: Final = Listed(DOUBLE, "n")
-RANGE: Final[Fields] = {"low": DOUBLE, "high": DOUBLE}
-BITS: Final = Whole(1, MAX_GRAY_BITS)
-_CROSSING: Final[Fields] = {
+GENES: Final = d.Listed(d.DOUBLE, "n")
+RANGE: Final[d.Fields] = {"low": d.DOUBLE, "high": d.DOUBLE}
+BITS: Final = d.Whole(1, MAX_GRAY_BITS)
+_CROSSING: Final[d.Fields] = {
     "x": GENES,
     "y": GENES,
     **RANGE,
-    "draws": Listed(DOUBLE, "n", copies=2),
+    "draws": d.Listed(d.DOUBLE, "n", copies=2),
 }
 PAPER_RANGE: Final = {"low": 0.01, "high": 1.99}
 
@@ -104,7 +87,7 @@ def _gray_inputs(source: Source) -> Args:
 def _parents(source: Source) -> Json:
     space, n = (
         search_space(source),
-        inputs.length(source, usual_most=20, dimension="genes", sizes=SLOW_SIZES),
+        inputs.length(source, usual_most=20, dimension="genes", sizes=d.SLOW_SIZES),
     )
     x, y = _genes(source, n, **space), _genes(source, n, **space)
     return {"x": x, "y": [a if source.one_in(6) else b for a, b in zip(x, y, strict=True)], **space}
@@ -116,75 +99,58 @@ def _crossing_inputs(source: Source) -> Args:
 
 
 def _incest_inputs(source: Source) -> Args:
-    distance = source.size("distance", source.integer(0, 120), sizes=COUNT_SIZES)
+    distance = source.size("distance", source.integer(0, 120), sizes=d.COUNT_SIZES)
     return {
         "distance": distance,
         "threshold": (2 * distance + source.integer(-3, 3) * source.choice([1, 20])) / 4,
     }
 
 
-def _stays_in_range(f: Callable[..., Any], **args: Any) -> list[Claim]:
+def _in_range(f: Callable[..., Any], **args: Any) -> list[Claim]:
+    """The children stay in range."""
     genes = [gene for child in f(*args.values()) for gene in child]
-    return [c for g in genes for c in (at_most(args["low"], g), at_most(g, args["high"]))]
+    return [c for g in genes for c in d.between(args["low"], g, args["high"])]
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="gray_code",
-        clause="6.5",
-        summary="The Gray code of a gene, as an integer.",
-        arguments={"gene": DOUBLE, **RANGE, "bits": BITS},
-        result=WHOLE,
+    d.operation_of(
+        gray_code,
+        arguments={"gene": d.DOUBLE, **RANGE, "bits": BITS},
+        result=d.WHOLE,
         reference=_gray,
         inputs=_gray_inputs,
     ),
-    Operation(
-        name="hamming_distance",
-        clause="6.6",
-        summary="The number of bits in which the Gray codes of two chromosomes differ.",
+    d.operation_of(
+        hamming_distance,
         arguments={"x": GENES, "y": GENES, **RANGE, "bits": BITS},
-        result=WHOLE,
+        result=d.WHOLE,
         reference=_hamming,
         inputs=lambda source: {**_parents(source), "bits": _bits(source)},
     ),
-    Operation(
-        name="initial_threshold",
-        clause="6.7",
+    d.operation_of(
+        initial_threshold,
         summary="The threshold of incest prevention at the start.",
-        arguments={"genes": Whole(1), "bits": BITS},
-        result=DOUBLE,
-        reference=initial_threshold,
+        arguments={"genes": d.Whole(1), "bits": BITS},
+        result=d.DOUBLE,
         inputs=lambda source: {
-            "genes": source.size("genes", source.integer(1, 30), sizes=COUNT_SIZES),
+            "genes": source.size("genes", source.integer(1, 30), sizes=d.COUNT_SIZES),
             "bits": _bits(source),
         },
     ),
-    Operation(
-        name="may_cross",
-        clause="6.7",
+    d.operation_of(
+        may_cross,
         summary="Whether parents at a Hamming distance may cross.",
-        arguments={"distance": WHOLE, "threshold": DOUBLE},
-        result=TRUTH,
-        reference=may_cross,
+        arguments={"distance": d.WHOLE, "threshold": d.DOUBLE},
+        result=d.TRUTH,
         inputs=_incest_inputs,
     ),
-    Operation(
-        name="pcblx",
-        clause="6.8",
+    d.operation_of(
+        pcblx,
         summary="The two children of x and y, from 2n draws.",
         arguments=_CROSSING,
-        result=Listed(Listed(DOUBLE)),
-        reference=pcblx,
-        bound=Bound("16·max(|low|, |high|)", lambda low, high, **_: 16 * max(-low, high)),
+        result=d.Listed(d.Listed(d.DOUBLE)),
+        bound=d.Bound("16·max(|low|, |high|)", lambda low, high, **_: 16 * max(-low, high)),
         inputs=_crossing_inputs,
-        laws=[
-            Law(
-                "in-range",
-                "The children stay in range.",
-                _CROSSING,
-                _crossing_inputs,
-                _stays_in_range,
-            )
-        ],
+        laws=[_in_range],
     ),
 )

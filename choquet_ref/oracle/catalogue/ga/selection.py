@@ -13,33 +13,13 @@ from choquet_ref.ga.binary_operators import (
     roulette,
     selection_probabilities,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    DOUBLE,
-    REAL,
-    TRUTH,
-    VECTOR,
-    WHOLE,
-    Args,
-    Fields,
-    Listed,
-    Nullable,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    instead,
-    law_with,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
 _Scores: TypeAlias = Sequence[Fraction | None]
 
-_SCORES: Final[Fields] = {"scores": Listed(Nullable(REAL), "n")}
+_SCORES: Final[d.Fields] = {"scores": d.Listed(d.Nullable(d.REAL), "n")}
 
 
 def _with_infinities(scores: _Scores) -> list[Number]:
@@ -53,24 +33,26 @@ def _fitness_units(scores: _Scores) -> Number:
 
 
 def _score_inputs(source: Source) -> Args:
-    scores, has_gaps = inputs.reals(source, inputs.length(source)), source.one_in(4)
-    return {"scores": [None if has_gaps and source.one_in(3) else score for score in scores]}
+    scores, has_nulls = inputs.reals(source, inputs.length(source)), source.one_in(4)
+    return {"scores": [None if has_nulls and source.one_in(3) else score for score in scores]}
 
 
 def _affine(f: Callable[..., Any], scores: Sequence[Fraction]) -> list[Claim]:
-    return [equal(f([3 * score - 5 for score in scores]), f(scores))]
+    """Shifting and stretching the scores changes nothing."""
+    return [d.equal(f([3 * score - 5 for score in scores]), f(scores))]
 
 
 def _sums_to_one(f: Callable[..., Any], scores: Sequence[Fraction]) -> list[Claim]:
-    return [equal(sum(f(scores)), 1)]
+    """The probabilities sum to 1."""
+    return [d.equal(sum(f(scores)), 1)]
 
 
 def _grid_scores(source: Source) -> Args:
     return {"scores": inputs.grid(source, source.integer(1, 8), -4, 4)}
 
 
-_law: Final = law_with({"scores": VECTOR}, _grid_scores)
-_AFFINE: Final = _law("affine", "Shifting and stretching the scores changes nothing.", _affine)
+_law: Final = d.law_with({"scores": d.VECTOR}, _grid_scores)
+_AFFINE: Final = _law(_affine)
 
 
 def _pick(probabilities: Sequence[Fraction], draw: float) -> Decision:
@@ -78,8 +60,11 @@ def _pick(probabilities: Sequence[Fraction], draw: float) -> Decision:
     if is_coarse([*probabilities, draw]):
         return Decision(pick)
     units = 4 * len(probabilities) * sum(probabilities)
-    gaps = (total - Fraction(draw) for total in accumulate(probabilities) if total)
-    return Decision(pick, unsafe_from=min(roundoff_to_close(gap, units, band=0) for gap in gaps))
+    differences = (total - Fraction(draw) for total in accumulate(probabilities) if total)
+    return Decision(
+        pick,
+        unsafe_from=min(roundoff_to_close(difference, units, band=0) for difference in differences),
+    )
 
 
 def _wheel_inputs(source: Source) -> Args:
@@ -113,55 +98,51 @@ def _improvement_inputs(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="relative_fitness",
-        clause="8.2",
+    d.operation_of(
+        relative_fitness,
         summary="Equation 4 for each score. A score of null stands for −∞.",
         arguments=_SCORES,
-        result=Listed(REAL),
+        result=d.Listed(d.REAL),
         reference=lambda scores: relative_fitness(_with_infinities(scores)),
-        bound=Bound("8·max|D| / (D_max − D_min)", _fitness_units),
+        bound=d.Bound("8·max|D| / (D_max − D_min)", _fitness_units),
         inputs=_score_inputs,
         laws=[_AFFINE],
     ),
-    Operation(
-        name="selection_probabilities",
-        clause="8.3",
+    d.operation_of(
+        selection_probabilities,
         summary="Each chromosome's chance of being picked, from the scores. null stands for −∞.",
         arguments=_SCORES,
-        result=Listed(REAL),
+        result=d.Listed(d.REAL),
         reference=lambda scores: selection_probabilities(_with_infinities(scores)),
-        bound=Bound(
+        bound=d.Bound(
             "(n + 1) times that of relative_fitness",
             lambda scores: (len(scores) + 1) * _fitness_units(scores),
         ),
         inputs=_score_inputs,
-        laws=[_AFFINE, _law("sums-to-one", "The probabilities sum to 1.", _sums_to_one)],
+        laws=[_AFFINE, _law(_sums_to_one)],
         habits=[
-            mistake(
+            d.mistake(
                 "raw-scores",
                 "it divides the scores by their sum, without Equation 4",
-                instead(
-                    lambda scores: [(d or 0) / (sum(filter(None, scores)) or 1) for d in scores]
+                d.instead(
+                    lambda scores: [(v or 0) / (sum(filter(None, scores)) or 1) for v in scores]
                 ),
             )
         ],
     ),
-    Operation(
-        name="roulette",
-        clause="8.4",
+    d.operation_of(
+        roulette,
         summary="The index that one draw picks.",
-        arguments={"probabilities": VECTOR, "draw": DOUBLE},
-        result=WHOLE,
+        arguments={"probabilities": d.VECTOR, "draw": d.DOUBLE},
+        result=d.WHOLE,
         reference=_pick,
         inputs=_wheel_inputs,
     ),
-    Operation(
-        name="improves",
-        clause="8.7",
+    d.operation_of(
+        improves,
         summary="Whether a finite best score is significantly above the one before.",
-        arguments={"before": REAL, "after": REAL, "tolerance": REAL},
-        result=TRUTH,
+        arguments={"before": d.REAL, "after": d.REAL, "tolerance": d.REAL},
+        result=d.TRUTH,
         reference=_improves,
         inputs=_improvement_inputs,
     ),

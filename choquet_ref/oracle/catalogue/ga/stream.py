@@ -7,51 +7,33 @@ from typing import Any, Final
 
 from choquet_ref.ga.population import survivors
 from choquet_ref.ga.stream import derived_seed, permutation, splitmix64, uniforms
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    DOUBLE,
-    WHOLE,
-    WORD,
-    Args,
-    Fields,
-    Listed,
-    Record,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Decision,
-    Law,
-    Operation,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import COUNT_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
-DRAWS: Final = Listed(DOUBLE, "draws")
+DRAWS: Final = d.Listed(d.DOUBLE, "draws")
 
-_DRAWING: Final[Fields] = {"seed": WORD, "count": Whole(0, 100_000)}
+_DRAWING: Final[d.Fields] = {"seed": d.WORD, "count": d.Whole(0, 100_000)}
 
 
 def roundoff_to_floor(product: Fraction) -> Fraction | float:
     """The roundoff that could carry a product of doubles across a whole number."""
-    gap = product - round(product)
-    return roundoff_to_close(gap, 4 * product, band=0) if gap else math.inf
+    difference = product - round(product)
+    return roundoff_to_close(difference, 4 * product, band=0) if difference else math.inf
 
 
 def _drawing_inputs(source: Source) -> Args:
     return {"seed": inputs.word(source), "count": inputs.length(source, 0)}
 
 
-def _continues(field: str) -> Law:
+def _continues(field: str) -> d.Law:
     def claims(f: Callable[..., Any], seed: int, count: int) -> list[Claim]:
         first = f(seed, count)
         joined = first[field] + f(first["state"], 2)[field]
-        return [equal(joined, f(seed, count + 2)[field])]
+        return [d.equal(joined, f(seed, count + 2)[field])]
 
     statement = "Drawing from the returned state carries on the same stream."
-    return Law("continues", statement, _DRAWING, _drawing_inputs, claims)
+    return d.Law("continues", statement, _DRAWING, _drawing_inputs, claims)
 
 
 def _shuffle(draws: Sequence[float]) -> Decision:
@@ -73,24 +55,22 @@ def _later_wins(scores: Sequence[float], count: int) -> list[int]:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="splitmix64",
+    d.operation_of(
+        splitmix64,
         clause="6.1",
-        summary="The next outputs of the stream, and its state after them.",
         arguments=_DRAWING,
-        result=Record({"outputs": Listed(WORD), "state": WORD}),
+        result=d.Record({"outputs": d.Listed(d.WORD), "state": d.WORD}),
         reference=lambda seed, count: dict(
             zip(("outputs", "state"), splitmix64(seed, count), strict=True)
         ),
         inputs=_drawing_inputs,
         laws=[_continues("outputs")],
     ),
-    Operation(
-        name="uniforms",
+    d.operation_of(
+        uniforms,
         clause="6.2",
-        summary="The next draws in [0, 1), and the state after them.",
         arguments=_DRAWING,
-        result=Record({"draws": Listed(DOUBLE), "state": WORD}),
+        result=d.Record({"draws": d.Listed(d.DOUBLE), "state": d.WORD}),
         reference=lambda seed, count: dict(
             zip(("draws", "state"), uniforms(seed, count), strict=True)
         ),
@@ -98,40 +78,33 @@ OPERATIONS: Final = (
         inputs=_drawing_inputs,
         laws=[_continues("draws")],
     ),
-    Operation(
-        name="derived_seed",
+    d.operation_of(
+        derived_seed,
         clause="6.2",
-        summary="The seed of part number `index` of a job.",
-        arguments={"seed": WORD, "index": WHOLE},
-        result=WORD,
-        reference=derived_seed,
+        arguments={"seed": d.WORD, "index": d.WHOLE},
+        result=d.WORD,
         inputs=lambda source: {
             "seed": inputs.word(source),
-            "index": source.size("index", source.integer(0, 300), sizes=COUNT_SIZES),
+            "index": source.size("index", source.integer(0, 300), sizes=d.COUNT_SIZES),
         },
     ),
-    Operation(
-        name="permutation",
-        clause="6.3",
-        summary="The shuffle of n items that n − 1 draws give.",
+    d.operation_of(
+        permutation,
         arguments={"draws": DRAWS},
-        result=Listed(WHOLE),
+        result=d.Listed(d.WHOLE),
         reference=_shuffle,
         inputs=lambda source: {"draws": inputs.draws(source, inputs.length(source, 0))},
     ),
-    Operation(
-        name="survivors",
-        clause="6.4",
-        summary="The indices of the `count` highest scores, best first.",
-        arguments={"scores": Listed(DOUBLE, "n"), "count": Whole(1)},
-        result=Listed(WHOLE),
-        reference=survivors,
+    d.operation_of(
+        survivors,
+        arguments={"scores": d.Listed(d.DOUBLE, "n"), "count": d.Whole(1)},
+        result=d.Listed(d.WHOLE),
         inputs=_survivor_inputs,
         habits=[
-            mistake(
+            d.mistake(
                 "later-wins-ties",
                 "it reverses an ascending sort, so the later of equals wins",
-                instead(_later_wins),
+                d.instead(_later_wins),
             )
         ],
     ),

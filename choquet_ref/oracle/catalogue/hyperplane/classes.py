@@ -15,38 +15,15 @@ from choquet_ref.hyperplane import (
     normalised_hyperplane,
     projection,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    SIGNED_MEASURE,
-    TRUTH,
-    VECTOR,
-    WHOLE,
-    Args,
-    Fields,
-    Json,
-    Listed,
-    Record,
-    Values,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, Values, inputs
 
-_THRESHOLDS: Final = Listed(REAL, "thresholds")
-_HYPERPLANE: Final[Fields] = {
-    "measure": SIGNED_MEASURE,
-    "a": VECTOR,
-    "b": VECTOR,
+_THRESHOLDS: Final = d.Listed(d.REAL, "thresholds")
+_HYPERPLANE: Final[d.Fields] = {
+    "measure": d.SIGNED_MEASURE,
+    "a": d.VECTOR,
+    "b": d.VECTOR,
     "thresholds": _THRESHOLDS,
 }
 _BOUNDARY_BELOW: Final = "boundary-below", "a row on a threshold is in the class below it"
@@ -77,7 +54,7 @@ def _hyperplane_inputs(source: Source) -> Args:
         "b": inputs.moderate(source, n),
         "thresholds": sorted(
             inputs.moderate(
-                source, source.size("thresholds", source.integer(1, 3), sizes=SLOW_SIZES)
+                source, source.size("thresholds", source.integer(1, 3), sizes=d.SLOW_SIZES)
             )
         ),
     }
@@ -103,13 +80,15 @@ def _row_and_hyperplane(source: Source) -> Args:
 
 
 def _keeps_classes(f: Callable[..., Any], x: Values, **given: Values) -> list[Claim]:
+    """Every row stays on its side of each threshold."""
+
     def sides(measure: Values, a: Values, b: Values, thresholds: Values) -> list[Any]:
         return [projection(x, measure, a, b) - cut for cut in thresholds]
 
     normalised = {key: [v.value for v in values] for key, values in f(*given.values()).items()}
     pairs = zip(sides(**given), sides(**normalised), strict=True)
     # Rounding may move a row that is next to a threshold.
-    return [equal(after > 0, before > 0) for before, after in pairs if abs(before) > 0.01]
+    return [d.equal(after > 0, before > 0) for before, after in pairs if abs(before) > 0.01]
 
 
 def _rows(source: Source, n: int) -> list[list[float]]:
@@ -120,7 +99,7 @@ def _rows(source: Source, n: int) -> list[list[float]]:
 
 def _centre_inputs(source: Source) -> Args:
     n = inputs.length(
-        source, usual_most=3 if source.stretched else 20, dimension="attributes", sizes=SLOW_SIZES
+        source, usual_most=3 if source.stretched else 20, dimension="attributes", sizes=d.SLOW_SIZES
     )
     return {"upper": _rows(source, n), "lower": _rows(source, n)}
 
@@ -143,16 +122,16 @@ def _order(centres: Sequence[Values]) -> Decision:
     points = [multiples[start : start + n] for start in range(0, len(multiples), n)]
     lines = [[t - s for s, t in zip(p, q, strict=True)] for p, q in combinations(points, 2)]
     *others, longest = sorted(lines, key=lambda line: dot(line, line))
-    gaps = [dot(longest, longest) - dot(line, line) for line in others]
-    gaps += [t - s for s, t in pairwise(sorted(dot(point, longest) for point in points))]
+    differences = [dot(longest, longest) - dot(line, line) for line in others]
+    differences += [t - s for s, t in pairwise(sorted(dot(point, longest) for point in points))]
     units = 16 * (len(longest) + 4) * dot(multiples, multiples)
-    closeness = (roundoff_to_close(gap, units, band=0) for gap in gaps)
+    closeness = (roundoff_to_close(difference, units, band=0) for difference in differences)
     return Decision(order, unsafe_from=min(closeness, default=math.inf))
 
 
 def _order_inputs(source: Source) -> Args:
-    n = source.size("attributes", source.integer(1, 4), sizes=SLOW_SIZES)
-    classes = range(source.size("classes", source.integer(1, 6), sizes=SLOW_SIZES))
+    n = source.size("attributes", source.integer(1, 4), sizes=d.SLOW_SIZES)
+    classes = range(source.size("classes", source.integer(1, 6), sizes=d.SLOW_SIZES))
     if source.stretched:
         # On a grid, so that ties are exact. The last attribute is the widest.
         n, classes = (
@@ -172,80 +151,64 @@ def _order_inputs(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="in_upper_class",
-        clause="7.14",
+    d.operation_of(
+        in_upper_class,
         summary="Whether a projection is in class A.",
-        arguments={"projected": REAL, "threshold": REAL},
-        result=TRUTH,
-        reference=in_upper_class,
+        arguments={"projected": d.REAL, "threshold": d.REAL},
+        result=d.TRUTH,
         inputs=_two_class_inputs,
         habits=[
-            convention(
-                *_BOUNDARY_BELOW, instead(lambda projected, threshold: projected > threshold)
+            d.convention(
+                *_BOUNDARY_BELOW, d.instead(lambda projected, threshold: projected > threshold)
             )
         ],
     ),
-    Operation(
-        name="interval_class",
-        clause="7.15",
+    d.operation_of(
+        interval_class,
         summary="The class, from 0, of the interval that holds a projection.",
-        arguments={"projected": REAL, "thresholds": _THRESHOLDS},
-        result=WHOLE,
-        reference=interval_class,
+        arguments={"projected": d.REAL, "thresholds": _THRESHOLDS},
+        result=d.WHOLE,
         inputs=_interval_inputs,
         habits=[
-            convention(
+            d.convention(
                 *_BOUNDARY_BELOW,
-                instead(lambda projected, thresholds: sum(projected > cut for cut in thresholds)),
+                d.instead(lambda projected, thresholds: sum(projected > cut for cut in thresholds)),
             )
         ],
     ),
-    Operation(
-        name="normalised_hyperplane",
-        clause="7.16",
-        summary="The same classifier with max |μ| = 1, min a = 0 and max |b| = 1.",
+    d.operation_of(
+        normalised_hyperplane,
         arguments=_HYPERPLANE,
-        result=Record(_HYPERPLANE),
-        reference=normalised_hyperplane,
-        bound=Bound(
+        result=d.Record(_HYPERPLANE),
+        bound=d.Bound(
             "8(|a_i| + |s|) / β for a, and 8(|B| + |s·μ(N)|) / (β·M) for a threshold",
             _normalising_units,
         ),
         inputs=_hyperplane_inputs,
-        laws=[
-            Law(
-                "keeps-classes",
-                "Every row stays on its side of each threshold.",
-                {"x": VECTOR, **_HYPERPLANE},
-                _row_and_hyperplane,
-                _keeps_classes,
-            )
-        ],
+        laws=[d.law_of(_keeps_classes, {"x": d.VECTOR, **_HYPERPLANE}, _row_and_hyperplane)],
         habits=[
-            mistake(
+            d.mistake(
                 "threshold-not-shifted",
                 "it shifts a without moving the thresholds by s·μ(N)",
-                instead(lambda a, **rest: normalised_hyperplane(a=[v - min(a) for v in a], **rest)),
+                d.instead(
+                    lambda a, **rest: normalised_hyperplane(a=[v - min(a) for v in a], **rest)
+                ),
             )
         ],
     ),
-    Operation(
-        name="centre_distance",
-        clause="7.17",
+    d.operation_of(
+        centre_distance,
         summary="The Euclidean distance between the mean rows of two classes.",
-        arguments={"upper": Listed(VECTOR, "upper"), "lower": Listed(VECTOR, "lower")},
-        result=REAL,
-        reference=centre_distance,
-        bound=Bound("(l + n + 4)·Σ|x| over all values of the l rows", _centre_units),
+        arguments={"upper": d.Listed(d.VECTOR, "upper"), "lower": d.Listed(d.VECTOR, "lower")},
+        result=d.REAL,
+        bound=d.Bound("(l + n + 4)·Σ|x| over all values of the l rows", _centre_units),
         inputs=_centre_inputs,
     ),
-    Operation(
-        name="class_order",
-        clause="7.18",
+    d.operation_of(
+        class_order,
         summary="The classes from the bottom of the line up, given their centres.",
-        arguments={"centres": Listed(VECTOR, "classes")},
-        result=Listed(WHOLE),
+        arguments={"centres": d.Listed(d.VECTOR, "classes")},
+        result=d.Listed(d.WHOLE),
         reference=_order,
         inputs=_order_inputs,
     ),

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.arithmetic import Number, magnitude, sum_of
+from choquet_ref._core.checks import require
 from choquet_ref.hyperplane import (
     default_penalty,
     multiclass_distance,
@@ -13,30 +14,95 @@ from choquet_ref.hyperplane import (
     total_distance,
 )
 from choquet_ref.measures import measure_norm
-from choquet_ref.oracle.catalogue.hyperplane.distance_laws import (
-    PENALISED,
-    PENALISED_LAWS,
-    SIDES,
-    TOTAL_LAWS,
-)
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import squarable_measure
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    SIGNED_MEASURE,
-    WHOLE,
-    Args,
-    Listed,
-    Values,
+from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
+
+_Distance: TypeAlias = Callable[..., d.Approximate]
+
+SIDES: Final[d.Fields] = {
+    "upper": d.Listed(d.REAL, "upper"),
+    "lower": d.Listed(d.REAL, "lower"),
+    "threshold": d.REAL,
+    "measure": d.SIGNED_MEASURE,
+}
+PENALISED: Final[d.Fields] = {**SIDES, "penalty": d.REAL}
+
+
+def _law(claims: d.Claims, arguments: d.Fields) -> d.Law:
+    def draw(source: Source) -> Args:
+        measure = inputs.grid_signed_measure(source, source.integer(1, 3))
+        drawn = {
+            "upper": inputs.grid(source, source.integer(1, 6), -2, 2),
+            "lower": inputs.grid(source, source.integer(1, 6), -2, 2),
+            "threshold": inputs.grid(source, 1, -2, 2)[0],
+            "measure": measure if any(measure) else [0, 1],
+            "penalty": inputs.grid(source, 1, 1, 8)[0],
+        }
+        return {argument: drawn[argument] for argument in arguments}
+
+    return d.law_of(claims, arguments, draw)
+
+
+def _scale_free(
+    f: _Distance, upper: Values, lower: Values, threshold: Fraction, measure: Values, **rest: Any
+) -> list[Claim]:
+    """Scaling the measure, the projections and B changes nothing."""
+    above, below, tripled = ([3 * v for v in values] for values in (upper, lower, measure))
+    scaled = f(above, below, 3 * threshold, tripled, *rest.values())
+    return [d.equal(scaled, f(upper, lower, threshold, measure, *rest.values()))]
+
+
+def _unbounded(
+    f: _Distance, upper: Values, lower: Values, threshold: Fraction, measure: Values
+) -> list[Claim]:
+    """It has the slope (l′ − l) / ‖μ‖ in B, however far."""
+    rise = f(upper, lower, threshold + 1024, measure) - f(upper, lower, threshold, measure)
+    return [d.equal(rise, 1024 * (len(lower) - len(upper)) / measure_norm(measure))]
+
+
+def _no_penalty(f: _Distance, **sides: Any) -> list[Claim]:
+    """With c = 1 it is D."""
+    return [d.equal(f(*sides.values(), 1), total_distance(**sides))]
+
+
+def _nothing_wrong(
+    f: _Distance,
+    upper: Values,
+    lower: Values,
+    threshold: Fraction,
+    measure: Values,
+    penalty: Fraction,
+) -> list[Claim]:
+    """With no point misclassified it is D."""
+    above, below = [y for y in upper if y >= threshold], [y for y in lower if y <= threshold]
+    sides = (above, below, threshold, measure)
+    return [d.equal(f(*sides, penalty), f(*sides, 1))]
+
+
+def _below_total(f: _Distance, penalty: Fraction, **sides: Any) -> list[Claim]:
+    """It is at most D."""
+    return [d.at_most(f(*sides.values(), penalty), f(*sides.values(), 1))]
+
+
+def _bounded(f: _Distance, upper: Values, lower: Values, measure: Values) -> list[Claim]:
+    """With the c of 7.11, it does not rise as B leaves the data."""
+    require(upper and lower, "the law needs both classes")
+    c, points = default_penalty(len(upper), len(lower)), [*upper, *lower]
+    return [
+        d.at_most(f(upper, lower, end + away, measure, c), f(upper, lower, end, measure, c))
+        for end, away in ((min(points), -1024), (max(points), 1024))
+    ]
+
+
+TOTAL_LAWS: Final = (_law(_scale_free, SIDES), _law(_unbounded, SIDES))
+PENALISED_LAWS: Final = (
+    _law(_scale_free, PENALISED),
+    _law(_no_penalty, SIDES),
+    _law(_nothing_wrong, PENALISED),
+    _law(_below_total, PENALISED),
+    _law(_bounded, {name: kind for name, kind in SIDES.items() if name != "threshold"}),
 )
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Habit,
-    Operation,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import COUNT_SIZES, SLOW_SIZES, Source
 
 
 def _units(points: Values, threshold: Number, measure: Values, copies: Number = 1) -> Number:
@@ -77,7 +143,7 @@ def _penalty(source: Source) -> float:
 
 
 def _multiclass_inputs(source: Source) -> Args:
-    cuts = source.size("classes", source.integer(1, 4), sizes=SLOW_SIZES)
+    cuts = source.size("classes", source.integer(1, 4), sizes=d.SLOW_SIZES)
     rows = inputs.length(source, dimension="rows")
     if source.stretched == "classes":
         classes = [
@@ -97,11 +163,11 @@ def _multiclass_inputs(source: Source) -> Args:
     }
 
 
-def _norm_missing(distance: Callable[..., Any]) -> Habit:
-    return mistake(
+def _norm_missing(distance: Callable[..., Any]) -> d.Habit:
+    return d.mistake(
         "norm-missing",
         "it does not divide by the norm of the measure",
-        instead(lambda **args: distance(**args) * measure_norm(args["measure"])),
+        d.instead(lambda **args: distance(**args) * measure_norm(args["measure"])),
     )
 
 
@@ -113,7 +179,7 @@ def _penalising(upper_side: int, lower_side: int) -> Callable[..., Number]:
     ) -> Number:
         terms = [(y - threshold, upper_side) for y in upper]
         terms += [(threshold - y, lower_side) for y in lower]
-        return sum(d * (penalty if d * side > 0 else 1) for d, side in terms) / measure_norm(
+        return sum(v * (penalty if v * side > 0 else 1) for v, side in terms) / measure_norm(
             measure
         )
 
@@ -121,86 +187,76 @@ def _penalising(upper_side: int, lower_side: int) -> Callable[..., Number]:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="signed_distance",
-        clause="7.9",
+    d.operation_of(
+        signed_distance,
         summary="The signed distance of a projection from the threshold, for a point of class A.",
-        arguments={"projected": REAL, "threshold": REAL, "measure": SIGNED_MEASURE},
-        result=REAL,
-        reference=signed_distance,
-        bound=Bound(
+        arguments={"projected": d.REAL, "threshold": d.REAL, "measure": d.SIGNED_MEASURE},
+        result=d.REAL,
+        bound=d.Bound(
             "(2^n + 9)·(|ϒ| + |B|) / ‖μ‖", lambda projected, **rest: _units([projected], **rest)
         ),
         inputs=_point_inputs,
         habits=[_norm_missing(signed_distance)],
     ),
-    Operation(
-        name="total_distance",
-        clause="7.10",
+    d.operation_of(
+        total_distance,
         summary="D of Equation 2, from the projections of class A (`upper`) and A′ (`lower`).",
         arguments=SIDES,
-        result=REAL,
-        reference=total_distance,
-        bound=Bound("(2^n + l + 8)·Σ (|ϒ_j| + |B|) / ‖μ‖, over all l points", _sides_units),
+        result=d.REAL,
+        bound=d.Bound("(2^n + l + 8)·Σ (|ϒ_j| + |B|) / ‖μ‖, over all l points", _sides_units),
         inputs=_sides_inputs,
         laws=TOTAL_LAWS,
         habits=[_norm_missing(total_distance)],
     ),
-    Operation(
-        name="default_penalty",
-        clause="7.11",
+    d.operation_of(
+        default_penalty,
         summary="The paper's penalty c, from the sizes of the two classes.",
-        arguments={"upper_count": WHOLE, "lower_count": WHOLE},
-        result=WHOLE,
-        reference=default_penalty,
+        arguments={"upper_count": d.WHOLE, "lower_count": d.WHOLE},
+        result=d.WHOLE,
         inputs=lambda source: {
-            f"{side}_count": source.size(side, source.integer(0, 300), sizes=COUNT_SIZES)
+            f"{side}_count": source.size(side, source.integer(0, 300), sizes=d.COUNT_SIZES)
             for side in ("upper", "lower")
         },
     ),
-    Operation(
-        name="penalised_distance",
-        clause="7.12",
+    d.operation_of(
+        penalised_distance,
         summary="D_c of Equation 3.",
         arguments=PENALISED,
-        result=REAL,
-        reference=penalised_distance,
-        bound=Bound("c times that of total_distance", _sides_units),
+        result=d.REAL,
+        bound=d.Bound("c times that of total_distance", _sides_units),
         inputs=lambda source: {**_sides_inputs(source), "penalty": _penalty(source)},
         laws=PENALISED_LAWS,
         habits=[
             _norm_missing(penalised_distance),
-            mistake(
+            d.mistake(
                 "penalty-on-right-side",
                 "it penalises the points that are classified correctly",
-                instead(_penalising(1, 1)),
+                d.instead(_penalising(1, 1)),
             ),
-            mistake(
+            d.mistake(
                 "one-penalty-test",
                 "it penalises ϒ < B in both classes, where class A′ is wrong at ϒ > B",
-                instead(_penalising(-1, 1)),
+                d.instead(_penalising(-1, 1)),
             ),
-            mistake(
+            d.mistake(
                 "one-class-penalised",
                 "it penalises class A alone",
-                instead(_penalising(-1, 0)),
+                d.instead(_penalising(-1, 0)),
             ),
         ],
     ),
-    Operation(
-        name="multiclass_distance",
-        clause="7.13",
+    d.operation_of(
+        multiclass_distance,
         summary="The sum of D_c over the thresholds between ordered classes.",
         arguments={
-            "projections": Listed(REAL, "rows"),
-            "classes": Listed(WHOLE, "rows"),
-            "thresholds": Listed(REAL, "thresholds"),
-            "measure": SIGNED_MEASURE,
-            "penalties": Listed(REAL, "thresholds"),
+            "projections": d.Listed(d.REAL, "rows"),
+            "classes": d.Listed(d.WHOLE, "rows"),
+            "thresholds": d.Listed(d.REAL, "thresholds"),
+            "measure": d.SIGNED_MEASURE,
+            "penalties": d.Listed(d.REAL, "thresholds"),
         },
-        result=REAL,
-        reference=multiclass_distance,
-        bound=Bound("(k − 1)·Σ that of penalised_distance at each threshold", _multiclass_units),
+        result=d.REAL,
+        bound=d.Bound("(k − 1)·Σ that of penalised_distance at each threshold", _multiclass_units),
         inputs=_multiclass_inputs,
     ),
 )

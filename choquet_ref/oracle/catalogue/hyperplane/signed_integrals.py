@@ -6,6 +6,7 @@ from typing import Final
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.hyperplane import projection
 from choquet_ref.integrals import choquet, signed_choquet, weighted_choquet
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
     SPARSE,
     sparse_inputs,
@@ -13,32 +14,13 @@ from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
 )
 from choquet_ref.oracle.catalogue.integrals.choquet import INTEGRAL_BOUND, integral_units
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import (
-    COMONOTONE_ADDITIVE,
-    HOMOGENEOUS,
-    TIE_ORDER,
     Integral,
+    comonotone_additive,
+    homogeneous,
+    tie_order,
 )
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    SIGNED_MEASURE,
-    VECTOR,
-    Args,
-    Values,
-    Weights,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 
 
 def _integral_inputs(source: Source) -> Args:
@@ -47,7 +29,7 @@ def _integral_inputs(source: Source) -> Args:
 
 
 def _sparse_inputs(source: Source) -> Args:
-    n = 9 if subset_count(source) else inputs.length(source, usual_most=60, sizes=SLOW_SIZES)
+    n = 9 if subset_count(source) else inputs.length(source, usual_most=60, sizes=d.SLOW_SIZES)
     return {"x": inputs.reals(source, n), **sparse_inputs(source, n)}
 
 
@@ -102,82 +84,74 @@ def _fuzzy_inputs(source: Source) -> Args:
     return {"x": inputs.grid(source, n), "measure": inputs.grid_measure(source, n)}
 
 
-def _extends(f: Integral, x: Values, measure: Values) -> list[Claim]:
-    return [equal(f(x, measure), choquet(x, measure))]
+def _extends_choquet(f: Integral, x: Values, measure: Values) -> list[Claim]:
+    """On a fuzzy measure and x ≥ 0 it is the integral of 2.1."""
+    return [d.equal(f(x, measure), choquet(x, measure))]
 
 
-def _linear(f: Integral, x: Values, c: Fraction, measure: Values, other: Values) -> list[Claim]:
+def _linear_in_measure(
+    f: Integral, x: Values, c: Fraction, measure: Values, other: Values
+) -> list[Claim]:
+    """It is linear in the measure."""
     parts = f(x, measure) + f(x, other) * c
-    return [equal(f(x, [p + c * q for p, q in zip(measure, other, strict=True)]), parts)]
+    return [d.equal(f(x, [p + c * q for p, q in zip(measure, other, strict=True)]), parts)]
 
 
 def _translation(f: Integral, x: Values, c: Fraction, measure: Values) -> list[Claim]:
-    return [equal(f([value + c for value in x], measure), f(x, measure) + c * measure[-1])]
+    """Adding c to every value adds c · μ(N)."""
+    return [d.equal(f([value + c for value in x], measure), f(x, measure) + c * measure[-1])]
 
 
 _LAWS: Final = (
-    Law(
-        "extends-choquet",
-        "On a fuzzy measure and x ≥ 0 it is the integral of 2.1.",
-        {"x": VECTOR, "measure": FUZZY_MEASURE},
-        _fuzzy_inputs,
-        _extends,
-    ),
-    Law(
-        "linear-in-measure",
-        "It is linear in the measure.",
-        {"x": VECTOR, "c": REAL, "measure": SIGNED_MEASURE, "other": SIGNED_MEASURE},
+    d.law_of(_extends_choquet, {"x": d.VECTOR, "measure": d.FUZZY_MEASURE}, _fuzzy_inputs),
+    d.law_of(
+        _linear_in_measure,
+        {"x": d.VECTOR, "c": d.REAL, "measure": d.SIGNED_MEASURE, "other": d.SIGNED_MEASURE},
         _grid_inputs,
-        _linear,
     ),
-    Law(
-        "translation",
-        "Adding c to every value adds c · μ(N).",
-        {"x": VECTOR, "c": REAL, "measure": SIGNED_MEASURE},
-        lambda source: {k: v for k, v in _grid_inputs(source).items() if k != "other"},
+    d.law_of(
         _translation,
+        {"x": d.VECTOR, "c": d.REAL, "measure": d.SIGNED_MEASURE},
+        lambda source: {k: v for k, v in _grid_inputs(source).items() if k != "other"},
     ),
-    *(HOMOGENEOUS, COMONOTONE_ADDITIVE, TIE_ORDER),
+    *(homogeneous, comonotone_additive, tie_order),
 )
 
 OPERATIONS: Final = (
-    Operation(
-        name="signed_choquet",
-        clause="7.5",
-        summary="The Choquet integral of any real x under a signed measure.",
-        arguments={"x": VECTOR, "measure": SIGNED_MEASURE},
-        result=REAL,
-        reference=signed_choquet,
+    d.operation_of(
+        signed_choquet,
+        arguments={"x": d.VECTOR, "measure": d.SIGNED_MEASURE},
+        result=d.REAL,
         bound=INTEGRAL_BOUND,
         inputs=_integral_inputs,
         laws=_LAWS,
         habits=[
             MOBIUS_ARGUMENT,
-            convention(
+            d.convention(
                 "symmetric-integral",
                 "negative inputs get Šipoš's symmetric integral, not the asymmetric one",
-                instead(_symmetric),
+                d.instead(_symmetric),
             ),
-            mistake(
+            d.mistake(
                 "negatives-clipped",
                 "it integrates from 0 upwards only, so negative inputs count as 0",
-                instead(lambda x, measure: signed_choquet([max(v, 0) for v in x], measure)),
+                d.instead(lambda x, measure: signed_choquet([max(v, 0) for v in x], measure)),
             ),
-            mistake(
+            d.mistake(
                 "whole-set-is-one",
                 "it takes μ(N) to be 1, as for a fuzzy measure",
-                instead(lambda x, measure: signed_choquet(x, [*measure[:-1], 1])),
+                d.instead(lambda x, measure: signed_choquet(x, [*measure[:-1], 1])),
             ),
         ],
     ),
-    Operation(
+    d.Operation(
         name="sparse_choquet",
         clause="7.5",
         summary="The same under Möbius coefficients on listed subsets (7.3).",
-        arguments={"x": VECTOR, **SPARSE},
-        result=REAL,
+        arguments={"x": d.VECTOR, **SPARSE},
+        result=d.REAL,
         reference=lambda x, **sparse: signed_choquet(x, MobiusMeasure(len(x), **sparse)),
-        bound=Bound(
+        bound=d.Bound(
             "4(n + k)·Σ|m(S)|·Σ|x_i|, over the k listed subsets",
             lambda x, subsets, coefficients: (
                 4 * (len(x) + len(subsets)) * sum(map(abs, coefficients)) * sum(map(abs, x))
@@ -185,36 +159,32 @@ OPERATIONS: Final = (
         ),
         inputs=_sparse_inputs,
     ),
-    Operation(
-        name="weighted_choquet",
-        clause="7.6",
+    d.operation_of(
+        weighted_choquet,
         summary="The signed integral of the products of x ≥ 0 and its weights.",
-        arguments={"x": VECTOR, "weights": Weights(), "measure": SIGNED_MEASURE},
-        result=REAL,
-        reference=weighted_choquet,
-        bound=Bound(
+        arguments={"x": d.VECTOR, "weights": d.Weights(), "measure": d.SIGNED_MEASURE},
+        result=d.REAL,
+        bound=d.Bound(
             "twice that of signed_choquet on the products",
             lambda x, weights, measure: 2 * integral_units(_products(x, weights), measure),
         ),
         inputs=_weighted_inputs,
     ),
-    Operation(
-        name="projection",
-        clause="7.7",
+    d.operation_of(
+        projection,
         summary="The signed integral of a + b·x.",
-        arguments={"x": VECTOR, "measure": SIGNED_MEASURE, "a": VECTOR, "b": VECTOR},
-        result=REAL,
-        reference=projection,
-        bound=Bound(
+        arguments={"x": d.VECTOR, "measure": d.SIGNED_MEASURE, "a": d.VECTOR, "b": d.VECTOR},
+        result=d.REAL,
+        bound=d.Bound(
             "that of signed_choquet on a + b·x, plus 8·max|μ|·Σ (|a_i| + |b_i·x_i|)",
             _projection_units,
         ),
         inputs=_projection_inputs,
         habits=[
-            mistake(
+            d.mistake(
                 "shift-before-scale",
                 "it integrates b·(a + x), not a + b·x",
-                instead(lambda x, measure, a, b: projection(x, measure, _products(a, b), b)),
+                d.instead(lambda x, measure, a, b: projection(x, measure, _products(a, b), b)),
             )
         ],
     ),

@@ -5,42 +5,21 @@ from typing import Final
 
 from choquet_ref._core.subsets import MobiusMeasure, subset_of
 from choquet_ref.measures import k_additive_subsets, measure_norm
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.classes import ORDER_EXACTLY_K
 from choquet_ref.oracle.catalogue.ties import predicate
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    SET_FUNCTION,
-    SIGNED_MEASURE,
-    SIZE,
-    TRUTH,
-    WHOLE,
-    Args,
-    Fields,
-    Listed,
-    Values,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    convention,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Decision, Source, Values, inputs
 from choquet_ref.properties import is_regular, is_signed_measure, signed_table
 
-SPARSE: Final[Fields] = {
-    "subsets": Listed(Listed(Whole(index_of="n")), "subsets"),
-    "coefficients": Listed(REAL, "subsets"),
+SPARSE: Final[d.Fields] = {
+    "subsets": d.Listed(d.Listed(d.Whole(index_of="n")), "subsets"),
+    "coefficients": d.Listed(d.REAL, "subsets"),
 }
 
 
 def subset_count(source: Source) -> int:
     """0 unless subsets are stretched. Nine elements have enough of them."""
-    return source.size("subsets", 0, sizes=SLOW_SIZES)
+    return source.size("subsets", 0, sizes=d.SLOW_SIZES)
 
 
 def sparse_inputs(source: Source, n: int) -> Args:
@@ -96,7 +75,7 @@ def _table_inputs(source: Source) -> Args:
 def _subsets_inputs(source: Source) -> Args:
     """A long list comes from a high k, or from many elements."""
     n, k = inputs.size(source), source.integer(1, 4)
-    if many := source.size("length", 0, sizes=SLOW_SIZES):
+    if many := source.size("length", 0, sizes=d.SLOW_SIZES):
         return {"n": many, "k": 2 if many < 100 else 1}
     return {"n": n, "k": 1 + inputs.late(source, n) if source.stretched else k}
 
@@ -106,63 +85,56 @@ def _of_exactly_k(n: int, k: int) -> list[tuple[int, ...]]:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="is_signed_measure",
-        clause="7.1",
+    d.operation_of(
+        is_signed_measure,
         summary="Whether a table is a signed measure.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
         reference=_signed,
         inputs=_maybe_regular,
     ),
-    Operation(
-        name="is_regular",
-        clause="7.2",
+    d.operation_of(
+        is_regular,
         summary="Whether a table is a signed measure whose largest magnitude is 1.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
         reference=_regular,
         inputs=_maybe_regular,
     ),
-    Operation(
+    d.Operation(
         name="sparse_table",
         clause="7.3",
         summary="The table of the measure with these Möbius coefficients on n elements.",
-        arguments={"n": SIZE, **SPARSE},
-        result=SIGNED_MEASURE,
+        arguments={"n": d.SIZE, **SPARSE},
+        result=d.SIGNED_MEASURE,
         reference=lambda **measure: signed_table(MobiusMeasure(**measure)),
-        bound=Bound(
+        bound=d.Bound(
             "(n + k)·Σ|m(S)|, over the k listed subsets",
             lambda n, subsets, coefficients: (n + len(subsets)) * sum(map(abs, coefficients)),
         ),
         inputs=_table_inputs,
         reach={"subsets[]": 10},  # of the elements of the table
     ),
-    Operation(
-        name="k_additive_subsets",
-        clause="7.4",
-        summary="The subsets of 1 to k elements, in the paper's order.",
-        arguments={"n": Whole(1, 1 << 16), "k": Whole(1)},
-        result=Listed(Listed(WHOLE)),
-        reference=k_additive_subsets,
+    d.operation_of(
+        k_additive_subsets,
+        arguments={"n": d.Whole(1, 1 << 16), "k": d.Whole(1)},
+        result=d.Listed(d.Listed(d.WHOLE)),
         inputs=_subsets_inputs,
         reach={"k": 9},  # the result doubles with each step
-        habits=[convention(*ORDER_EXACTLY_K, instead(_of_exactly_k))],
+        habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_of_exactly_k))],
     ),
-    Operation(
-        name="measure_norm",
-        clause="7.8",
+    d.operation_of(
+        measure_norm,
         summary="The Euclidean norm of a signed measure's table.",
-        arguments={"measure": SIGNED_MEASURE},
-        result=REAL,
-        reference=measure_norm,
-        bound=Bound("2^n·‖μ‖", lambda measure: len(measure) * measure_norm(measure)),
+        arguments={"measure": d.SIGNED_MEASURE},
+        result=d.REAL,
+        bound=d.Bound("2^n·‖μ‖", lambda measure: len(measure) * measure_norm(measure)),
         inputs=lambda source: {"measure": squarable_measure(source)},
         habits=[
-            mistake(
+            d.mistake(
                 "root-missing",
                 "it leaves out the square root",
-                instead(lambda measure: sum(value * value for value in measure)),
+                d.instead(lambda measure: sum(value * value for value in measure)),
             )
         ],
     ),

@@ -7,19 +7,10 @@ from typing import Final
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, mask_of
 from choquet_ref.integrals import choquet, fuzzy_levels
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import CHOQUET_LAWS
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Listed, Values
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Operation,
-    convention,
-    instead,
-    mistake,
-    sending,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 
 
 def integral_units(x: Values, measure: Values) -> Fraction:
@@ -29,7 +20,7 @@ def integral_units(x: Values, measure: Values) -> Fraction:
     return (n + 4) * abs(largest) * sum(terms)
 
 
-INTEGRAL_BOUND: Final = Bound("(n + 4)·max|m|·Σ 2·3^(n−i)·|x_(i)|", integral_units)
+INTEGRAL_BOUND: Final = d.Bound("(n + 4)·max|m|·Σ 2·3^(n−i)·|x_(i)|", integral_units)
 
 
 def _inputs(source: Source) -> Args:
@@ -37,21 +28,20 @@ def _inputs(source: Source) -> Args:
     return {"x": inputs.magnitudes(source, n), "measure": inputs.fuzzy_measure(source, n)}
 
 
+def _summed(x: Values, measure: Values, order: list[int], sets: list[int]) -> Fraction:
+    """Σ step · measure, as a program gets it that has the wrong order or the wrong sets."""
+    steps = enumerate(pairwise([Fraction(0), *(x[i] for i in order)]))
+    return sum(((b - a) * measure[mask_of(sets[i:])] for i, (a, b) in steps), Fraction())
+
+
 def _descending(x: Values, measure: Values) -> Fraction:
     order = sorted(range(len(x)), key=lambda i: -x[i])
-    steps = pairwise([Fraction(0), *(x[i] for i in order)])
-    return sum(
-        ((b - a) * measure[mask_of(order[i:])] for i, (a, b) in enumerate(steps)), Fraction()
-    )
+    return _summed(x, measure, order, order)
 
 
 def _lower_sets(x: Values, measure: Values) -> Fraction:
     order = sorted(range(len(x)), key=lambda i: x[i])
-    steps = pairwise([Fraction(0), *(x[i] for i in order)])
-    return sum(
-        ((b - a) * measure[mask_of(order[: len(x) - i])] for i, (a, b) in enumerate(steps)),
-        Fraction(),
-    )
+    return _summed(x, measure, order, order[::-1])
 
 
 def _placed_by_order(x: Values) -> list[Fraction]:
@@ -73,10 +63,10 @@ def _by_size_inputs(source: Source) -> Args:
     return {"x": inputs.magnitudes(source, n), "measure": inputs.measure_by_size(source, n)}
 
 
-LARGEST_SET_FIRST: Final = convention(
+LARGEST_SET_FIRST: Final = d.convention(
     "largest-set-first",
     "a symmetric measure is listed from the largest set down",
-    sending(lambda args: {**args, "measure": args["measure"][::-1]}),
+    d.sending(lambda args: {**args, "measure": args["measure"][::-1]}),
 )
 SORTED_POSITIONS: Final = (
     "sorted-positions",
@@ -89,54 +79,51 @@ _DESCENDING_SORT: Final = (
 )
 
 OPERATIONS: Final = (
-    Operation(
-        name="choquet",
-        clause="2.1",
-        summary="The Choquet integral of x ≥ 0 under a fuzzy measure.",
-        arguments={"x": VECTOR, "measure": FUZZY_MEASURE},
-        result=REAL,
-        reference=choquet,
+    d.operation_of(
+        choquet,
+        arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
+        result=d.REAL,
         bound=INTEGRAL_BOUND,
         inputs=_inputs,
         laws=CHOQUET_LAWS,
         habits=[
             MOBIUS_ARGUMENT,
-            mistake(*_DESCENDING_SORT, instead(_descending)),
-            mistake(
+            d.mistake(*_DESCENDING_SORT, d.instead(_descending)),
+            d.mistake(
                 "lower-sets",
                 "each set holds the smallest values, as after a descending sort of the indices",
-                instead(_lower_sets),
+                d.instead(_lower_sets),
             ),
-            mistake(
+            d.mistake(
                 *SORTED_POSITIONS,
-                instead(lambda x, measure: choquet(sorted(x), measure)),
+                d.instead(lambda x, measure: choquet(sorted(x), measure)),
             ),
-            mistake(
+            d.mistake(
                 "ranks-for-order",
                 "it takes the ranks of x for the sorting permutation, which is their inverse",
-                instead(lambda x, measure: choquet(_placed_by_order(x), measure)),
+                d.instead(lambda x, measure: choquet(_placed_by_order(x), measure)),
             ),
-            mistake(
+            d.mistake(
                 "first-term-missing",
                 "it leaves out the first term, x_(1) · m(N)",
-                instead(lambda x, measure: choquet(x, measure) - min(x)),
+                d.instead(lambda x, measure: choquet(x, measure) - min(x)),
             ),
         ],
     ),
-    Operation(
+    d.Operation(
         name="choquet_by_size",
         clause="2.1",
         summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
-        arguments={"x": VECTOR, "measure": Listed(REAL, "n", leading=1)},
-        result=REAL,
+        arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
+        result=d.REAL,
         reference=lambda x, measure: choquet(x, measure_of_sizes(measure, len(x))),
-        bound=Bound("4(n + 1)·max x", lambda x, measure: 4 * len(measure) * max(x)),
+        bound=d.Bound("4(n + 1)·max x", lambda x, measure: 4 * len(measure) * max(x)),
         inputs=_by_size_inputs,
         habits=[
             LARGEST_SET_FIRST,
-            mistake(
+            d.mistake(
                 *_DESCENDING_SORT,
-                instead(
+                d.instead(
                     lambda x, measure: sum(
                         (b - a) * m
                         for (a, b), m in zip(

@@ -9,6 +9,7 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import same_length
 from choquet_ref._core.subsets import element_count
 from choquet_ref.integrals import levels, mobius_choquet, sipos, sugeno
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
 from choquet_ref.oracle.catalogue.integrals.choquet import (
     LARGEST_SET_FIRST,
@@ -18,29 +19,10 @@ from choquet_ref.oracle.catalogue.integrals.choquet import (
 )
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import any_table, table_size
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    REAL,
-    SIGNED_MEASURE,
-    VECTOR,
-    Args,
-    Listed,
-    Values,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Law,
-    Operation,
-    convention,
-    instead,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 from choquet_ref.properties import mobius
 
-AVERAGING_LAWS: Final = (laws.BOUNDARY, laws.IDEMPOTENT, laws.AVERAGING, laws.TIE_ORDER)
+AVERAGING_LAWS: Final = (laws.boundary, laws.idempotent, laws.averaging, laws.tie_order)
 
 
 def _sugeno_inputs(source: Source) -> Args:
@@ -83,20 +65,20 @@ def _comonotone_maxitive(f: laws.Integral, x: Values, y: Values, measure: Values
     same_length(x=x, y=y)
     z = [sorted(y)[sum(other < value for other in x)] for value in x]
     greater = max(f(x, measure), f(z, measure), key=lambda result: result.value)
-    return [equal(f(list(map(max, x, z)), measure), greater)]
+    return [d.equal(f(list(map(max, x, z)), measure), greater)]
 
 
 def _odd(f: laws.Integral, x: Values, y: Values, measure: Values) -> list[Claim]:
     same_length(x=x, y=y)
     z = [a - b for a, b in zip(x, y, strict=True)]
-    return [equal(f(z, measure) + f([-value for value in z], measure), 0)]
+    return [d.equal(f(z, measure) + f([-value for value in z], measure), 0)]
 
 
-def _of_two_vectors(name: str, statement: str, claims: Callable[..., list[Claim]]) -> Law:
-    return replace(laws.MONOTONE, name=name, statement=statement, claims=claims)
+def _of_two_vectors(name: str, statement: str, claims: Callable[..., list[Claim]]) -> d.Law:
+    return replace(laws.monotone, name=name, statement=statement, claims=claims)
 
 
-def _through_mobius(law: Law) -> Law:
+def _through_mobius(law: d.Law) -> d.Law:
     def claims(f: laws.Integral, **args: Any) -> Any:
         return law.claims(lambda x, measure: f(x, mobius(measure)), **args)
 
@@ -104,19 +86,16 @@ def _through_mobius(law: Law) -> Law:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="sugeno",
-        clause="10.1",
-        summary="The Sugeno integral of x ≥ 0 under a fuzzy measure.",
-        arguments={"x": VECTOR, "measure": FUZZY_MEASURE},
-        result=REAL,
-        reference=sugeno,
+    d.operation_of(
+        sugeno,
+        arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
+        result=d.REAL,
         # Nothing rounds unless the measure is summed from its Möbius coefficients.
-        bound=Bound("(n + 4)·3^n", lambda x, measure: (len(x) + 4) * 3 ** len(x)),
+        bound=d.Bound("(n + 4)·3^n", lambda x, measure: (len(x) + 4) * 3 ** len(x)),
         inputs=_sugeno_inputs,
         laws=[
-            *(*AVERAGING_LAWS, laws.MONOTONE, laws.MONOTONE_IN_MEASURE, laws.INDICATOR),
-            laws.ORDER_STATISTIC,
+            *(*AVERAGING_LAWS, laws.monotone, laws.monotone_in_measure, laws.indicator),
+            laws.order_statistic,
             _of_two_vectors(
                 "comonotone-maxitive",
                 "It commutes with the maximum of vectors that sort alike.",
@@ -125,58 +104,52 @@ OPERATIONS: Final = (
         ],
         habits=[
             MOBIUS_ARGUMENT,
-            mistake(
+            d.mistake(
                 "sugeno-lower-sets",
                 "it pairs each value with the set of those below it, as after a descending sort",
-                instead(_sugeno_descending),
+                d.instead(_sugeno_descending),
             ),
-            mistake(
+            d.mistake(
                 *SORTED_POSITIONS,
-                instead(lambda x, measure: sugeno(sorted(x), measure)),
+                d.instead(lambda x, measure: sugeno(sorted(x), measure)),
             ),
         ],
     ),
-    Operation(
+    d.Operation(
         name="sugeno_by_size",
         clause="10.1",
         summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
-        arguments={"x": VECTOR, "measure": Listed(REAL, "n", leading=1)},
-        result=REAL,
+        arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
+        result=d.REAL,
         reference=lambda x, measure: sugeno(x, measure_of_sizes(measure, len(x))),
         inputs=_by_size_inputs,
         habits=[LARGEST_SET_FIRST],
     ),
-    Operation(
-        name="sipos",
-        clause="10.2",
-        summary="The Šipoš, or symmetric Choquet, integral of real x under a fuzzy measure.",
-        arguments={"x": VECTOR, "measure": FUZZY_MEASURE},
-        result=REAL,
-        reference=sipos,
-        bound=Bound("that of `choquet` for x⁺, plus that for x⁻", _sipos_units),
+    d.operation_of(
+        sipos,
+        arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
+        result=d.REAL,
+        bound=d.Bound("that of `choquet` for x⁺, plus that for x⁻", _sipos_units),
         inputs=_sipos_inputs,
         laws=[
-            *(*AVERAGING_LAWS, laws.MONOTONE, laws.HOMOGENEOUS),
+            *(*AVERAGING_LAWS, laws.monotone, laws.homogeneous),
             _of_two_vectors("odd", "Negating x negates it.", _odd),
         ],
         habits=[
             MOBIUS_ARGUMENT,
-            convention(
+            d.convention(
                 "asymmetric-integral",
                 "negative inputs get the asymmetric integral, not Šipoš's symmetric one",
-                instead(lambda x, measure: mobius_choquet(x, mobius(measure))),
+                d.instead(lambda x, measure: mobius_choquet(x, mobius(measure))),
             ),
         ],
     ),
-    Operation(
-        name="mobius_choquet",
-        clause="10.3",
-        summary="The Choquet integral of real x, from the Möbius coefficients of a measure.",
-        arguments={"x": VECTOR, "coefficients": SIGNED_MEASURE},
-        result=REAL,
-        reference=mobius_choquet,
-        bound=Bound("4(2^n + n)·Σ|a|·max|x|", _mobius_units),
+    d.operation_of(
+        mobius_choquet,
+        arguments={"x": d.VECTOR, "coefficients": d.SIGNED_MEASURE},
+        result=d.REAL,
+        bound=d.Bound("4(2^n + n)·Σ|a|·max|x|", _mobius_units),
         inputs=_mobius_inputs,
-        laws=list(map(_through_mobius, (laws.INDICATOR, laws.COMONOTONE_ADDITIVE, laws.TIE_ORDER))),
+        laws=list(map(_through_mobius, (laws.indicator, laws.comonotone_additive, laws.tie_order))),
     ),
 )

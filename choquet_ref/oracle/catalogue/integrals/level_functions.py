@@ -1,16 +1,18 @@
-"""The functions that take the product's place in an integral, and what rounding does to them."""
+"""Clauses 10.8 to 10.11, and what rounding does to any function in the product's place."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import mask_of
 from choquet_ref.integrals import Level
+from choquet_ref.norms import bpc_fusion, gm_fusion, na2_fusion, na_fusion
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.catalogue.norms.plain import on_unit_square
 from choquet_ref.oracle.catalogue.ties import is_coarse
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Source, inputs
 
 COPULAS: Final = (
     *("product", "minimum", "lukasiewicz", "einstein"),
@@ -34,7 +36,7 @@ def error_scale(x: Sequence[Number], functions: Sequence[str]) -> Number:
 def edge_values(source: Source, upper: Sequence[float]) -> list[float]:
     """Ascending positive values on the boundary that `source.edge` names, given each m(A_(i)).
 
-    The boundaries are: a gap equal to its measure m; a gap of 1 − m; values so high that a cap
+    The boundaries are: a step equal to its measure m; a step of 1 − m; values so high that a cap
     binds; and two values that differ by less than ε.
     """
     n = len(upper)
@@ -47,9 +49,9 @@ def edge_values(source: Source, upper: Sequence[float]) -> list[float]:
     if not inner:
         return [1.0] * n
     i = source.choice(inner)
-    gap = upper[i] if source.edge == 1 else 1 - upper[i]
-    low = (1 - gap) / source.choice([1, 2])
-    return [low] * i + [low + gap] * (n - i)
+    step = upper[i] if source.edge == 1 else 1 - upper[i]
+    low = (1 - step) / source.choice([1, 2])
+    return [low] * i + [low + step] * (n - i)
 
 
 def table_on_edge(source: Source) -> dict[str, list[float]]:
@@ -62,18 +64,60 @@ def table_on_edge(source: Source) -> dict[str, list[float]]:
 
 
 def roundoff_to_jump(function: str, found: Sequence[Level], measure_units: Number = 0) -> Number:
-    """The roundoff that could carry some gap and its measure across a jump of the function."""
+    """The roundoff that could carry some step and its measure across a jump of the function."""
 
     def roundoff(level: Level) -> Number:
-        gap, m = level.value - level.previous, level.measure
-        if not gap or not m or (not measure_units and is_coarse(level[:3])):
+        step, m = level.value - level.previous, level.measure
+        if not step or not m or (not measure_units and is_coarse(level[:3])):
             return math.inf
         distances = {
-            "drastic": 1 - gap,
-            "nilpotent_minimum": magnitude(gap + m - 1),
-            "na": magnitude(gap - m) / max(gap, m),
-            "na2": magnitude(gap - m) / max(gap, m),
+            "drastic": 1 - step,
+            "nilpotent_minimum": magnitude(step + m - 1),
+            "na": magnitude(step - m) / max(step, m),
+            "na2": magnitude(step - m) / max(step, m),
         }
         return distances.get(function, math.inf) / (4 + measure_units)
 
     return min(map(roundoff, found), default=math.inf)
+
+
+_BOUNDARY: Final = d.Law(
+    "boundary",
+    "F(0, y) = 0 and F(1, 1) = 1, as an integral needs.",
+    {"y": d.REAL},
+    lambda source: {"y": inputs.degree(source)},
+    lambda f, y: [d.equal(f(0, y), 0), d.equal(f(1, 1), 1)],
+)
+
+
+def _fusion(function: Callable[[Number, Number], Number], **rest: Any) -> d.Operation:
+    return on_unit_square(function, laws=[_BOUNDARY], **rest)
+
+
+def _swapped(function: Callable[[Number, Number], Number]) -> d.Habit:
+    description = "it takes the measure first and the value second"
+    return d.mistake("arguments-swapped", description, d.instead(lambda x, y: function(y, x)))
+
+
+def _strict(function: Callable[[Number, Number], Number]) -> d.Habit:
+    return d.mistake(
+        "strict-comparison",
+        "it tests x < y where the formula has x ≤ y, so that F(1, 1) is 1/2",
+        d.instead(lambda x, y: x / 2 if x == y else function(x, y)),
+    )
+
+
+def _root_units(x: Number, y: Number) -> Number:
+    """Wide enough for exp((ln x + ln y) / 2)."""
+    root = math.sqrt(x) * math.sqrt(y)
+    return 4 * (1 - math.log(root)) * root if root else 0
+
+
+OPERATIONS: Final = (
+    _fusion(na_fusion, habits=[_swapped(na_fusion), _strict(na_fusion)]),
+    _fusion(na2_fusion, habits=[_swapped(na2_fusion), _strict(na2_fusion)]),
+    _fusion(gm_fusion, bound=d.Bound("4(1 − ln F)·F", _root_units)),
+    _fusion(
+        bpc_fusion, bound=d.Bound("2F", lambda x, y: 2 * x * y * y), habits=[_swapped(bpc_fusion)]
+    ),
+)

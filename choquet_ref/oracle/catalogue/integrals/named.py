@@ -9,7 +9,8 @@ from choquet_ref._core.arithmetic import ROUNDING, Number, magnitude
 from choquet_ref._core.subsets import Measure
 from choquet_ref.frm import RULE_METHODS, Integral, method_aggregation, soundness_degree
 from choquet_ref.integrals import Level, levels
-from choquet_ref.oracle.catalogue.integrals.forms import FORMS, in_form
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.catalogue.integrals.generalised import FORMS, in_form
 from choquet_ref.oracle.catalogue.integrals.level_functions import (
     SCALE_TEXT,
     TERM_UNITS,
@@ -26,28 +27,18 @@ from choquet_ref.oracle.catalogue.rules.aggregation import (
     with_silent_rules,
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, REAL, VECTOR, Args, Name, Values
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    convention,
-    never_large,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Decision, Source, Values, inputs
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import named_integral, reasoning_integral
 
-_INTEGRAL: Final = Name(
+_INTEGRAL: Final = d.Name(
     (
         *("choquet", "sugeno", "ct:minimum", "ct:lukasiewicz", "ct:hamacher:0"),
         *("cc:minimum", "cc:hamacher:0", "cf:na", "cf:na2", "cf:gm"),
         *("cf1f2:gm,bpc", "cf1f2:minimum,product"),
     )
 )
-_METHOD: Final = Name(tuple(method for method in RULE_METHODS if named_method(method).measure))
+_METHOD: Final = d.Name(tuple(method for method in RULE_METHODS if named_method(method).measure))
 
 
 def _families(integral: str) -> list[str]:
@@ -134,9 +125,9 @@ def _score_on_edge(source: Source) -> Args:
 def _score_inputs(source: Source) -> Args:
     if source.edge:
         return _score_on_edge(source)
-    n = inputs.length(source, usual_most=20, sizes=SLOW_SIZES)
+    n = inputs.length(source, usual_most=20, sizes=d.SLOW_SIZES)
     # The longest list has only one case, which must bring as many weights.
-    method = source.choice(("wmean", "owa") if n == max(SLOW_SIZES) else _METHOD.choices)
+    method = source.choice(("wmean", "owa") if n == max(d.SLOW_SIZES) else _METHOD.choices)
     associations = with_silent_rules(source, inputs.degrees(source, n), 4)
     is_weighted = method in ("wmean", "owa")
     return {
@@ -149,42 +140,42 @@ def _score_inputs(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="named_integral",
+    d.operation_of(
+        named_integral,
         clause="10.12",
         summary="The integral that a model file names, of x in [0, 1].",
-        arguments={"x": VECTOR, "measure": FUZZY_MEASURE, "integral": _INTEGRAL},
-        result=REAL,
+        arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE, "integral": _INTEGRAL},
+        result=d.REAL,
         reference=_named,
-        bound=Bound(
+        bound=d.Bound(
             f"{TERM_UNITS}n·s, with {SCALE_TEXT}",
             lambda x, measure, integral: TERM_UNITS * len(x) * error_scale(x, _families(integral)),
         ),
-        inputs=never_large(_named_inputs),
+        inputs=d.never_large(_named_inputs),
         habits=[MOBIUS_ARGUMENT, *FORMS],
     ),
-    Operation(
+    d.Operation(
         name="integral_score",
         clause="10.13",
         summary="The score of one class, as `soundness_degree`, under a named integral. "
         "Only card_ga reads q, and only wmean and owa read weights.",
         arguments={
-            "associations": VECTOR,
+            "associations": d.VECTOR,
             "method": _METHOD,
-            "q": REAL,
+            "q": d.REAL,
             "weights": WEIGHT_LIST,
             "integral": _INTEGRAL,
         },
         defaults={"q": 1, "weights": []},
-        result=REAL,
+        result=d.REAL,
         reference=_score,
-        bound=Bound(f"{TERM_UNITS}n(1 + q)·s, with {SCALE_TEXT}", _score_units),
+        bound=d.Bound(f"{TERM_UNITS}n(1 + q)·s, with {SCALE_TEXT}", _score_units),
         inputs=_score_inputs,
         habits=[
-            convention(
+            d.convention(
                 "exact-gaps",
                 "association degrees that differ only by rounding are not taken as equal",
-                setting(by_name=named_integral),
+                d.setting(by_name=named_integral),
             ),
             *FORMS,
         ],

@@ -6,33 +6,14 @@ from typing import Final
 
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import element_count, mask_of
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import (
     table_law,
     table_size,
     to_scale,
 )
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, is_coarse
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import equal
-from choquet_ref.oracle.declaring.kinds import (
-    SET_FUNCTION,
-    TRUTH,
-    WHOLE,
-    Args,
-    Json,
-    Values,
-    Whole,
-    as_doubles,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Decision,
-    Operation,
-    convention,
-    instead,
-    mistake,
-    never_large,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Decision, Json, Source, Values, inputs
 from choquet_ref.properties import (
     additivity_order,
     dual_measure,
@@ -52,10 +33,10 @@ ORDER_EXACTLY_K: Final = (
 
 def _vanishing_above(measure: Values) -> list[Decision]:
     """For each k from 0 to n, whether the larger sets have no coefficient."""
-    n, order = element_count(len(measure)), additivity_order(as_doubles(measure))
+    n, order = element_count(len(measure)), additivity_order(d.as_doubles(measure))
     peaks: list[Number] = [0] * (n + 2)
     # Doubles on a coarse grid add without rounding, and far sooner than Fractions.
-    for a, value in enumerate(mobius(as_doubles(measure) if is_coarse(measure) else measure)):
+    for a, value in enumerate(mobius(d.as_doubles(measure) if is_coarse(measure) else measure)):
         peaks[a.bit_count()] = max(peaks[a.bit_count()], magnitude(value))
     return [to_scale(order <= k, max(peaks[k + 1 :]), measure, len(measure)) for k in range(n + 1)]
 
@@ -72,13 +53,13 @@ def _order(measure: Values) -> Decision:
         (k, max(roundoff_for(above[k + 1], True), roundoff_for(above[k], False)))
         for k in range(len(above) - 1)
     ]
-    return Decision(additivity_order(as_doubles(measure)), rivals)
+    return Decision(additivity_order(d.as_doubles(measure)), rivals)
 
 
 def _k_additive(measure: Values, k: int) -> Decision:
     decisions = _vanishing_above(measure)
     rivals = decisions[k].rivals if k < len(decisions) else ()
-    return Decision(is_k_additive(as_doubles(measure), k), rivals)
+    return Decision(is_k_additive(d.as_doubles(measure), k), rivals)
 
 
 def _exactly_k(measure: Values, k: int) -> Decision:
@@ -135,78 +116,73 @@ def _near_submodular(source: Source) -> list[Number]:
     return _spoilt(source, list(map(concave, additive)))
 
 
-def _modularity(
-    name: str, clause: str, holds: Callable[..., bool], sign: int, mirror: Callable[..., Json]
-) -> Operation:
+def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Json]) -> d.Operation:
     """`sign` is 1 for submodularity, and `mirror` takes its cases to those of this property."""
 
     def judged(measure: Values) -> Decision:
-        m = as_doubles(measure)
-        gaps = (sign * math.fsum([m[a | b], m[a & b], -m[a], -m[b]]) for a, b in neighbours(len(m)))
-        return to_scale(holds(m), max(gaps, default=0), measure)
+        m = d.as_doubles(measure)
+        differences = (
+            sign * math.fsum([m[a | b], m[a & b], -m[a], -m[b]]) for a, b in neighbours(len(m))
+        )
+        return to_scale(holds(m), max(differences, default=0), measure)
 
     def on_disjoint_sets(measure: Values) -> bool:
-        m, masks = as_doubles(measure), range(1, len(measure))
+        m, masks = d.as_doubles(measure), range(1, len(measure))
         pairs = ((a, b) for a in masks for b in masks[a:] if not a & b)
         return all(sign * (m[a | b] + m[0] - m[a] - m[b]) <= 1e-9 for a, b in pairs)
 
     relation = "≤" if sign > 0 else "≥"
-    return Operation(
-        name=name,
-        clause=clause,
+    return d.operation_of(
+        holds,
         summary=f"Whether m(A ∪ B) + m(A ∩ B) {relation} m(A) + m(B) for all A and B.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
         reference=judged,
         inputs=lambda source: {"measure": mirror(_near_submodular(source))},
         laws=[
             table_law(
                 "complements",
                 "Taking the complement of every set does not change it.",
-                lambda f, measure: [equal(f(measure[::-1]), f(measure))],
+                lambda f, measure: [d.equal(f(measure[::-1]), f(measure))],
             )
         ],
         habits=[
             LOOSE_TOLERANCE,
-            mistake(
+            d.mistake(
                 "disjoint-sets-only",
                 "it tries only disjoint sets, which tests sub- or superadditivity",
-                instead(on_disjoint_sets),
+                d.instead(on_disjoint_sets),
             ),
-            mistake(
+            d.mistake(
                 "opposite-inequality",
                 "it takes submodular for supermodular, or the reverse",
-                instead(lambda measure: judged([-value for value in measure])),
+                d.instead(lambda measure: judged([-value for value in measure])),
             ),
         ],
     )
 
 
 def _dual(measure: Sequence[Number]) -> Json:
-    return as_doubles(dual_measure(measure))
+    return d.as_doubles(dual_measure(measure))
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="additivity_order",
-        clause="9.6",
-        summary="The size of the largest set whose Möbius coefficient is not 0.",
-        arguments={"measure": SET_FUNCTION},
-        result=WHOLE,
+    d.operation_of(
+        additivity_order,
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.WHOLE,
         reference=_order,
         inputs=_order_inputs,
     ),
-    Operation(
-        name="is_k_additive",
-        clause="9.6",
-        summary="Whether that order is at most k.",
-        arguments={"measure": SET_FUNCTION, "k": Whole(1)},
-        result=TRUTH,
+    d.operation_of(
+        is_k_additive,
+        arguments={"measure": d.SET_FUNCTION, "k": d.Whole(1)},
+        result=d.TRUTH,
         reference=_k_additive,
-        inputs=never_large(_k_inputs),
+        inputs=d.never_large(_k_inputs),
         reach={"k": 7},  # below the n of the table
-        habits=[convention(*ORDER_EXACTLY_K, instead(_exactly_k))],
+        habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_exactly_k))],
     ),
-    _modularity("is_submodular", "9.7", is_submodular, 1, list),
-    _modularity("is_supermodular", "9.8", is_supermodular, -1, _dual),
+    _modularity(is_submodular, 1, list),
+    _modularity(is_supermodular, -1, _dual),
 )

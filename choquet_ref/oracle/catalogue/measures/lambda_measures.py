@@ -11,25 +11,9 @@ from choquet_ref._core.arithmetic import Number, irrational, magnitude
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import SetFunction
 from choquet_ref.measures import lambda_measure, sugeno_lambda
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import monotone_claims, table_size
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import (
-    FUZZY_MEASURE,
-    MAX_ELEMENTS,
-    REAL,
-    VECTOR,
-    Args,
-    Values,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Law,
-    Operation,
-    convention,
-    never_large,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 
 _HALF_THE_DIGITS: Final = 2**27
 """Beside the root 0 that the equation always has, another is found only to about √u."""
@@ -63,7 +47,7 @@ def _table_units(densities: Values) -> Number:
 
 
 def _table(densities: Values) -> SetFunction:
-    whole("the number of densities", len(densities), 1, MAX_ELEMENTS)
+    whole("the number of densities", len(densities), 1, d.MAX_ELEMENTS)
     return lambda_measure(densities)
 
 
@@ -90,31 +74,32 @@ def _inputs(source: Source) -> Args:
 
 def _root_inputs(source: Source) -> Args:
     """The root needs no table, so there may be many densities. Their sum stays near 1."""
-    if n := source.size("length", 0, sizes=SLOW_SIZES):
+    if n := source.size("length", 0, sizes=d.SLOW_SIZES):
         factor = source.choice([0.5, 4]) / 2 ** (n.bit_length() - 1)
         return {"densities": [factor * source.integer(16, 255) / 256 for _ in range(n)]}
     return _inputs(source)
 
 
-def _law(name: str, statement: str, claims: Callable[..., list[Claim]]) -> Law:
-    return Law(name, statement, {"densities": VECTOR}, never_large(_inputs), claims)
+_law: Final = d.law_with({"densities": d.VECTOR}, d.never_large(_inputs))
 
 
 def _sign(f: Callable[..., Any], densities: Values) -> list[Claim]:
+    """λ ≥ −1, and it has the sign of 1 − Σ g_i."""
     root = f(densities)
-    return [at_most(-1, root), at_most(root, 0) if sum(densities) > 1 else at_most(0, root)]
+    return [d.at_most(-1, root), d.at_most(root, 0) if sum(densities) > 1 else d.at_most(0, root)]
 
 
 def _extends(f: Callable[..., Any], densities: Values) -> list[Claim]:
+    """It is a fuzzy measure with the given densities."""
     m = f(densities)
     return [
-        *(equal(m[0], 0), equal(m[-1], 1)),
-        *(equal(m[1 << i], g_i) for i, g_i in enumerate(densities)),
+        *(d.equal(m[0], 0), d.equal(m[-1], 1)),
+        *(d.equal(m[1 << i], g_i) for i, g_i in enumerate(densities)),
         *monotone_claims(m),
     ]
 
 
-def _loosened(operation: Operation) -> Operation:
+def _loosened(operation: d.Operation) -> d.Operation:
     exact = operation.bound
     assert exact
 
@@ -122,40 +107,37 @@ def _loosened(operation: Operation) -> Operation:
         scale = len(densities) ** 2 + magnitude(_root(densities))
         return Fraction(exact.units(densities=densities)) + _HALF_THE_DIGITS * scale
 
-    return replace(operation, bound=Bound(exact.formula, units))
+    return replace(operation, bound=d.Bound(exact.formula, units))
 
 
-_SOLVER_TOLERANCE: Final = convention(
+_SOLVER_TOLERANCE: Final = d.convention(
     "solver-tolerance", "its search for λ stops at about 8 digits", _loosened
 )
 
 OPERATIONS: Final = (
-    Operation(
-        name="sugeno_lambda",
-        clause="9.15",
+    d.operation_of(
+        sugeno_lambda,
         summary="The λ with which the measures of the single elements extend to m(N) = 1.",
-        arguments={"densities": VECTOR},
-        result=REAL,
+        arguments={"densities": d.VECTOR},
+        result=d.REAL,
         reference=lambda densities: _root(densities),
-        bound=Bound(
+        bound=d.Bound(
             "16n(1 + |λ|) / max(|P′(λ) − 1|, e / 2^27), or 16n / e at λ = 0, "
             "with P(λ) = Π(1 + λg_i) and e = Σ g_i·g_j over i < j",
             _root_units,
         ),
         inputs=_root_inputs,
-        laws=[_law("sign", "λ ≥ −1, and it has the sign of 1 − Σ g_i.", _sign)],
+        laws=[_law(_sign)],
         habits=[_SOLVER_TOLERANCE],
     ),
-    Operation(
-        name="lambda_measure",
-        clause="9.16",
-        summary="The table of that measure.",
-        arguments={"densities": VECTOR},
-        result=FUZZY_MEASURE,
+    d.operation_of(
+        lambda_measure,
+        arguments={"densities": d.VECTOR},
+        result=d.FUZZY_MEASURE,
         reference=_table,
-        bound=Bound("64n(1 + min(1/|λ|, 2^27)), or 64n at λ = 0", _table_units),
-        inputs=never_large(_inputs),
-        laws=[_law("extends", "It is a fuzzy measure with the given densities.", _extends)],
+        bound=d.Bound("64n(1 + min(1/|λ|, 2^27)), or 64n at λ = 0", _table_units),
+        inputs=d.never_large(_inputs),
+        laws=[_law(_extends)],
         habits=[_SOLVER_TOLERANCE],
     ),
 )

@@ -8,12 +8,11 @@ from typing import Final
 from choquet_ref import measures
 from choquet_ref._core.checks import require, whole
 from choquet_ref._core.subsets import element_count, mask_of
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import largest, to_scale
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, predicate
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import REAL, SET_FUNCTION, TRUTH, Args, Listed, Whole
-from choquet_ref.oracle.declaring.operation import Decision, Inputs, Operation
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Decision, Source, inputs
+from choquet_ref.properties import is_additive, is_fuzzy_measure, is_symmetric
 
 
 def _value(measure: Sequence[Fraction], subset: Sequence[int]) -> Fraction:
@@ -29,11 +28,11 @@ def _value_inputs(source: Source) -> Args:
 
 
 def _judged(
-    holds: Callable[[Sequence[float]], bool], gaps: Callable[[Sequence[float]], list[float]]
+    holds: Callable[[Sequence[float]], bool], differences: Callable[[Sequence[float]], list[float]]
 ) -> Callable[[Sequence[Fraction]], Decision]:
     def reference(measure: Sequence[Fraction]) -> Decision:
         m = list(map(float, measure))
-        return to_scale(holds(m), max(gaps(m)), measure)
+        return to_scale(holds(m), max(differences(m)), measure)
 
     return reference
 
@@ -41,19 +40,23 @@ def _judged(
 def _is_fuzzy(measure: Sequence[Fraction]) -> Decision:
     m = list(map(float, measure))
     bits = [1 << i for i in range(element_count(len(m)))]
-    gaps = [abs(m[0]), abs(m[-1] - 1), *(m[a] - m[a | b] for a in range(len(m)) for b in bits)]
-    return predicate(measures.is_fuzzy_measure(m), max(gaps), largest(measure))
+    differences = [
+        abs(m[0]),
+        abs(m[-1] - 1),
+        *(m[a] - m[a | b] for a in range(len(m)) for b in bits),
+    ]
+    return predicate(measures.is_fuzzy_measure(m), max(differences), largest(measure))
 
 
-def _additivity_gaps(m: Sequence[float]) -> list[float]:
+def _additivity_differences(m: Sequence[float]) -> list[float]:
     return [abs(math.fsum([m[a], -m[a & -a], -m[a & a - 1]])) for a in range(len(m))]
 
 
-def _symmetry_gaps(m: Sequence[float]) -> list[float]:
+def _symmetry_differences(m: Sequence[float]) -> list[float]:
     return [abs(m[a] - m[(1 << a.bit_count()) - 1]) for a in range(len(m))]
 
 
-def _nearly(table: Callable[[Source, int], list[float]]) -> Inputs:
+def _nearly(table: Callable[[Source, int], list[float]]) -> d.Inputs:
     """Tables that have a property, half of them spoilt in one entry."""
 
     def draw(source: Source) -> Args:
@@ -83,43 +86,40 @@ def _nearly_fuzzy(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
+    d.Operation(
         name="measure_value",
         clause="1.1",
         summary="The entry of a table that belongs to a subset, given as a list of elements.",
-        arguments={"measure": SET_FUNCTION, "subset": Listed(Whole(index_of="n"), "members")},
-        result=REAL,
+        arguments={"measure": d.SET_FUNCTION, "subset": d.Listed(d.Whole(index_of="n"), "members")},
+        result=d.REAL,
         reference=_value,
         inputs=_value_inputs,
         reach={"subset": 9},  # of the elements of the table
     ),
-    Operation(
-        name="is_fuzzy_measure",
-        clause="1.2",
+    d.operation_of(
+        is_fuzzy_measure,
         summary="Whether a table is 0 on the empty set, 1 on the whole set, and monotone.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
         reference=_is_fuzzy,
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly_fuzzy,
     ),
-    Operation(
-        name="is_additive",
-        clause="1.3",
+    d.operation_of(
+        is_additive,
         summary="Whether the measures of disjoint sets add.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
-        reference=_judged(measures.is_additive, _additivity_gaps),
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
+        reference=_judged(measures.is_additive, _additivity_differences),
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.additive_table(inputs.grid_weights(source, n))),
     ),
-    Operation(
-        name="is_symmetric",
-        clause="1.4",
+    d.operation_of(
+        is_symmetric,
         summary="Whether sets of one size have one measure.",
-        arguments={"measure": SET_FUNCTION},
-        result=TRUTH,
-        reference=_judged(measures.is_symmetric, _symmetry_gaps),
+        arguments={"measure": d.SET_FUNCTION},
+        result=d.TRUTH,
+        reference=_judged(measures.is_symmetric, _symmetry_differences),
         habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.symmetric_table(inputs.measure_by_size(source, n))),
     ),

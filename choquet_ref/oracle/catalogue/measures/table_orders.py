@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.subsets import element_count, subset_of
-from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, SubsetTable, encoded
-from choquet_ref.oracle.declaring.operation import Bound, Operation, convention, sending
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.declaring import Args, Json
 
 _Order: TypeAlias = Callable[[int], Sequence[int]]
 """For n elements, the bit mask of the subset at each place of the table."""
@@ -21,34 +21,34 @@ def _reversed_bits(n: int) -> list[int]:
     return [int(f"{a:0{n}b}"[::-1], 2) for a in range(1 << n)]
 
 
-def _reordered(kind: Kind, value: Json, order: _Order) -> Json:
+def _reordered(kind: d.Kind, value: Json, order: _Order) -> Json:
     """`value` with each of its tables in another order. It may be an error bound of that shape."""
-    if isinstance(kind, SubsetTable) and isinstance(value, list | tuple):
+    if isinstance(kind, d.SubsetTable) and isinstance(value, list | tuple):
         return [value[a] for a in order(element_count(len(value)))]
-    if isinstance(kind, Record) and isinstance(value, dict):
+    if isinstance(kind, d.Record) and isinstance(value, dict):
         return {key: _reordered(kind.fields[key], item, order) for key, item in value.items()}
     return value
 
 
-def _has_table(kind: Kind) -> bool:
-    fields = kind.fields.values() if isinstance(kind, Record) else ()
-    return isinstance(kind, SubsetTable) or any(map(_has_table, fields))
+def _has_table(kind: d.Kind) -> bool:
+    fields = kind.fields.values() if isinstance(kind, d.Record) else ()
+    return isinstance(kind, d.SubsetTable) or any(map(_has_table, fields))
 
 
-def _listing(order: _Order) -> Callable[[Operation], Operation]:
-    def change(op: Operation) -> Operation:
+def _listing(order: _Order) -> Callable[[d.Operation], d.Operation]:
+    def change(op: d.Operation) -> d.Operation:
         def send(args: Args) -> Json:
-            return _reordered(Record(op.arguments), dict(op.send(args)), order)
+            return _reordered(d.Record(op.arguments), dict(op.send(args)), order)
 
         def reference(**args: Any) -> Json:
-            return _reordered(op.result, encoded(op.result, op.reference(**args)), order)
+            return _reordered(op.result, d.encoded(op.result, op.reference(**args)), order)
 
         def units(**args: Any) -> Json:
             return _reordered(op.result, op.bound.units(**args), order) if op.bound else 0
 
         if not _has_table(op.result):
             return replace(op, send=send)
-        return replace(op, send=send, reference=reference, bound=Bound("", units), laws=())
+        return replace(op, send=send, reference=reference, bound=d.Bound("", units), laws=())
 
     return change
 
@@ -60,18 +60,18 @@ def _as_mobius(args: Args) -> Args:
     return {**args, "measure": table}
 
 
-MOBIUS_ARGUMENT: Final = convention(
+MOBIUS_ARGUMENT: Final = d.convention(
     "mobius-argument",
     "a measure is given by its Möbius coefficients, not by its values",
-    sending(_as_mobius),
+    d.sending(_as_mobius),
 )
 _ORDERS: Final = (
-    convention(
+    d.convention(
         "subsets-by-size",
         "the subset order of a table is by size and then lexical, not by bit mask",
         _listing(_by_size),
     ),
-    convention(
+    d.convention(
         "reversed-bits",
         "in the subset order of a table, the highest bit stands for element 0",
         _listing(_reversed_bits),
@@ -79,7 +79,7 @@ _ORDERS: Final = (
 )
 
 
-def with_table_orders(operation: Operation) -> Operation:
-    if _has_table(operation.result) or _has_table(Record(operation.arguments)):
+def with_table_orders(operation: d.Operation) -> d.Operation:
+    if _has_table(operation.result) or _has_table(d.Record(operation.arguments)):
         return replace(operation, habits=(*_ORDERS, *operation.habits))
     return operation

@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.subsets import covering_pairs, element_count
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import predicate
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most
-from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE, Args, Kind, Values
-from choquet_ref.oracle.declaring.operation import Decision, Law
-from choquet_ref.oracle.declaring.source import TABLE_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
 
 
 def table_size(source: Source, least: int = 1) -> int:
@@ -17,7 +14,7 @@ def table_size(source: Source, least: int = 1) -> int:
     if source.large and source.one_in(2):
         return 11
     small = 5 if source.one_in(8) else source.integer(least, 4)
-    return source.size("elements", small, sizes=TABLE_SIZES)
+    return source.size("elements", small, sizes=d.TABLE_SIZES)
 
 
 def any_table(source: Source) -> list[float]:
@@ -45,22 +42,22 @@ def cancellation_units(measure: Values) -> float:
     return 4 * (n + 4) * 3.0**n * largest(measure)
 
 
-def monotone_claims(m: Sequence[Approximate]) -> list[Claim]:
+def monotone_claims(m: Sequence[d.Approximate]) -> list[Claim]:
     """Wherever a table falls, that it does so by no more than rounding."""
-    return [at_most(m[a], m[b]) for a, b in covering_pairs(len(m)) if m[a].value > m[b].value]
+    return [d.at_most(m[a], m[b]) for a, b in covering_pairs(len(m)) if m[a].value > m[b].value]
 
 
 def table_law(
     name: str,
     statement: str,
     claims: Callable[..., list[Claim]],
-    kind: Kind = FUZZY_MEASURE,
+    kind: d.Kind = d.FUZZY_MEASURE,
     least: int = 1,
-) -> Law:
+) -> d.Law:
     """A law of `f` and `measure`, on tables whose sums and differences are exact."""
 
     def draw(source: Source) -> Args:
-        table = inputs.grid_measure if kind == FUZZY_MEASURE else inputs.grid_signed_measure
+        table = inputs.grid_measure if kind == d.FUZZY_MEASURE else inputs.grid_signed_measure
         return {"measure": table(source, source.integer(least, 4))}
 
-    return Law(name, statement, {"measure": kind}, draw, claims)
+    return d.Law(name, statement, {"measure": kind}, draw, claims)

@@ -12,15 +12,9 @@ from typing import Final
 
 from choquet_ref import norms
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.oracle.catalogue.norms.common import norm_inputs, norm_laws
-from choquet_ref.oracle.catalogue.norms.plain import dual_operator
-from choquet_ref.oracle.declaring.kinds import REAL, Args
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Operation,
-    mistake,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.catalogue.norms.plain import dual_operator, norm_inputs, norm_laws
+from choquet_ref.oracle.declaring import Args, Source
 
 _MOST_MAGNIFIED: Final = 1000
 _DECADES: Final = 15  # of x and y: at an ordinary p, their powers stay within a double
@@ -50,17 +44,17 @@ def _root_units(distance: Number, p: Number) -> Number:
     return 32 * (1 + min(1 / p, _MOST_MAGNIFIED)) * steepness
 
 
-def _excusing_extremes(operation: Operation) -> Operation:
+def _excusing_extremes(operation: d.Operation) -> d.Operation:
     bound = operation.bound
     assert bound
 
     def units(x: Fraction, y: Fraction, p: Number) -> Number:
         return 2**64 if _is_extreme(p) else Fraction(bound.units(x=x, y=y, p=p))
 
-    return replace(operation, bound=Bound(bound.formula, units))
+    return replace(operation, bound=d.Bound(bound.formula, units))
 
 
-_TEXTBOOK_FORMULA: Final = mistake(
+_TEXTBOOK_FORMULA: Final = d.mistake(
     "textbook-formula",
     "it is wrong only at extreme parameters, where the textbook formula cancels, overflows or "
     "underflows; chapter 11 has safe forms",
@@ -70,29 +64,24 @@ _TEXTBOOK_FORMULA: Final = mistake(
 
 def _family(
     function: Callable[..., Number],
-    clause: str,
-    summary: str,
-    bound: Bound,
+    bound: d.Bound,
     usual: Sequence[float],
-    extreme: dict[str, float],
-) -> Operation:
+    extreme: Sequence[float],
+) -> d.Operation:
     neutral = int(function.__name__.endswith("_tnorm"))
 
     def parameter(source: Source) -> float:
         if source.one_in(4):
-            return source.choice([*extreme.values(), 10.0 ** source.integer(-20, 20)])
+            return source.choice([*extreme, 10.0 ** source.integer(-20, 20)])
         return source.choice(usual) if source.one_in(2) else source.integer(2, 50) / 10
 
     def draw(source: Source) -> Args:
         return {**norm_inputs(replace(source, decades=_DECADES)), "p": parameter(source)}
 
-    return Operation(
-        name=function.__name__,
-        clause=clause,
-        summary=summary,
-        arguments={"x": REAL, "y": REAL, "p": REAL},
-        result=REAL,
-        reference=function,
+    return d.operation_of(
+        function,
+        arguments={"x": d.REAL, "y": d.REAL, "p": d.REAL},
+        result=d.REAL,
         bound=bound,
         inputs=draw,
         laws=norm_laws(neutral, {"p": lambda source: source.choice(usual)}),
@@ -100,70 +89,36 @@ def _family(
     )
 
 
-_HAMACHER: Final = (0, 0.5, 1, 2), {"huge": 1e20}
-_FRANK: Final = (
-    (9, 0.5, 1, 2),
-    {"tiny": 1e-20, "near-one": 1 + 2**-40, "beside-one": 1.0005, "huge": 1e300},
-)
-_POWERS: Final = (2, 0.5, 1, 3), {"tiny": 1e-4, "large": 1000, "huge": 1e20}
+# Each family's usual parameters, and its extreme ones.
+_HAMACHER: Final = (0, 0.5, 1, 2), (1e20,)
+_FRANK: Final = (9, 0.5, 1, 2), (1e-20, 1 + 2**-40, 1.0005, 1e300)
+_POWERS: Final = (2, 0.5, 1, 3), (1e-4, 1000, 1e20)
 
-_FRANK_BOUND: Final = Bound("32(1 + min(1 / (min(1, p)·|ln p|), 1000))", _frank_units)
+_FRANK_BOUND: Final = d.Bound("32(1 + min(1 / (min(1, p)·|ln p|), 1000))", _frank_units)
 _ROOT_FORMULA: Final = "32(1 + min(1/p, 1000))·d^min(0, p − 1), with d = {}, or 1 if that is 0"
-_ROOT_TNORM_BOUND: Final = Bound(
+_ROOT_TNORM_BOUND: Final = d.Bound(
     _ROOT_FORMULA.format("1 − max(x, y)"), lambda x, y, p: _root_units(1 - max(x, y), p)
 )
-_ROOT_TCONORM_BOUND: Final = Bound(
+_ROOT_TCONORM_BOUND: Final = d.Bound(
     _ROOT_FORMULA.format("min(x, y)"), lambda x, y, p: _root_units(min(x, y), p)
 )
 
 OPERATIONS: Final = (
     _family(
-        norms.hamacher_tnorm,
-        "11.5",
-        "x·y / (p + (1 − p)(x + y − x·y)), for p ≥ 0.",
-        Bound("16(1 + min(p, 1000))·T", _hamacher_tnorm_units),
-        *_HAMACHER,
+        norms.hamacher_tnorm, d.Bound("16(1 + min(p, 1000))·T", _hamacher_tnorm_units), *_HAMACHER
     ),
-    _family(
-        norms.frank_tnorm,
-        "11.6",
-        "log_p(1 + (p^x − 1)(p^y − 1) / (p − 1)), for p > 0.",
-        _FRANK_BOUND,
-        *_FRANK,
-    ),
-    _family(
-        norms.yager_tnorm,
-        "11.7",
-        "max(0, 1 − ((1 − x)^p + (1 − y)^p)^(1/p)), for p > 0.",
-        _ROOT_TNORM_BOUND,
-        *_POWERS,
-    ),
-    _family(
-        norms.dombi_tnorm,
-        "11.8",
-        "1 / (1 + ((1/x − 1)^p + (1/y − 1)^p)^(1/p)), for p > 0.",
-        _ROOT_TNORM_BOUND,
-        *_POWERS,
-    ),
+    _family(norms.frank_tnorm, _FRANK_BOUND, *_FRANK),
+    _family(norms.yager_tnorm, _ROOT_TNORM_BOUND, *_POWERS),
+    _family(norms.dombi_tnorm, _ROOT_TNORM_BOUND, *_POWERS),
     _family(
         norms.hamacher_tconorm,
-        "11.15",
-        "(x + y + (p − 2)·x·y) / (1 + (p − 1)·x·y), for p ≥ 0.",
-        Bound(
+        d.Bound(
             "16(1 + min(p, 1000)) / min(1, D), with D the denominator, or 1 if that is 0",
             _hamacher_tconorm_units,
         ),
         *_HAMACHER,
     ),
-    _family(norms.frank_tconorm, "11.16", "The dual of Frank's t-norm.", _FRANK_BOUND, *_FRANK),
-    _family(
-        norms.yager_tconorm,
-        "11.17",
-        "min(1, (x^p + y^p)^(1/p)), for p > 0.",
-        _ROOT_TCONORM_BOUND,
-        *_POWERS,
-    ),
-    _family(
-        norms.dombi_tconorm, "11.18", "The dual of Dombi's t-norm.", _ROOT_TCONORM_BOUND, *_POWERS
-    ),
+    _family(norms.frank_tconorm, _FRANK_BOUND, *_FRANK),
+    _family(norms.yager_tconorm, _ROOT_TCONORM_BOUND, *_POWERS),
+    _family(norms.dombi_tconorm, _ROOT_TCONORM_BOUND, *_POWERS),
 )

@@ -1,4 +1,4 @@
-"""Clauses 5.1 to 5.3: from the rules that fire to the score of a class."""
+"""Clauses 5.1 to 5.3 and 5.6: from the rules that fire to the score of a class."""
 
 import math
 import statistics
@@ -7,45 +7,28 @@ from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.arithmetic import Number, magnitude
-from choquet_ref._core.checks import degrees, positive
+from choquet_ref._core.checks import degrees, positive, require
 from choquet_ref.frm import (
+    GENE_RANGE,
     RULE_METHODS,
     Aggregation,
     association_degree,
+    gene_exponent,
     method_aggregation,
     soundness_degree,
 )
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.constructors import ASCENDING_OWA, LOWER_MEDIAN
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    Args,
-    Fields,
-    Listed,
-    Name,
-    Values,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Operation,
-    convention,
-    instead,
-    law_with,
-    mistake,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 from choquet_ref.variants.methods import named_method
 
 Deviation: TypeAlias = Callable[[Sequence[Any], Values], Any]
 """Another reading of one method, as a function of the degrees that fire and the weights."""
 
-METHOD: Final = Name(RULE_METHODS)
-WEIGHT_LIST: Final = Listed(REAL, "weights")
+METHOD: Final = d.Name(RULE_METHODS)
+WEIGHT_LIST: Final = d.Listed(d.REAL, "weights")
 
-_PARAMETERS: Final[Fields] = {"method": METHOD, "q": REAL, "weights": WEIGHT_LIST}
+_PARAMETERS: Final[d.Fields] = {"method": METHOD, "q": d.REAL, "weights": WEIGHT_LIST}
 _DEFAULTS: Final = {"q": 1, "weights": []}
 
 
@@ -81,12 +64,12 @@ def _ascending_owa(fired: Sequence[Fraction], weights: Values) -> Number:
 
 
 METHOD_HABITS: Final = (
-    convention(*LOWER_MEDIAN, setting(dirac=lambda fired, _: statistics.median_low(fired))),
-    convention(*ASCENDING_OWA, setting(owa=_ascending_owa)),
-    mistake(
+    d.convention(*LOWER_MEDIAN, d.setting(dirac=lambda fired, _: statistics.median_low(fired))),
+    d.convention(*ASCENDING_OWA, d.setting(owa=_ascending_owa)),
+    d.mistake(
         "mean-median",
         "of an even number of values, it takes the mean of the middle two",
-        setting(dirac=lambda fired, _: statistics.median(fired)),
+        d.setting(dirac=lambda fired, _: statistics.median(fired)),
     ),
 )
 
@@ -108,8 +91,8 @@ def _zeros_counted(associations: Values, method: str, q: Fraction, weights: Valu
     return aggregation_for(method, q, weights)(associations) if associations else 0
 
 
-def _bound(name: str) -> Bound:
-    return Bound(
+def _bound(name: str) -> d.Bound:
+    return d.Bound(
         "8(n + 1)(1 + q)·max b",
         lambda q, **args: aggregation_units(len(args[name]), q) * max(args[name], default=0),
     )
@@ -141,38 +124,83 @@ def _law_inputs(source: Source) -> Args:
 
 
 def _averaging(f: Callable[..., Any], values: Values, q: Fraction) -> list[Claim]:
+    """A Choquet score lies between the least and the greatest degree."""
     scores = [f(values, "card_ga", q), f(values, "card"), f(values, "dirac")]
-    return [claim for y in scores for claim in (at_most(min(values), y), at_most(y, max(values)))]
+    return [claim for y in scores for claim in d.between(min(values), y, max(values))]
 
 
 def _tends_to_max(f: Callable[..., Any], values: Values, q: Fraction) -> list[Claim]:
-    """(1/n)^q ≥ 1 − q·ln n, and the largest value has at least that weight."""
+    """card_ga tends to the winning rule as q tends to 0.
+
+    (1/n)^q ≥ 1 − q·ln n, and the largest value has at least that weight.
+    """
     small, winning_rule = Fraction(1, 2**20), f(values, "max")
     shortfall = small * Fraction(math.log(len(values)) + 1)
     score = f(values, "card_ga", small)
-    return [at_most(winning_rule * (1 - shortfall), score), at_most(score, winning_rule)]
+    return d.between(winning_rule * (1 - shortfall), score, winning_rule)
 
 
-_law: Final = law_with({"values": VECTOR, "q": REAL}, _law_inputs)
+def _card_at_one(f: Callable[..., Any], values: Values, q: Fraction) -> list[Claim]:
+    """card_ga with q = 1 is card."""
+    return [d.equal(f(values, "card_ga", 1), f(values, "card"))]
+
+
+def _falls_with_q(f: Callable[..., Any], values: Values, q: Fraction) -> list[Claim]:
+    """Doubling q cannot raise the score."""
+    return [d.at_most(f(values, "card_ga", 2 * q), f(values, "card_ga", q))]
+
+
+def _owa_as_max(f: Callable[..., Any], values: Values, q: Fraction) -> list[Claim]:
+    """All the weight on the largest value gives the winning rule."""
+    return [d.equal(f(values, "owa", 1, [1] + [0] * len(values)), f(values, "max"))]
+
+
+_law: Final = d.law_with({"values": d.VECTOR, "q": d.REAL}, _law_inputs)
+
+
+def _gene(source: Source) -> float:
+    if source.one_in(4):
+        return 1 + source.choice([-1, 1]) * 10.0 ** -source.integer(1, 7)
+    return source.choice([0.01, 1, 1.5, 1.99]) if source.one_in(6) else source.uniform(0.01, 1.99)
+
+
+def _range(f: Callable[..., Any], g: Fraction, h: Fraction) -> list[Claim]:
+    """Genes in [0.01, 1.99] give q in [0.01, 100]."""
+    require(GENE_RANGE[0] <= g <= GENE_RANGE[1], "the law is about genes in range")
+    return d.between(0.01, f(g), 100)
+
+
+def _continuous(f: Callable[..., Any], g: Fraction, h: Fraction) -> list[Claim]:
+    """It has no jump at 1: a step of h ≤ 1/2 each way moves q by at most 3h."""
+    require(0 < 2 * h <= 1, "the law is about small steps")
+    return [d.at_most(f(1 + h) - f(1 - h), 3 * h)]
+
+
+def _increasing(f: Callable[..., Any], g: Fraction, h: Fraction) -> list[Claim]:
+    """A greater gene gives a greater q."""
+    return [d.at_most(f(g / 2), f(g))]
+
+
+def _gene_and_step(source: Source) -> Args:
+    return {"g": source.integer(3, 508) / 256, "h": 2.0 ** -source.integer(1, 20)}
+
+
+_gene_law: Final = d.law_with({"g": d.REAL, "h": d.REAL}, _gene_and_step)
 
 OPERATIONS: Final = (
-    Operation(
-        name="association_degree",
-        clause="5.1",
-        summary="A rule's matching degree times its weight.",
-        arguments={"matching": REAL, "weight": REAL},
-        result=REAL,
-        reference=association_degree,
-        bound=Bound("μ·RW", lambda matching, weight: matching * weight),
+    d.operation_of(
+        association_degree,
+        arguments={"matching": d.REAL, "weight": d.REAL},
+        result=d.REAL,
+        bound=d.Bound("μ·RW", lambda matching, weight: matching * weight),
         inputs=lambda source: {"matching": inputs.degree(source), "weight": inputs.degree(source)},
     ),
-    Operation(
-        name="soundness_degree",
-        clause="5.2",
+    d.operation_of(
+        soundness_degree,
         summary="The score of one class from its rules' association degrees, zeros included.",
-        arguments={"associations": VECTOR, **_PARAMETERS},
+        arguments={"associations": d.VECTOR, **_PARAMETERS},
         defaults=_DEFAULTS,
-        result=REAL,
+        result=d.REAL,
         reference=_soundness,
         bound=_bound("associations"),
         inputs=lambda source: _method_inputs(
@@ -182,51 +210,37 @@ OPERATIONS: Final = (
         ),
         habits=[
             *METHOD_HABITS,
-            mistake(
-                "zeros-counted", "rules that do not fire count towards n", instead(_zeros_counted)
+            d.mistake(
+                "zeros-counted", "rules that do not fire count towards n", d.instead(_zeros_counted)
             ),
         ],
     ),
-    Operation(
+    d.Operation(
         name="aggregate",
         clause="5.3",
         summary="One of the seven methods, on degrees that all fire. "
         "Only card_ga reads q, and only wmean and owa read weights.",
-        arguments={"values": VECTOR, **_PARAMETERS},
+        arguments={"values": d.VECTOR, **_PARAMETERS},
         defaults=_DEFAULTS,
-        result=REAL,
+        result=d.REAL,
         reference=_aggregate,
         bound=_bound("values"),
         inputs=lambda source: _method_inputs(source, "values", _fired(source)),
         laws=[
-            _law(
-                "averaging",
-                "A Choquet score lies between the least and the greatest degree.",
-                _averaging,
-            ),
-            _law(
-                "card-at-one",
-                "card_ga with q = 1 is card.",
-                lambda f, values, q: [equal(f(values, "card_ga", 1), f(values, "card"))],
-            ),
-            _law(
-                "falls-with-q",
-                "Doubling q cannot raise the score.",
-                lambda f, values, q: [
-                    at_most(f(values, "card_ga", 2 * q), f(values, "card_ga", q))
-                ],
-            ),
-            _law(
-                "tends-to-max", "card_ga tends to the winning rule as q tends to 0.", _tends_to_max
-            ),
-            _law(
-                "owa-as-max",
-                "All the weight on the largest value gives the winning rule.",
-                lambda f, values, q: [
-                    equal(f(values, "owa", 1, [1] + [0] * len(values)), f(values, "max"))
-                ],
-            ),
+            _law(_averaging),
+            _law(_card_at_one),
+            _law(_falls_with_q),
+            _law(_tends_to_max),
+            _law(_owa_as_max),
         ],
         habits=METHOD_HABITS,
+    ),
+    d.operation_of(
+        gene_exponent,
+        arguments={"gene": d.REAL},
+        result=d.REAL,
+        bound=d.Bound("2q", lambda gene: 2 * gene_exponent(gene)),
+        inputs=lambda source: {"gene": _gene(source)},
+        laws=[_gene_law(_range), _gene_law(_continuous), _gene_law(_increasing)],
     ),
 )

@@ -1,44 +1,143 @@
-"""Clause 4.5: the rule base that Chi's algorithm learns."""
+"""Clauses 4.4 and 4.5: which candidate rules are kept, and what Chi's algorithm learns."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import partial
+from itertools import groupby
 from typing import Final, TypeAlias
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref._core.checks import require, same_length
+from choquet_ref._core.checks import require
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains, large
-from choquet_ref.oracle.catalogue.rules.conflicts import (
-    KEEPING_HABITS,
-    Keep,
-    kept_rules,
-    roundoff_to_rival,
-)
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
-from choquet_ref.oracle.catalogue.rules.matching import RULES, TNORM, joined, matching_units
+from choquet_ref.oracle.catalogue.rules.matching import RULES, TNORM, TNORMS, matching_units, rule
 from choquet_ref.oracle.catalogue.rules.weights import CF_FOR_PCF
-from choquet_ref.oracle.catalogue.ties import is_coarse
-from choquet_ref.oracle.declaring.kinds import VECTOR, WHOLE, Args, Listed
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    convention,
-    excuse,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.partitions import Partition, best_label, fuzzify, position
+from choquet_ref.oracle.catalogue.ties import roundoff_to_close
+from choquet_ref.oracle.declaring import Args, Decision, Json, Source, inputs
+from choquet_ref.partitions import Partition, fuzzify, position
 from choquet_ref.rules import (
     Rule,
     RuleWeight,
     certainty_factor,
-    checked_example,
+    chi_antecedent,
+    chi_candidates,
+    chi_rules,
+    label_row,
     penalised_certainty_factor,
+    resolve_conflicts,
 )
 
+Keep: TypeAlias = Callable[[Rule], Rule | None]
+"""What becomes of an antecedent's heaviest rule, for those who do not follow clause 4.4."""
+
+
+def _rivalries(candidates: Sequence[Rule]) -> Iterator[list[Rule]]:
+    """The rules of each antecedent, heaviest first."""
+    ordered = sorted(candidates, key=lambda r: (r.antecedent, -r.weight, r.consequent))
+    return (list(group) for _, group in groupby(ordered, key=lambda r: r.antecedent))
+
+
+def kept_rules(candidates: Sequence[Rule], keep: Keep | None) -> Sequence[Rule]:
+    if keep is None:
+        return resolve_conflicts(candidates)
+    return list(filter(None, (keep(rivals[0]) for rivals in _rivalries(candidates))))
+
+
+def roundoff_to_rival(
+    candidates: Sequence[Rule], units: Number, exact: bool, all_kept: bool
+) -> Number:
+    """The roundoff that could change which rules are kept."""
+    differences = []
+    for best, *others in _rivalries(candidates):
+        differences.append(best.weight)
+        if best.weight > 0 or all_kept:
+            differences += [
+                best.weight - r.weight for r in others if r.consequent != best.consequent
+            ]
+    return min(
+        (roundoff_to_close(g, units) for g in differences if g or not exact), default=math.inf
+    )
+
+
+def _resolved(candidates: Sequence[Rule], keep: Keep | None = None) -> Decision:
+    require(len({len(r.antecedent) for r in candidates}) <= 1, "antecedents differ in length")
+    require(all(r.antecedent for r in candidates), "an antecedent needs a label")
+    closeness = roundoff_to_rival(candidates, 4, exact=True, all_kept=keep is not None)
+    return Decision(kept_rules(candidates, keep), unsafe_from=closeness)
+
+
+def _many_candidates(source: Source) -> list[Json]:
+    """Each antecedent has two classes. They tie for the first, and then for one in four."""
+    count = source.size("rules", 0)
+    n = source.size("attributes", count.bit_length() or 3, most=263)
+    labels, classes = source.size("labels", 3, most=263), source.size("classes", 3)
+    if not source.stretched:
+        return []
+    region = [inputs.late(source, labels) for _ in range(n)]
+    others = ([source.integer(0, labels - 1) for _ in range(n)] for _ in range(count // 2 or 3))
+    candidates = []
+    for antecedent in [region, *large.twins(source, region), *others]:
+        first, second = inputs.late_pair(source, classes)
+        weight = source.integer(1, 256) / 256
+        rival = (
+            weight if antecedent is region or source.one_in(4) else source.integer(-128, 256) / 256
+        )
+        candidates += [rule(antecedent, first, weight), rule(antecedent, second, rival)]
+    return source.shuffled(candidates)[: count or None]
+
+
+def _candidate_inputs(source: Source) -> Args:
+    if candidates := _many_candidates(source):
+        return {"candidates": candidates}
+    n, labels = source.integer(1, 3), source.choice([[0, 1], [0, 1, 2], [1, 2, 10, 11]])
+
+    def weight() -> float:
+        return source.integer(-2, 4) / 4 if source.one_in(2) else source.uniform(-0.5, 1)
+
+    return {
+        "candidates": [
+            rule([source.choice(labels) for _ in range(n)], source.integer(0, 2), weight())
+            for _ in range(inputs.length(source, 0, dimension="rules"))
+        ]
+    }
+
+
+def _in_rule_order(result: Json) -> Json:
+    try:
+        return sorted(result, key=lambda r: r["antecedent"]) if isinstance(result, list) else result
+    except (KeyError, TypeError):
+        return result
+
+
+KEEPING_HABITS: Final = (
+    d.convention(
+        "any-rule-order",
+        "it lists the same rules in another order, which only wmean can tell",
+        lambda operation: replace(operation, receive=_in_rule_order),
+    ),
+    d.convention(
+        "negative-rules-kept",
+        "it keeps the rules whose weight is 0 or negative",
+        d.setting(keep=lambda r: r),
+    ),
+    d.convention(
+        "negative-rules-at-zero",
+        "negative rules are kept, with weight 0",
+        d.setting(keep=lambda r: replace(r, weight=max(r.weight, 0))),
+    ),
+    d.mistake(
+        "zero-rules-kept",
+        "it keeps a rule whose weight is exactly 0",
+        d.setting(keep=lambda r: r if r.weight >= 0 else None),
+    ),
+)
+
+
 _Examples: TypeAlias = Sequence[Sequence[Number]]
+_Learn: TypeAlias = Callable[[_Examples, Sequence[int], Sequence[Partition]], Iterable[Rule]]
 
 _EXACT_ATTRIBUTES: Final = 4  # beyond this, products of eighths may round in single precision
 _NARROW: Final = 12  # attributes
@@ -67,15 +166,14 @@ def _learned(
     skip_ties: bool = False,
     falls: bool = False,
 ) -> Decision:
-    """The steps of `chi_rules`, kept apart so that each can be measured, or done another way."""
-    same_length(examples=examples, classes=classes)
-    require(examples, "examples must not be empty")
-    candidates = _candidates(examples, classes, partitions, tnorm, weigh, own_rows_only, falls)
+    """`chi_rules` is `resolve_conflicts` of the candidates, which show how close a call it was."""
+    learn: _Learn = partial(chi_candidates, tnorm=TNORMS[tnorm], rule_weight=weigh)
+    learn = partial(_by_region, learn) if own_rows_only else learn
+    learn = partial(_falling, learn) if falls else learn
+    candidates = list(learn(examples, classes, partitions))
     rules = kept_rules(candidates, keep)
     cells = {(x, p) for example in examples for x, p in zip(example, partitions, strict=True)}
-    exact = len(partitions) <= _EXACT_ATTRIBUTES and all(
-        domains.is_exact(x, p) and is_coarse([position(x, p)], 8) for x, p in cells
-    )
+    exact = len(partitions) <= _EXACT_ATTRIBUTES and domains.is_on_grid(cells)
     units = _weight_units(examples, partitions)
     closeness = min(
         roundoff_to_rival(candidates, units, exact and not skip_ties, all_kept=keep is not None),
@@ -87,39 +185,24 @@ def _learned(
     return Decision(rules, unsafe_from=0 if is_moot else closeness)
 
 
-def _falling(x: Number, partition: Partition) -> Sequence[Number]:
-    degrees = fuzzify(x, domains.widened(partition))[1:-1]
-    require(2 * max(degrees) >= 1, "the error bound needs each example to match its own rule")
-    return degrees
+def _by_region(
+    learn: _Learn, examples: _Examples, classes: Sequence[int], partitions: Sequence[Partition]
+) -> Iterator[Rule]:
+    """The examples of each best region are a training set of their own."""
+    regions = [chi_antecedent(example, partitions) for example in examples]
+    for region in set(regions):
+        own = [p for p, other in enumerate(regions) if other == region]
+        yield from learn([examples[p] for p in own], [classes[p] for p in own], partitions)
 
 
-def _candidates(
-    examples: _Examples,
-    classes: Sequence[int],
-    partitions: Sequence[Partition],
-    tnorm: str,
-    weigh: RuleWeight,
-    own_rows_only: bool,
-    falls: bool,
-) -> list[Rule]:
-    """The proposals of clause 4.5, with their weights, before conflicts are resolved."""
-    rows = [checked_example(example, partitions) for example in examples]
-    # Real columns repeat their values, so each different value is looked up once.
-    label, fuzzy = cache(best_label), cache(_falling if falls else fuzzify)
-    regions = [tuple(map(label, row, partitions)) for row in rows]
-    degrees = [list(map(fuzzy, row, partitions)) for row in rows]
-
-    firing = [[{k for k, mu in enumerate(cell) if mu} for cell in row] for row in degrees]
-
-    def proposals(region: tuple[int, ...]) -> Iterator[Rule]:
-        fired = [p for p, labels in enumerate(firing) if all(map(set.__contains__, labels, region))]
-        own = [p for p in fired if regions[p] == region]
-        counted = own if own_rows_only else fired
-        matching = [joined(degrees[p], region, tnorm) for p in counted]
-        seen = [classes[p] for p in counted]
-        return (Rule(region, k, weigh(matching, seen, k)) for k in {classes[p] for p in own})
-
-    return [rule for region in set(regions) for rule in proposals(region)]
+def _falling(
+    learn: _Learn, examples: _Examples, classes: Sequence[int], partitions: Sequence[Partition]
+) -> Iterator[Rule]:
+    for candidate in learn(examples, classes, list(map(domains.widened, partitions))):
+        labels = tuple(k - 1 for k in label_row(candidate))
+        is_inside = all(0 <= k < p.labels for k, p in zip(labels, partitions, strict=True))
+        require(is_inside, "the error bound needs each example to match its own rule")
+        yield replace(candidate, antecedent=labels)
 
 
 def _training_inputs(source: Source) -> Args:
@@ -147,20 +230,28 @@ def _training_inputs(source: Source) -> Args:
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="chi_rules",
-        clause="4.5",
+    d.operation_of(
+        resolve_conflicts,
+        summary="The heaviest rule of each antecedent, if its weight is positive, in rule order.",
+        arguments={"candidates": RULES},
+        result=RULES,
+        reference=_resolved,
+        inputs=_candidate_inputs,
+        habits=KEEPING_HABITS,
+    ),
+    d.operation_of(
+        chi_rules,
         summary="The rule base that Chi's algorithm learns from examples and their classes.",
         arguments={
-            "examples": Listed(VECTOR, "examples"),
-            "classes": Listed(WHOLE, "examples"),
+            "examples": d.Listed(d.VECTOR, "examples"),
+            "classes": d.Listed(d.WHOLE, "examples"),
             "partitions": PARTITIONS,
             "tnorm": TNORM,
         },
         defaults={"tnorm": "product"},
         result=RULES,
         reference=_learned,
-        bound=Bound(
+        bound=d.Bound(
             "4m(1 + G·K), for m examples, with G = 2^n, or above 12 attributes the greater of 2^12 "
             "and 1 / the least product of an example's best memberships",
             _weight_units,
@@ -168,14 +259,14 @@ OPERATIONS: Final = (
         inputs=_training_inputs,
         habits=[
             *KEEPING_HABITS,
-            convention(*CF_FOR_PCF, setting(weigh=certainty_factor)),
-            convention(
+            d.convention(*CF_FOR_PCF, d.setting(weigh=certainty_factor)),
+            d.convention(
                 "own-rows-only",
                 "it weighs a rule only on the examples whose best region is that rule's",
-                setting(own_rows_only=True),
+                d.setting(own_rows_only=True),
             ),
-            excuse(*domains.OTHER_TIE_BREAK, setting(skip_ties=True)),
-            convention(*domains.OUTER_LABELS_FALL, setting(falls=True)),
+            d.excuse(*domains.OTHER_TIE_BREAK, d.setting(skip_ties=True)),
+            d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True)),
         ],
     ),
 )

@@ -1,20 +1,19 @@
 """Partitions as the oracle sees them: how to draw one, and how much rounding it allows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import require
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import REAL, Json, Listed, Record, Whole
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle.declaring import Json, Source, inputs
 from choquet_ref.partitions import Partition, position
 
-PARTITION: Final = Record({"low": REAL, "high": REAL, "labels": Whole(2, 1000)}, Partition)
-PARTITIONS: Final = Listed(PARTITION, "n")
+PARTITION: Final = d.Record({"low": d.REAL, "high": d.REAL, "labels": d.Whole(2, 1000)}, Partition)
+PARTITIONS: Final = d.Listed(PARTITION, "n")
 
 _NEAR: Final = 2 * ROUNDING
 
@@ -34,8 +33,8 @@ def span(low: float, high: float, labels: int = 3) -> Json:
 
 def position_units(partition: Partition) -> Number:
     """κ: the error of a position, however its peaks are computed."""
-    (a, b), (c, d) = partition.low.as_integer_ratio(), partition.high.as_integer_ratio()
-    low, high = a * d, c * b  # over one denominator, which cancels
+    (a, b), (c, e) = partition.low.as_integer_ratio(), partition.high.as_integer_ratio()
+    low, high = a * e, c * b  # over one denominator, which cancels
     width = high - low
     return Fraction(8 * partition.labels * (width + max(-low, high)), width) if width else 0
 
@@ -45,6 +44,11 @@ def is_exact(x: Number, partition: Partition) -> bool:
     low, high = partition.low, partition.high
     is_binary = is_power_of_two(partition.labels - 1) and is_coarse([x, low, high])
     return low == high or (is_binary and is_power_of_two(high - low))
+
+
+def is_on_grid(cells: Iterable[tuple[Number, Partition]]) -> bool:
+    """Whether every membership is found exactly, and is a multiple of 1/8."""
+    return all(is_exact(x, p) and is_coarse([position(x, p)], 8) for x, p in cells)
 
 
 def roundoff_to_landmark(x: Number, partition: Partition, offset: Number) -> Number:

@@ -6,15 +6,14 @@ Values lie on a binary grid, so that rounding decides nothing and exact arithmet
 from itertools import product
 from typing import Final, NamedTuple
 
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules.domains import at, exact_partition, label_count, span
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Json, Source, inputs
 
 SAME_DIGITS: Final = ([1, 11], [11, 1])
 """Two regions that are one, if their labels are run together as a key."""
 
-_ROWS: Final = {**SLOW_SIZES, 256: 1, 521: 1}
+_ROWS: Final = {**d.SLOW_SIZES, 256: 1, 521: 1}
 """A plain implementation weighs each row against every other, and must still reply in time."""
 _DECADES: Final = {7: 2, 20: 2, 50: 1, 140: 1}
 """Degrees of 10^−7 and below: past the usual thresholds, and then past the least float32."""
@@ -38,7 +37,7 @@ class Training(NamedTuple):
 
 def scene(source: Source) -> Scene | None:
     """None unless the source stretches one of these dimensions."""
-    if n := source.size("attributes", 0, sizes=SLOW_SIZES):
+    if n := source.size("attributes", 0, sizes=d.SLOW_SIZES):
         return _wide_scene(source, n)
     if decades := source.size("decades", 0, sizes=_DECADES):
         return _faint_scene(source, min(decades, source.decades))
@@ -61,7 +60,7 @@ def training(source: Source) -> Training | None:
         regions = [[source.integer(0, 2) for _ in partitions] for _ in range(rows)]
         classes = [source.integer(0, 2) if source.one_in(8) else sum(r) % 3 for r in regions]
         return _training(source, regions, classes, partitions)
-    if n := source.size("attributes", 0, sizes=SLOW_SIZES):
+    if n := source.size("attributes", 0, sizes=d.SLOW_SIZES):
         partitions = [exact_partition(source) for _ in range(n)]
         region = [source.integer(0, p["labels"] - 1) for p in partitions]
         regions = [region, *twins(source, region)]
@@ -69,7 +68,7 @@ def training(source: Source) -> Training | None:
     if count := source.size("rules", 0, sizes={67: 1, 263: 1}):
         regions = source.shuffled([list(r) for r in product(range(7), repeat=3)])[:count]
         return _training(source, regions, [r[0] // 3 for r in regions], [span(0, 6, 7)] * 3)
-    if count := source.size("classes", 0, sizes=SLOW_SIZES):
+    if count := source.size("classes", 0, sizes=d.SLOW_SIZES):
         regions = [list(region) for region in product(range(3), repeat=2)]
         classes = [
             *inputs.late_pair(source, count),

@@ -3,34 +3,28 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import product
-from typing import Any, Final
+from typing import Final
 
 from choquet_ref._core.arithmetic import Number, sum_of
-from choquet_ref._core.checks import same_length, whole
 from choquet_ref.norms import minimum_tnorm, product_tnorm
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains, large
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS, position_units
 from choquet_ref.oracle.catalogue.rules.partitions import label_decision
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, WHOLE, Args, Json, Listed, Name, Record
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Operation,
-    convention,
-    setting,
-)
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring import Args, Decision, Json, Source, inputs
 from choquet_ref.partitions import Partition, fuzzify
 from choquet_ref.rules import Rule, chi_antecedent, matching_degree
 
 TNORMS: Final = {"product": product_tnorm, "minimum": minimum_tnorm}
-TNORM: Final = Name(tuple(TNORMS))
-ANTECEDENT: Final = Listed(WHOLE, "n")
-RULES: Final = Listed(
-    Record({"antecedent": ANTECEDENT, "consequent": WHOLE, "weight": REAL}, Rule), "rules"
+TNORM: Final = d.Name(tuple(TNORMS))
+ANTECEDENT: Final = d.Listed(d.WHOLE, "n")
+SHORT_ANTECEDENT: Final = d.Listed(d.Nullable(d.WHOLE), "n")
+RULES, SHORT_RULES = (
+    d.Listed(
+        d.Record({"antecedent": labels, "consequent": d.WHOLE, "weight": d.REAL}, Rule), "rules"
+    )
+    for labels in (ANTECEDENT, SHORT_ANTECEDENT)
 )
 
 FAINT: Final = Fraction(1, 2**64)
@@ -48,25 +42,12 @@ def matching_units(partitions: Sequence[Partition]) -> Number:
     return sum_of([position_units(partition) for partition in partitions]) + len(partitions)
 
 
-def relative_units(
-    fuzzified: Sequence[Sequence[Number]], partitions: Sequence[Partition]
-) -> Number:
+def relative_units(example: Sequence[Number], partitions: Sequence[Partition]) -> Number:
     """ρ: the error of a product of positive memberships, as a share of that product."""
-    least = (min(filter(None, degrees)) for degrees in fuzzified)
+    least = (min(filter(None, degrees)) for degrees in map(fuzzify, example, partitions))
     return 2 * math.fsum(
         (position_units(p) + 1) / mu for p, mu in zip(partitions, least, strict=True)
     )
-
-
-def joined(fuzzified: Sequence[Sequence[Number]], antecedent: Sequence[Any], tnorm: str) -> Number:
-    """Clause 4.1, for an example that is fuzzified once for all the rules."""
-    same_length(example=fuzzified, antecedent=antecedent)
-    cells = zip(fuzzified, antecedent, strict=True)
-    degrees = [mu[whole("a label", k, 0, len(mu) - 1)] for mu, k in cells]
-    if not all(degrees):
-        return Fraction(0)
-    # Every t-norm leaves a degree as it is when the other is 1.
-    return reduce(TNORMS[tnorm], [mu for mu in degrees if mu != 1] or degrees[:1])
 
 
 def near_labels(source: Source, example: list[float], partitions: list[Json]) -> list[int]:
@@ -87,7 +68,7 @@ def _example(source: Source) -> Args:
         source,
         usual_most=3 if domains.label_count(source) else 24,
         dimension="attributes",
-        sizes=SLOW_SIZES,
+        sizes=d.SLOW_SIZES,
     )
     if source.stretched == "attributes":
         partitions = [domains.exact_partition(source) for _ in range(n)]
@@ -126,8 +107,7 @@ def _matching(
     if not domains.is_unmoved(example, partitions):
         return Decision(degree, unsafe_from=0)
     if 0 < degree < FAINT:
-        units = relative_units(list(map(fuzzify, example, partitions)), partitions)
-        return Decision(degree, unsafe_from=1 / units)
+        return Decision(degree, unsafe_from=1 / relative_units(example, partitions))
     return Decision(degree)
 
 
@@ -137,10 +117,9 @@ def _degree_units(
     partitions: Sequence[Partition],
     tnorm: str,
 ) -> Number:
-    fuzzified = list(map(fuzzify, example, partitions))
-    degree = joined(fuzzified, antecedent, tnorm)
+    degree = matching_degree(example, antecedent, partitions, TNORMS[tnorm])
     if 0 < degree < FAINT:
-        return Fraction(relative_units(fuzzified, partitions)) * degree
+        return Fraction(relative_units(example, partitions)) * degree
     return matching_units(partitions)
 
 
@@ -153,39 +132,37 @@ def _antecedent(
     closeness = sorted(decision.rivals[0][1] for decision in decisions)
     cutoff = min([*closeness[_MOST_NEAR_TIES:], Fraction(1, 2**20)])
     options = (
-        [(d.answer, 0), *((k, c) for k, c in d.rivals if k != d.answer and c < cutoff)]
-        for d in decisions
+        [(one.answer, 0), *((k, c) for k, c in one.rivals if k != one.answer and c < cutoff)]
+        for one in decisions
     )
     rivals = [([k for k, _ in one], max(c for _, c in one)) for one in product(*options)]
     return Decision(answer, rivals, unsafe_from=cutoff)
 
 
 OPERATIONS: Final = (
-    Operation(
-        name="matching_degree",
-        clause="4.1",
+    d.operation_of(
+        matching_degree,
         summary="How strongly an example activates an antecedent.",
         arguments={
-            "example": VECTOR,
+            "example": d.VECTOR,
             "antecedent": ANTECEDENT,
             "partitions": PARTITIONS,
             "tnorm": TNORM,
         },
         defaults={"tnorm": "product"},
-        result=REAL,
+        also_served={"antecedent": SHORT_ANTECEDENT},
+        result=d.REAL,
         reference=_matching,
-        bound=Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
+        bound=d.Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
         inputs=_matching_inputs,
-        habits=[convention(*domains.OUTER_LABELS_FALL, setting(falls=True))],
+        habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
     ),
-    Operation(
-        name="chi_antecedent",
-        clause="4.2",
-        summary="The best label of each attribute of an example.",
-        arguments={"example": VECTOR, "partitions": PARTITIONS},
+    d.operation_of(
+        chi_antecedent,
+        arguments={"example": d.VECTOR, "partitions": PARTITIONS},
         result=ANTECEDENT,
         reference=_antecedent,
         inputs=_example,
-        habits=[convention(*domains.OTHER_TIE_BREAK, setting(any_tie=True))],
+        habits=[d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True))],
     ),
 )

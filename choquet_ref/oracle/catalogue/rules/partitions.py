@@ -1,4 +1,4 @@
-"""Clauses 3.3 to 3.5: triangular partitions."""
+"""Clauses 3.3 to 3.5 and 11.19: triangular partitions, and trapezoids."""
 
 import math
 from collections.abc import Callable
@@ -7,24 +7,21 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, magnitude
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITION, position_units
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-    convention,
-    instead,
-    setting,
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
+from choquet_ref.partitions import (
+    Partition,
+    best_label,
+    fuzzify,
+    memberships,
+    position,
+    trapezoidal_membership,
 )
-from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.partitions import Partition, best_label, fuzzify, memberships, position
 
-_ARGUMENTS: Final[Fields] = {"x": REAL, "partition": PARTITION}
-_BOUND: Final = Bound("κ", lambda x, partition: position_units(partition))
+_ARGUMENTS: Final[d.Fields] = {"x": d.REAL, "partition": PARTITION}
+_BOUND: Final = d.Bound("κ", lambda x, partition: position_units(partition))
 
 
 def _inputs(source: Source) -> Args:
@@ -62,55 +59,120 @@ def label_decision(x: Number, partition: Partition, any_tie: bool = False) -> De
 
 
 def _sums_to_one(f: Callable[..., Any], x: Fraction, partition: Partition) -> list[Claim]:
+    """The memberships are not negative, and sum to 1."""
     degrees = f(x, partition)
-    return [equal(sum(degrees), 1), *(at_most(0, degree) for degree in degrees)]
+    return [d.equal(sum(degrees), 1), *(d.at_most(0, degree) for degree in degrees)]
 
 
-_RUSPINI: Final = Law(
-    "sums-to-one",
-    "The memberships are not negative, and sum to 1.",
-    _ARGUMENTS,
-    _inputs,
-    _sums_to_one,
-)
-_FALLING: Final = convention(
+_RUSPINI: Final = d.law_of(_sums_to_one, _ARGUMENTS, _inputs)
+_FALLING: Final = d.convention(
     *domains.OUTER_LABELS_FALL,
-    instead(lambda x, partition: memberships(x, domains.widened(partition))[1:-1]),
+    d.instead(lambda x, partition: memberships(x, domains.widened(partition))[1:-1]),
 )
+
+
+_TRAPEZOID: Final[d.Fields] = {"x": d.REAL, "corners": d.Listed(d.REAL)}
+
+
+def _trapezoid_units(x: Fraction, corners: Values) -> Fraction:
+    """Wide enough for slope · x + intercept, which cancels on a narrow side far from 0."""
+    sides = (
+        max(-low, high) / (high - low) for low, high in (corners[:2], corners[2:]) if low < high
+    )
+    return 8 * max(sides, default=Fraction())
+
+
+def _trapezoid_inputs(source: Source) -> Args:
+    factor = inputs.scale(source) if source.one_in(4) else 1
+    if source.one_in(2):
+        corners: list[float] = sorted(source.integer(-3, 5) for _ in range(4))
+    else:
+        corners = sorted(source.uniform(-10, 10) for _ in range(4))
+    match source.integer(0, 3):
+        case 0:
+            x = source.choice(corners)
+        case 1:
+            x = source.choice(corners) + source.choice([-1, 1]) * 10.0 ** -source.integer(3, 12)
+        case _:
+            x = source.uniform(corners[0] - 1, corners[3] + 1)
+    return {"x": x * factor, "corners": [corner * factor for corner in corners]}
+
+
+def _grid_trapezoid(source: Source) -> Args:
+    x, *corners = (source.integer(-8, 8) / 4 for _ in range(5))
+    return {"x": x, "corners": sorted(corners)}
+
+
+def _unit_free(f: Callable[..., Any], x: Fraction, corners: Values) -> list[Claim]:
+    """A change of unit changes nothing."""
+    return [d.equal(f(x / 2**30, [corner / 2**30 for corner in corners]), f(x, corners))]
+
+
+def _mirror(f: Callable[..., Any], x: Fraction, corners: Values) -> list[Claim]:
+    """Negating x and the corners changes nothing."""
+    return [d.equal(f(-x, [-corner for corner in reversed(corners)]), f(x, corners))]
+
+
+def _shouldered(x: Fraction, corners: Values) -> Number:
+    membership, (a, b, c, end) = trapezoidal_membership(x, corners), corners
+    return 1 if x < a == b or c == end < x else membership
+
+
+def _open_corners(x: Fraction, corners: Values) -> Number:
+    return trapezoidal_membership(x, corners) * (corners[0] < x < corners[3])
+
+
+_trapezoid_law: Final = d.law_with(_TRAPEZOID, _grid_trapezoid)
 
 OPERATIONS: Final = (
-    Operation(
-        name="memberships",
-        clause="3.3",
+    d.operation_of(
+        memberships,
         summary="The membership of x in each label of a partition.",
         arguments=_ARGUMENTS,
-        result=Listed(REAL),
-        reference=memberships,
+        result=d.Listed(d.REAL),
         bound=_BOUND,
         inputs=_inputs,
         laws=[_RUSPINI],
         habits=[_FALLING],
     ),
-    Operation(
-        name="fuzzify",
-        clause="3.4",
+    d.operation_of(
+        fuzzify,
         summary="The same, after a value within ε of a peak or a crossing is moved onto it.",
         arguments=_ARGUMENTS,
-        result=Listed(REAL),
+        result=d.Listed(d.REAL),
         reference=_fuzzify,
         bound=_BOUND,
         inputs=_near_landmark,
         laws=[_RUSPINI],
-        habits=[convention(*domains.OUTER_LABELS_FALL, setting(falls=True))],
+        habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
     ),
-    Operation(
-        name="best_label",
-        clause="3.5",
-        summary="The label, from 0, in which x has the greatest membership.",
+    d.operation_of(
+        best_label,
         arguments=_ARGUMENTS,
-        result=WHOLE,
+        result=d.WHOLE,
         reference=label_decision,
         inputs=_inputs,
-        habits=[convention(*domains.OTHER_TIE_BREAK, setting(any_tie=True))],
+        habits=[d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True))],
+    ),
+    d.operation_of(
+        trapezoidal_membership,
+        arguments=_TRAPEZOID,
+        result=d.REAL,
+        bound=d.Bound("8·max(|end| / width) over the sloping sides", _trapezoid_units),
+        inputs=_trapezoid_inputs,
+        reach={"corners": 4},
+        laws=[_trapezoid_law(_unit_free), _trapezoid_law(_mirror)],
+        habits=[
+            d.convention(
+                "shoulders",
+                "beyond a vertical side of a trapezoid the membership stays 1",
+                d.instead(_shouldered),
+            ),
+            d.mistake(
+                "open-corners",
+                "the corner of a trapezoid's vertical side has membership 0",
+                d.instead(_open_corners),
+            ),
+        ],
     ),
 )

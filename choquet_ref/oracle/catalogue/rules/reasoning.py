@@ -4,12 +4,18 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import takewhile
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import ROUNDING, Number
-from choquet_ref._core.checks import non_negative, whole
-from choquet_ref.frm import RULE_METHODS, association_degree, soundness_degree, winning_class
+from choquet_ref.frm import (
+    RULE_METHODS,
+    class_scores,
+    classify,
+    winning_class,
+)
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains, large
 from choquet_ref.oracle.catalogue.rules.aggregation import (
     METHOD,
@@ -25,46 +31,26 @@ from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
 from choquet_ref.oracle.catalogue.rules.matching import (
     FAINT,
     RULES,
+    SHORT_RULES,
     TNORM,
-    joined,
+    TNORMS,
     matching_units,
     near_labels,
     relative_units,
     rule,
 )
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, equal
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Fields,
-    Json,
-    Listed,
-    Nullable,
-)
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Decision,
-    Law,
-    Operation,
-    convention,
-    setting,
-    shared,
-)
-from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.partitions import Partition, fuzzify, position
-from choquet_ref.rules import Rule, checked_example, label_row
+from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, inputs
+from choquet_ref.partitions import Partition
+from choquet_ref.rules import Rule, label_row, matching_degree
 
-_ARGUMENTS: Final[Fields] = {
-    "example": VECTOR,
+_ARGUMENTS: Final[d.Fields] = {
+    "example": d.VECTOR,
     "rules": RULES,
     "partitions": PARTITIONS,
     "tnorm": TNORM,
     "method": METHOD,
-    "exponents": Listed(REAL, "classes"),
+    "exponents": d.Listed(d.REAL, "classes"),
     "weights": WEIGHT_LIST,
 }
 _DEFAULTS: Final = {"tnorm": "product", "weights": []}
@@ -91,11 +77,6 @@ def _winner(
     return Decision(answer, rivals)
 
 
-@shared
-def _fuzzified(example: Sequence[Number], partitions: Sequence[Partition]) -> Sequence[Any]:
-    return tuple(map(fuzzify, checked_example(example, partitions), partitions))
-
-
 def _score_units(
     example: Sequence[Fraction],
     rules: Sequence[Rule],
@@ -105,15 +86,16 @@ def _score_units(
     **_: Any,
 ) -> Number:
     heaviest = max((r.weight for r in rules), default=0)
-    each, fuzzified = matching_units(partitions), _fuzzified(example, partitions)
-    degrees = (joined(fuzzified, r.antecedent, tnorm) for r in rules)
+    each = matching_units(partitions)
+    degrees = (matching_degree(example, r.antecedent, partitions, TNORMS[tnorm]) for r in rules)
     faint = list(takewhile(lambda degree: degree < FAINT, degrees))
     if len(faint) == len(rules) and any(faint):
-        each, heaviest = Fraction(relative_units(fuzzified, partitions)), heaviest * max(faint)
+        each, heaviest = Fraction(relative_units(example, partitions)), heaviest * max(faint)
     return (len(rules) * each + aggregation_units(len(rules), max(exponents))) * heaviest
 
 
-def _scores(
+def _reasoned(
+    reason: Callable[..., Any],
     example: Sequence[Fraction],
     rules: Sequence[Rule],
     partitions: Sequence[Partition],
@@ -124,37 +106,29 @@ def _scores(
     falls: bool = False,
     **deviations: Deviation,
 ) -> Decision:
-    """The steps of `class_scores`, with the example fuzzified once.
-
-    Rounding near a peak decides which rules fire, so such a case is not judged.
-    """
+    """Rounding near a peak decides which rules fire, so such a case is not judged."""
     seen, shifted = partitions, rules
     if falls:
         seen = list(map(domains.widened, partitions))
         shifted = [replace(r, antecedent=tuple(k + 1 for k in label_row(r))) for r in rules]
     aggregations = [aggregation_for(method, q, weights, **deviations) for q in exponents]
-    fuzzified = _fuzzified(example, seen)
-    associations: list[list[Number]] = [[] for _ in exponents]
-    for r in shifted:
-        own = associations[whole("the class of a rule", r.consequent, 0, len(exponents) - 1)]
-        own.append(association_degree(joined(fuzzified, r.antecedent, tnorm), r.weight))
-    scores = non_negative("scores", list(map(soundness_degree, associations, aggregations)))
+    answer = reason(example, shifted, seen, aggregations, TNORMS[tnorm])
     cells = zip(example, partitions, strict=True)
     closeness = min((domains.roundoff_to_landmark(x, p, 0) for x, p in cells), default=math.inf)
-    return Decision(scores, unsafe_from=closeness if domains.is_unmoved(example, partitions) else 0)
+    return Decision(answer, unsafe_from=closeness if domains.is_unmoved(example, partitions) else 0)
 
 
 def _classify(any_tie: bool = False, any_fallback: bool = False, **args: Any) -> Decision:
-    scored = _scores(**args)
+    scores = _reasoned(class_scores, **args).answer
     cells = list(zip(args["example"], args["partitions"], strict=True))
     exact = (
         args["method"] in _METHODS_WITHOUT_DIVISION
         and len(cells) <= 3
-        and all(domains.is_exact(x, p) and is_coarse([position(x, p)], 8) for x, p in cells)
+        and domains.is_on_grid(cells)
         and is_coarse(r.weight for r in args["rules"])
     )
-    winner = _winner(scored.answer, _score_units(**args), exact, any_tie, any_fallback)
-    return replace(winner, unsafe_from=scored.unsafe_from)
+    winner = _winner(scores, _score_units(**args), exact, any_tie, any_fallback)
+    return replace(_reasoned(classify, **args), rivals=winner.rivals)
 
 
 def _winner_inputs(source: Source) -> Args:
@@ -205,50 +179,44 @@ def _request(
 
 
 def _winning_rule(f: Callable[..., Any], **args: Any) -> list[Claim]:
+    """Reasoning with all the weight on the largest degree is the winning rule."""
     given = [args[name] for name in ("example", "rules", "partitions", "tnorm")]
     ones, top = [1] * len(args["exponents"]), [1] + [0] * len(args["rules"])
-    return [equal(f(*given, "owa", ones, top), f(*given, "max", ones, []))]
+    return [d.equal(f(*given, "owa", ones, top), f(*given, "max", ones, []))]
 
 
-_MAX_EQUIVALENCE: Final = Law(
-    "winning-rule",
-    "Reasoning with all the weight on the largest degree is the winning rule.",
-    _ARGUMENTS,
-    _inputs,
-    _winning_rule,
-)
-_FALLING: Final = convention(*domains.OUTER_LABELS_FALL, setting(falls=True))
+_MAX_EQUIVALENCE: Final = d.law_of(_winning_rule, _ARGUMENTS, _inputs)
+_FALLING: Final = d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))
 _DECIDING: Final = (
-    convention(*domains.OTHER_TIE_BREAK, setting(any_tie=True)),
-    convention(
+    d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True)),
+    d.convention(
         "fallback-class",
         "when no rule fires it gives a class (the first, the majority, the one with most rule "
         "weight), where the spec gives none",
-        setting(any_fallback=True),
+        d.setting(any_fallback=True),
     ),
 )
 
 OPERATIONS: Final = (
-    Operation(
-        name="winning_class",
-        clause="5.4",
+    d.operation_of(
+        winning_class,
         summary="The class with the highest score, or null if every score is 0.",
-        arguments={"scores": VECTOR},
-        result=Nullable(WHOLE),
+        arguments={"scores": d.VECTOR},
+        result=d.Nullable(d.WHOLE),
         reference=_winner,
         inputs=_winner_inputs,
         habits=_DECIDING,
     ),
-    Operation(
-        name="class_scores",
-        clause="5.5",
+    d.operation_of(
+        class_scores,
         summary="The score of each class for one example. There is one exponent for each class, "
         "which gives their number; only card_ga reads the values.",
         arguments=_ARGUMENTS,
         defaults=_DEFAULTS,
-        result=Listed(REAL),
-        reference=_scores,
-        bound=Bound(
+        also_served={"rules": SHORT_RULES},
+        result=d.Listed(d.REAL),
+        reference=partial(_reasoned, class_scores),
+        bound=d.Bound(
             "(R·K + 8(R + 1)(1 + max q))·max RW, for R rules; if 0 < max μ < 2^−64, "
             "max μ times that, with ρ for K",
             _score_units,
@@ -257,13 +225,13 @@ OPERATIONS: Final = (
         laws=[_MAX_EQUIVALENCE],
         habits=[*METHOD_HABITS, _FALLING],
     ),
-    Operation(
-        name="classify",
-        clause="5.5",
+    d.operation_of(
+        classify,
         summary="The winning class of those scores, or null if no rule fires.",
         arguments=_ARGUMENTS,
         defaults=_DEFAULTS,
-        result=Nullable(WHOLE),
+        also_served={"rules": SHORT_RULES},
+        result=d.Nullable(d.WHOLE),
         reference=_classify,
         inputs=_inputs,
         laws=[_MAX_EQUIVALENCE],

@@ -1,31 +1,22 @@
-"""Clause 4.3: the weight of a rule."""
+"""Clauses 4.3 and 11.20: the weight of a rule."""
 
 from collections.abc import Callable
 from typing import Any, Final
 
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import REAL, WHOLE, Args, Fields, Listed
-from choquet_ref.oracle.declaring.operation import (
-    Bound,
-    Operation,
-    convention,
-    instead,
-    law_with,
-)
-from choquet_ref.oracle.declaring.source import Source
+from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.declaring import Args, Claim, Source, inputs
 from choquet_ref.rules import certainty_factor, penalised_certainty_factor
 
 CF_FOR_PCF: Final = (
     "cf-for-pcf",
     "it weighs a rule by the plain certainty factor CF, where the spec has the penalised PCF",
 )
-WEIGHT_ARGUMENTS: Final[Fields] = {
-    "matching": Listed(REAL, "examples"),
-    "classes": Listed(WHOLE, "examples"),
-    "consequent": WHOLE,
+WEIGHT_ARGUMENTS: Final[d.Fields] = {
+    "matching": d.Listed(d.REAL, "examples"),
+    "classes": d.Listed(d.WHOLE, "examples"),
+    "consequent": d.WHOLE,
 }
-WEIGHT_BOUND: Final = Bound("4m, for m examples", lambda matching, **_: 4 * len(matching))
+WEIGHT_BOUND: Final = d.Bound("4m, for m examples", lambda matching, **_: 4 * len(matching))
 
 
 def weight_inputs(source: Source) -> Args:
@@ -43,32 +34,47 @@ def weight_inputs(source: Source) -> Args:
     }
 
 
-def _in_range(f: Callable[..., Any], **args: Any) -> list[Claim]:
-    weight = f(*args.values())
-    return [at_most(-1, weight), at_most(weight, 1)]
+def _range(f: Callable[..., Any], **args: Any) -> list[Claim]:
+    """It lies in [−1, 1]."""
+    return d.between(-1, f(*args.values()), 1)
 
 
 def _opposite(f: Callable[..., Any], matching: Any, classes: Any, consequent: int) -> list[Claim]:
+    """Of two classes, the weights sum to 0."""
     own = [int(k == consequent) for k in classes]
-    return [equal(f(matching, own, 0) + f(matching, own, 1), 0)]
+    return [d.equal(f(matching, own, 0) + f(matching, own, 1), 0)]
 
 
-weight_law: Final = law_with(WEIGHT_ARGUMENTS, weight_inputs)
+def _shares(f: Callable[..., Any], matching: Any, classes: Any, consequent: int) -> list[Claim]:
+    """Over the classes it sums to 1."""
+    return [d.equal(sum(f(matching, classes, k) for k in sorted({consequent, *classes})), 1)]
+
 
 OPERATIONS: Final = (
-    Operation(
-        name="penalised_certainty_factor",
-        clause="4.3",
+    d.operation_of(
+        penalised_certainty_factor,
         summary="The weight of a rule, from its matching degree with each classified example.",
         arguments=WEIGHT_ARGUMENTS,
-        result=REAL,
-        reference=penalised_certainty_factor,
+        result=d.REAL,
         bound=WEIGHT_BOUND,
         inputs=weight_inputs,
-        laws=[
-            weight_law("range", "It lies in [−1, 1].", _in_range),
-            weight_law("opposite", "Of two classes, the weights sum to 0.", _opposite),
+        laws=[_range, _opposite],
+        habits=[d.convention(*CF_FOR_PCF, d.instead(certainty_factor))],
+    ),
+    d.operation_of(
+        certainty_factor,
+        summary="The share of a rule's matching degrees that belongs to its own class.",
+        arguments=WEIGHT_ARGUMENTS,
+        result=d.REAL,
+        bound=WEIGHT_BOUND,
+        inputs=weight_inputs,
+        laws=[_shares],
+        habits=[
+            d.mistake(
+                "pcf-for-cf",
+                "it gives the penalised certainty factor for the plain one",
+                d.instead(penalised_certainty_factor),
+            )
         ],
-        habits=[convention(*CF_FOR_PCF, instead(certainty_factor))],
     ),
 )

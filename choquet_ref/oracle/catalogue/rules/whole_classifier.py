@@ -8,6 +8,7 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import require, same_length, whole
 from choquet_ref.frm import RULE_METHODS, winning_class
+from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import bases, domains, reasoning
 from choquet_ref.oracle.catalogue.rules.aggregation import (
     METHOD,
@@ -16,24 +17,11 @@ from choquet_ref.oracle.catalogue.rules.aggregation import (
     method_exponent,
     method_weights,
 )
-from choquet_ref.oracle.catalogue.rules.conflicts import KEEPING_HABITS
+from choquet_ref.oracle.catalogue.rules.bases import KEEPING_HABITS
 from choquet_ref.oracle.catalogue.rules.matching import TNORM, matching_units
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
-from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Json,
-    Listed,
-    Nullable,
-    Record,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import Decision, Operation
-from choquet_ref.oracle.declaring.source import Source
-from choquet_ref.partitions import Partition, position
+from choquet_ref.oracle.declaring import Args, Decision, Json, Source, inputs
+from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
 
 _Rows = Sequence[Sequence[Fraction]]
@@ -103,11 +91,8 @@ def _predictions(
 
 def _is_exact(rows: _Rows, partitions: Sequence[Partition], rules: Sequence[Rule]) -> bool:
     cells = (cell for row in rows for cell in zip(row, partitions, strict=True))
-    return (
-        len(partitions) <= 3
-        and is_coarse(rule.weight for rule in rules)
-        and all(domains.is_exact(x, p) and is_coarse([position(x, p)], 8) for x, p in cells)
-    )
+    weights = (rule.weight for rule in rules)
+    return len(partitions) <= 3 and is_coarse(weights) and domains.is_on_grid(cells)
 
 
 def _inputs(source: Source) -> Args:
@@ -169,24 +154,24 @@ def _inputs(source: Source) -> Args:
 _HABITS: Final = {habit.name: habit for habit in (*_STEPS["classify"].habits, *_LEARN.habits)}
 
 OPERATIONS: Final = (
-    Operation(
+    d.Operation(
         name="chi_classifier",
         clause="5.7",
         summary="The class of each test example, or null, under the rules that Chi's algorithm "
         "learns. A range of null is that of the examples. There is one exponent for each class.",
         arguments={
-            "examples": Listed(VECTOR, "examples"),
-            "classes": Listed(WHOLE, "examples"),
-            "tests": Listed(VECTOR, "tests"),
-            "labels": Whole(2, 1000),
-            "ranges": Listed(Nullable(Record({"low": REAL, "high": REAL})), "n"),
+            "examples": d.Listed(d.VECTOR, "examples"),
+            "classes": d.Listed(d.WHOLE, "examples"),
+            "tests": d.Listed(d.VECTOR, "tests"),
+            "labels": d.Whole(2, 1000),
+            "ranges": d.Listed(d.Nullable(d.Record({"low": d.REAL, "high": d.REAL})), "n"),
             "tnorm": TNORM,
             "method": METHOD,
-            "exponents": Listed(REAL, "classes"),
+            "exponents": d.Listed(d.REAL, "classes"),
             "weights": WEIGHT_LIST,
         },
         defaults={"labels": 3, "tnorm": "product", "weights": []},
-        result=Listed(Nullable(WHOLE)),
+        result=d.Listed(d.Nullable(d.WHOLE)),
         reference=_predictions,
         inputs=_inputs,
         habits=[

@@ -1,1 +1,0 @@
-"""Chapter 13: nominal attributes, missing values and wide tables."""
