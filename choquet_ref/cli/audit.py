@@ -34,7 +34,8 @@ from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, matching_columns
 from choquet_ref.oracle.auditing.auditor import audited, read_rules
-from choquet_ref.oracle.auditing.declared import FIT_OPTIONS, OWN_CONVENTIONS
+from choquet_ref.oracle.auditing.declared import FIT_OPTIONS
+from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS
 from choquet_ref.oracle.auditing.terms import SLACKS
 from choquet_ref.oracle.reports.audits import audit_document, audit_junit, audit_text
 from choquet_ref.oracle.reports.documents import json_text

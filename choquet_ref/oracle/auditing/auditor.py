@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,10 +21,10 @@ from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label
-from choquet_ref.datasets.notes import listed
+from choquet_ref.datasets.notes import listed, naming
 from choquet_ref.oracle.auditing import declared
 from choquet_ref.oracle.auditing.explanations import explanations
-from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learner_for
+from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learned_from
 from choquet_ref.oracle.auditing.predictions_file import (
     Prediction,
     answer_finder,
@@ -32,7 +33,7 @@ from choquet_ref.oracle.auditing.predictions_file import (
     predictions_in,
 )
 from choquet_ref.oracle.auditing.rules_file import rules_in, rules_of
-from choquet_ref.oracle.auditing.terms import SLACKS, Run, Stated, has_gap
+from choquet_ref.oracle.auditing.terms import SLACKS, Run, Stated, is_incomplete
 from choquet_ref.oracle.checking.checker import Verdict
 from choquet_ref.oracle.reports.audits import Audit, audit_document, audit_text
 
@@ -89,10 +90,8 @@ def read_rules(paths: Any, options: Mapping[str, Any], encoding: str = "utf-8") 
         if text.lstrip().startswith(("{", "[")):
             require(len(texts) == 1, f"{source} is a whole model, so --rules takes no other file")
             functions = {role: options[role] for role in ROLES if callable(options.get(role))}
-            try:
+            with naming(source):
                 return read_model(text, functions, needs_functions=True)
-            except InputError as error:
-                raise InputError(f"{source}: {error}") from None
     return texts
 
 
@@ -111,7 +110,8 @@ def audited(
     encoding: str = "utf-8",
 ) -> Audit:
     """`x` has the nominal codes of `train`, or of a hyperplane model if that is given."""
-    one_of("method", method, METHODS), one_of("precision", precision, SLACKS)
+    one_of("method", method, METHODS)
+    slack = SLACKS[one_of("precision", precision, SLACKS)]
     conventions = sequence("conventions", conventions)
     require(len(x), "there are no test rows")
     require(len(np.unique(train.y)) > 1, "the training rows hold only one class; two are needed")
@@ -119,57 +119,54 @@ def audited(
     order = () if class_order is None else _known(class_order, train.classes, "class_order")
 
     def run_of(data: Dataset, stated: Stated | None = None) -> Run:
-        is_classified = data.keeps_incomplete | ~has_gap(x)
+        is_classified = data.keeps_incomplete | ~is_incomplete(x)
         is_file = isinstance(predictions, str | os.PathLike)
         source = str(predictions) if is_file else "predictions"
         text = _text(source, encoding) if is_file else ""
-        try:
+        with naming(source):
             find = answer_finder(data.classes, order)
             given = (
                 predictions_in(source, text, find, data.target) if is_file else _listed(predictions)
             )
             answers = answers_of(given, data.classes, order, is_classified, truths)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
         return Run(data, x, answers, stated, order or train.classes)
 
     if method in HYPERPLANE_METHODS or isinstance(rules, HyperplaneModel):
         model = _hyperplane(method, rules, options)
         first = _known(model.classes, train.classes, "the model's classes")
         data = replace(_in_order(train, first), keeps_incomplete=model.keeps_incomplete)
-        judgement = judged_hyperplane(run_of(data), model, SLACKS[precision])
-        return Audit({"method": method}, judgement, (), True, _idle_notes(conventions))
+        judgement = judged_hyperplane(run_of(data), model, slack.value)
+        return Audit({"method": method}, None, judgement, (), True, _idle_notes(conventions))
 
     data, stated, chosen = _rule_inputs(train, method, rules, options)
     run = run_of(data, stated)
-    settings = declared.settings_for(run, method, chosen, precision)
+    settings = declared.settings_for(run, method, chosen, slack)
     settings, idle = declared.with_conventions(run, settings, conventions)
-    learn = learner_for(run)
+    learn = lru_cache(maxsize=4)(partial(learned_from, run))  # a diagnosis asks for the same again
     judgement = judged(run, settings, learn(settings.learning))
     causes = explanations(run, settings, judgement, learn) if judgement.failures else []
-    notes = [*_digit_notes(stated, SLACKS[precision]), *_idle_notes(idle)]
-    return Audit(declared.described(run, settings), judgement, causes, stated is not None, notes)
+    notes = [*_digit_notes(stated, slack.value), *_idle_notes(idle)]
+    flags, learner = declared.described(run, settings), settings.learning.learner
+    return Audit(flags, learner, judgement, causes, stated is not None, notes)
 
 
 def _rule_inputs(
     train: Dataset, method: str, rules: GivenRules, options: Mapping[str, Any]
 ) -> tuple[Dataset, Stated | None, dict[str, Any]]:
     """The rows with their classes in the order of `fit`, the program's rules, and the options."""
-    own: dict[str, Any] = {}
-    text = rules_in(rules, train) if isinstance(rules, Mapping) else None
-    if text:
-        own = {"learner": "farc_hd"} if text.is_farc_hd else {}
-        own |= {"exponents": text.exponents} if text.exponents else {}
-    elif isinstance(rules, RuleModel):
+    stated = rules_in(rules, train) if isinstance(rules, Mapping) else None
+    own = dict(stated.options) if stated else {}
+    if isinstance(rules, RuleModel):
         own = declared.options_in(rules, method)
     learner = options.get("learner", own.get("learner", "chi"))
     declared.check_options(method, options, learner)
     data = _in_order(train, with_seen_classes(train, always=learner != "chi").classes)
-    if text:
+    if stated:
         place = [data.classes.index(label) for label in train.classes]
-        moved = tuple(replace(r, consequent=place[r.consequent]) for r in text.stated.rules)
-        return data, replace(text.stated, rules=moved), own | dict(options)
-    stated = rules_of(rules, data) if isinstance(rules, RuleModel) else None
+        moved = tuple(replace(r, consequent=place[r.consequent]) for r in stated.rules)
+        stated = replace(stated, rules=moved)
+    elif isinstance(rules, RuleModel):
+        stated = rules_of(rules, data)
     return data, stated, own | dict(options)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
+from functools import reduce
 from typing import Any, Final
 
 from choquet_ref._core.checks import (
@@ -14,22 +15,29 @@ from choquet_ref._core.checks import (
     whole,
 )
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
-from choquet_ref.classifiers.rules.fit import rule_option_names
+from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
+from choquet_ref.classifiers.rules.fit import LEARNERS, rule_option_names
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, MAX_LABELS
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.ga.stream import uniforms
-from choquet_ref.oracle.auditing.explanations import has_effect, with_habit
+from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS, has_effect
 from choquet_ref.oracle.auditing.predictions_file import class_finder
-from choquet_ref.oracle.auditing.terms import AUDIT_HABITS, MAJORITY, Learning, Run, Settings
+from choquet_ref.oracle.auditing.terms import (
+    DOUBLE,
+    MAJORITY,
+    Learning,
+    Named,
+    Run,
+    Settings,
+    changed,
+)
 from choquet_ref.oracle.catalogue import CONVENTIONS
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
-from choquet_ref.variants.user_functions import name_of
 
 _SEARCH: Final = tuple(field.name for field in fields(CandidateSearch))
 FIT_OPTIONS: Final = (
@@ -38,10 +46,19 @@ FIT_OPTIONS: Final = (
 )
 """The options of `fit` that an audit reads."""
 
-OWN_CONVENTIONS: Final = tuple(n for n, habit in AUDIT_HABITS.items() if habit.is_convention)
+_OTHER_FORMS: Final = {
+    "cf": ("cf_bare", {"uncapped", "first-term-bare"}),
+    "cf1f2": ("cf1f2_uncapped", {"uncapped"}),
+}
+"""For a kind of integral, the kind that it becomes under some conventions of `check`."""
 
-_OTHER_FORMS: Final = {"cf": "cf_bare", "cf1f2": "cf1f2_uncapped"}
-_FORM_CONVENTIONS: Final = {"cf": {"uncapped", "first-term-bare"}, "cf1f2": {"uncapped"}}
+
+def tnorm_of(given: Any) -> Named[Any]:
+    return Named(stored := stored_tnorm(given), reasoning_tnorm(stored))
+
+
+def integral_of(given: Any) -> Named[Any]:
+    return Named(stored := stored_integral(given), array_integral(stored))
 
 
 def options_in(model: RuleModel, method: str) -> dict[str, Any]:
@@ -72,17 +89,19 @@ def check_options(method: str, options: Mapping[str, Any], learner: str) -> None
         )
 
 
-def settings_for(run: Run, method: str, options: Mapping[str, Any], precision: str) -> Settings:
-    learner, chosen = options.get("learner", "chi"), named_method(method)
+def settings_for(
+    run: Run, method: str, options: Mapping[str, Any], precision: Named[float]
+) -> Settings:
+    learner, chosen = LEARNERS[options.get("learner", CHI.name)], named_method(method)
     whole("the number of attributes", len(run.train.attributes), 1, MAX_ATTRIBUTES)
-    is_chi, tnorm = learner == "chi", stored_tnorm(options.get("tnorm", "product"))
-    integral = stored_integral(options.get("integral", "choquet"))
-    reasoning_tnorm(tnorm), array_integral(integral)  # an unknown name is refused here
+    is_chi, tnorm = learner is CHI, tnorm_of(options.get("tnorm", "product"))
+    integral = integral_of(options.get("integral", "choquet"))
+    weight = one_of("rule_weight", options.get("rule_weight", "pcf"), RULE_WEIGHTS)
     learning = Learning(
         learner=learner,
         labels=whole("labels", options.get("labels", 3 if is_chi else 5), 2, MAX_LABELS),
         tnorm=tnorm,
-        rule_weight=one_of("rule_weight", options.get("rule_weight", "pcf"), RULE_WEIGHTS),
+        rule_weight=Named(weight, RULE_WEIGHTS[weight]),
         search=CandidateSearch(**{name: options[name] for name in _SEARCH if name in options}),
         coverings=whole("coverings", options.get("coverings", 2), 1, 100),
         is_tuned=not is_chi and whole("evaluations", options.get("evaluations", 1), 0) > 0,
@@ -97,7 +116,7 @@ def settings_for(run: Run, method: str, options: Mapping[str, Any], precision: s
     )
     return Settings(
         learning=learning,
-        method=method,
+        method=chosen,
         integral=integral,
         fallback=_fallback(run.train, options.get("fallback", "none" if is_chi else "majority")),
         exponents=_exponents(run, options.get("exponents")) if chosen.reads_q else (),
@@ -114,33 +133,34 @@ def with_conventions(
             name in OWN_CONVENTIONS or name in CONVENTIONS,
             f"{name!r} is not a convention; an audit knows {', '.join(OWN_CONVENTIONS)}",
         )
-    used = {name for name in names if name in AUDIT_HABITS and has_effect(name, run, settings)}
-    for name in used:
-        settings = with_habit(name, settings)
-    kind, _, functions = str(settings.integral).partition(":")
-    if kind in _OTHER_FORMS and _FORM_CONVENTIONS[kind] <= set(names):
-        settings = replace(settings, integral=f"{_OTHER_FORMS[kind]}:{functions}")
-        used |= _FORM_CONVENTIONS[kind]
+    known = (OWN_CONVENTIONS[name] for name in names if name in OWN_CONVENTIONS)
+    held = [habit for habit in known if has_effect(habit, run, settings)]
+    settings, used = reduce(changed, held, settings), {habit.name for habit in held}
+    kind, _, functions = str(settings.integral.given).partition(":")
+    other, needed = _OTHER_FORMS.get(kind, ("", set()))
+    if other and needed <= set(names):
+        settings = replace(settings, integral=integral_of(f"{other}:{functions}"))
+        used |= needed
     return settings, [name for name in dict.fromkeys(names) if name not in used]
 
 
 def described(run: Run, settings: Settings) -> dict[str, Json]:
     """The settings by the names of their flags. None stands for one that plays no part."""
-    learning, method, classes = settings.learning, named_method(settings.method), run.train.classes
+    learning, method, classes = settings.learning, settings.method, run.train.classes
     named: dict[int | None, Label | None] = {MAJORITY: "majority", None: None}
     fallback = (named | dict(enumerate(map(str, classes))))[settings.fallback]
     q = dict(zip(classes, settings.exponents, strict=False))
     return {
         "method": method.name,
-        "learner": learning.learner,
+        "learner": learning.learner.name,
         "labels": learning.labels,
-        "tnorm": name_of(learning.tnorm),
-        "rule_weight": learning.rule_weight if learning.learner == "chi" else None,
-        "integral": name_of(settings.integral) if method.measure else None,
+        "tnorm": str(learning.tnorm),
+        "rule_weight": str(learning.rule_weight) if learning.is_chi else None,
+        "integral": str(settings.integral) if method.measure else None,
         "fallback": fallback,
         "exponents": [q[label] for label in run.read_order if q],
-        "precision": None if learning.precision == "double" else learning.precision,
-        "conventions": sorted(settings.habits | learning.habits),
+        "precision": None if learning.precision is DOUBLE else str(learning.precision),
+        "conventions": sorted(habit.name for habit in settings.habits | learning.habits),
     }
 
 

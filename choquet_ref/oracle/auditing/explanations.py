@@ -5,7 +5,7 @@ full, and if none is enough, further changes are tried on top of them.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import Any, Final, NamedTuple
@@ -17,16 +17,24 @@ from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.rules.learner import MAX_LABELS
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.frm import RULE_METHODS
-from choquet_ref.oracle.auditing.judgement import Effort, Judgement, Learned, judged
+from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing.declared import integral_of, tnorm_of
+from choquet_ref.oracle.auditing.judgement import Judgement, Learned, judged
 from choquet_ref.oracle.auditing.terms import (
-    AUDIT_HABITS,
+    CF,
     MAJORITY,
+    MISTAKE,
     NO_CLASS,
+    PCF,
+    SETTING,
+    SINGLE,
     STAGES,
+    Change,
     Learning,
     Run,
     Settings,
     Stage,
+    changed,
     is_of_learning,
 )
 from choquet_ref.variants.methods import named_method
@@ -44,14 +52,6 @@ _INTEGRALS: Final = (
 )
 
 
-class Change(NamedTuple):
-    name: str  # a flag with its value, or the name of a habit
-    kind: str  # setting, convention or mistake
-    stage: Stage
-    description: str
-    apply: Callable[[Settings], Settings]
-
-
 class Explanation(NamedTuple):
     changes: tuple[Change, ...]
     left: int  # the differences that remain
@@ -64,27 +64,23 @@ class _Trials:
     learn: Callable[[Learning], Learned]
     sample: Ints
 
-    def changed(self, changes: Sequence[Change]) -> Settings:
-        return reduce(lambda settings, change: change.apply(settings), changes, self.settings)
-
     def judgement(
-        self, changes: Sequence[Change], effort: Effort, *, is_whole: bool = False
+        self, changes: Sequence[Change], sample: Ints | None, rough: bool = False
     ) -> Judgement | None:
-        settings = self.changed(changes)
+        settings = reduce(changed, changes, self.settings)
         try:
-            learned = self.learn(settings.learning)
-            return judged(self.run, settings, learned, None if is_whole else self.sample, effort)
+            return judged(self.run, settings, self.learn(settings.learning), sample, rough)
         except InputError:  # past a limit, or not defined
             return None
 
     def distance(self, changes: Sequence[Change]) -> tuple[int, ...]:
         """A difference at an earlier stage outweighs any number at a later one."""
-        found = self.judgement(changes, "rough")
+        found = self.judgement(changes, self.sample, rough=True)
         return _tally(found) if found else (1 << 62,)
 
     def conforms(self, changes: Sequence[Change]) -> bool:
-        wholes = [False, True] if len(self.sample) < len(self.run.x) else [True]
-        found = (self.judgement(changes, "full", is_whole=whole) for whole in wholes)
+        samples = [self.sample, None] if len(self.sample) < len(self.run.x) else [None]
+        found = (self.judgement(changes, sample) for sample in samples)
         return all(judgement and not judgement.failures for judgement in found)
 
 
@@ -99,7 +95,7 @@ def explanations(
     for depth in range(_MOST_COMBINED):
         nearer = []
         for distance, so_far in fronts:
-            now = trials.changed(so_far)
+            now = reduce(changed, so_far, settings)
             relearns = any(distance[:2]) or (run.stated is None and (is_small or not depth))
             groups = [] if any(distance[:2]) else [_of_reasoning(run, now, judgement)]
             for group in [*groups, _of_learning(run, now, is_any=relearns)]:
@@ -115,44 +111,21 @@ def explanations(
         # A further change must do more than chance could.
         if fronts and _is_far_nearer(fronts[0][0], best[0]):
             best = fronts[0]
-    found = trials.judgement(best[1], "full", is_whole=True) if best[1] else None
+    found = trials.judgement(best[1], None) if best[1] else None
     if found is None or not _is_far_nearer(_tally(found), _tally(judgement)):
         return []
     return [Explanation(best[1], len(found.failures))]
 
 
-def with_habit(name: str, settings: Settings) -> Settings:
-    if is_of_learning(AUDIT_HABITS[name].stage):
-        return _learning(settings, habits=settings.learning.habits | {name})
-    return replace(settings, habits=settings.habits | {name})
-
-
-def has_effect(name: str, run: Run, settings: Settings) -> bool:
-    """Whether the habit could change anything for these data and settings."""
-    method, is_chi = named_method(settings.method), settings.learning.learner == "chi"
-    conditions = {
-        "observed-ranges": any(run.train.ranges),
-        "nominal-as-numbers": any(run.train.categories),
-        "declared-values": any(run.train.categories),
-        "cf-for-pcf": is_chi and settings.learning.rule_weight == "pcf",
-        "any-rule-order": is_chi and method.name == "wmean" and run.stated is not None,
-        "lower-median": method.name == "dirac",
-        "mean-median": method.name == "dirac",
-        "ascending-owa": method.name == "owa",
-        "zeros-counted": method.measure is not None,
-    }
-    return conditions.get(name, is_chi or AUDIT_HABITS[name].stage not in ("rule", "weight"))
-
-
 def _sample(run: Run, judgement: Judgement) -> Ints:
-    rows = [f.status == "failed" for f in judgement.findings if not is_of_learning(f.stage)]
+    rows = [f.status == "failed" for f in judgement.rulings if not is_of_learning(f.stage)]
     differs = np.array(rows or [False] * len(run.x))
     parts = (np.flatnonzero(differs), np.flatnonzero(~differs))
     return np.sort(np.concatenate([part[:: -(-len(part) // _SAMPLE) or 1] for part in parts]))
 
 
 def _tally(judgement: Judgement) -> tuple[int, ...]:
-    count = Counter(finding.stage for finding in judgement.failures)
+    count = Counter(ruling.stage for ruling in judgement.failures)
     return count["partition"], count["rule"] + count["weight"], count["score"] + count["decision"]
 
 
@@ -177,34 +150,30 @@ def _simplest(trials: _Trials, complete: Sequence[tuple[Change, ...]]) -> list[E
     return [explanation for names, explanation in found.items() if len(names) == fewest]
 
 
-def _habits(run: Run, settings: Settings, stages: Sequence[Stage]) -> Iterator[Change]:
-    declared = settings.habits | settings.learning.habits
-    for name, (stage, description, is_convention) in AUDIT_HABITS.items():
-        # A flag says the same as these two, and more exactly.
-        is_covered = name in ("cf-for-pcf", "fallback-class")
-        is_new = stage in stages and name not in declared and not is_covered
-        if is_new and has_effect(name, run, settings):
-            kind = "convention" if is_convention else "mistake"
-            yield Change(name, kind, stage, description, partial(with_habit, name))
+def _habits(run: Run, settings: Settings, stages: Sequence[Stage]) -> list[Change]:
+    # A flag says the same as these two, and more exactly.
+    known = {habits.CF_FOR_PCF, habits.FALLBACK_CLASS, *settings.habits, *settings.learning.habits}
+    new = (habit for habit in habits.ALL if habit.stage in stages and habit not in known)
+    return [habit for habit in new if habits.has_effect(habit, run, settings)]
 
 
-def _learning(settings: Settings, **fields: Any) -> Settings:
-    return replace(settings, learning=replace(settings.learning, **fields))
+def _flag(name: str, stage: Stage, text: str, **fields: Any) -> Change:
+    return Change(name, stage, text, SETTING, fields)
+
+
+def _flags(now: object, field: str, stage: Stage, text: str, values: Iterable[Any]) -> list[Change]:
+    """A change to each of the values that this field does not have now."""
+    others = (value for value in values if value != getattr(now, field))
+    flag = f"--{field.replace('_', '-')}"
+    return [_flag(f"{flag} {value}", stage, text, **{field: value}) for value in others]
 
 
 def _of_learning(run: Run, settings: Settings, *, is_any: bool) -> Iterator[Change]:
     """Unless `is_any`, only the changes that may leave the rules as they are."""
-    learning = settings.learning
-
-    def flags(field: str, stage: Stage, text: str, values: Sequence[Any]) -> Iterator[Change]:
-        for value in values:
-            if value != getattr(learning, field):
-                flag = f"--{field.replace('_', '-')} {value}"
-                yield Change(flag, "setting", stage, text, partial(_learning, **{field: value}))
-
+    learning, flags = settings.learning, partial(_flags, settings.learning)
     if not is_any:
-        of_test_rows = ("outer-labels-fall", "declared-values")
-        yield from (c for c in _habits(run, settings, ["partition"]) if c.name in of_test_rows)
+        of_test_rows = (habits.OUTER_LABELS_FALL, habits.DECLARED_VALUES)
+        yield from (c for c in _habits(run, settings, ["partition"]) if c in of_test_rows)
         return
     counts = {*range(2, 8), 9}
     if run.stated:
@@ -212,47 +181,43 @@ def _of_learning(run: Run, settings: Settings, *, is_any: bool) -> Iterator[Chan
         counts = set(run.stated.label_counts.values()) or {*counts, max(named, default=2)}
     labels = sorted(count for count in counts if 2 <= count <= MAX_LABELS)
     yield from flags("labels", "partition", "another number of labels", labels)
-    yield from flags("tnorm", "weight", "another t-norm", _TNORMS)
-    if learning.learner == "chi" and "cf-for-pcf" not in learning.habits:
-        text = f"cf-for-pcf: {AUDIT_HABITS['cf-for-pcf'].description}"
-        yield from flags("rule_weight", "weight", text, ["cf"])
-        yield from flags("rule_weight", "weight", "the penalised certainty factor", ["pcf"])
-    if learning.learner != "chi":
+    yield from flags("tnorm", "weight", "another t-norm", map(tnorm_of, _TNORMS))
+    if learning.is_chi and habits.CF_FOR_PCF not in learning.habits:
+        text = f"{habits.CF_FOR_PCF.name}: {habits.CF_FOR_PCF.description}"
+        yield from flags("rule_weight", "weight", text, [CF])
+        yield from flags("rule_weight", "weight", "the penalised certainty factor", [PCF])
+    if not learning.is_chi:
         yield from flags("coverings", "rule", "another k_t in stage 2", [1, 2, 3])
         for depth in {2, 3, 4} - {learning.search.depth}:
-            apply = partial(_learning, search=replace(learning.search, depth=depth))
-            yield Change(f"--depth {depth}", "setting", "rule", "another longest rule", apply)
+            search = replace(learning.search, depth=depth)
+            yield _flag(f"--depth {depth}", "rule", "another longest rule", search=search)
     yield from _habits(run, settings, STAGES[:3])
     if run.stated:
-        yield from flags("precision", "weight", "it works in float32", ["single"])
+        yield from flags("precision", "weight", "it works in float32", [SINGLE])
 
 
 def _of_reasoning(run: Run, settings: Settings, judgement: Judgement) -> Iterator[Change]:
-    classes, method = run.train.classes, named_method(settings.method)
-
-    def flag(name: str, stage: Stage, text: str, **fields: Any) -> Change:
-        return Change(name, "setting", stage, text, partial(replace, **fields))
-
+    classes, method = run.train.classes, settings.method
     for other in map(named_method, RULE_METHODS):
         is_known = not other.reads_q and (settings.weights or not other.reads_weights)
         if other is not method and is_known:
-            integral = settings.integral if other.measure else "choquet"
-            fields = {"method": other.name, "integral": integral, "exponents": ()}
-            yield flag(f"--method {other.name}", "score", "another reasoning method", **fields)
-    for name in _INTEGRALS if method.measure else ():
-        if name != settings.integral:
-            yield flag(f"--integral {name}", "score", "another integral", integral=name)
+            integral = settings.integral if other.measure else integral_of("choquet")
+            fields = {"method": other, "integral": integral, "exponents": ()}
+            yield _flag(f"--method {other.name}", "score", "another reasoning method", **fields)
+    if method.measure:
+        integrals = map(integral_of, _INTEGRALS)
+        yield from _flags(settings, "integral", "score", "another integral", integrals)
 
-    text = f"fallback-class: {AUDIT_HABITS['fallback-class'].description}"
+    text = f"{habits.FALLBACK_CLASS.name}: {habits.FALLBACK_CLASS.description}"
     sizes = np.bincount(run.train.y, minlength=len(classes))
     given = Counter(f.actual for f in judgement.failures if f.stage == "decision")
     if settings.fallback != MAJORITY:
-        yield flag("--fallback majority", "decision", text, fallback=MAJORITY)
+        yield _flag("--fallback majority", "decision", text, fallback=MAJORITY)
     for label, _ in given.most_common(2):
         if label is None and settings.fallback is not None:
-            yield flag("--fallback none", "decision", "no class when no rule fires", fallback=None)
+            yield _flag("--fallback none", "decision", "no class when no rule fires", fallback=None)
         elif label in classes and sizes[k := classes.index(label)] < sizes.max():
-            yield flag(f"--fallback {label}", "decision", text, fallback=k)
+            yield _flag(f"--fallback {label}", "decision", text, fallback=k)
     yield from _habits(run, settings, STAGES[3:])
     yield from _of_class_order(run, settings, judgement)
 
@@ -261,9 +226,9 @@ def _of_class_order(run: Run, settings: Settings, judgement: Judgement) -> Itera
     classes = run.train.classes
     index: dict[object, int] = {label: k for k, label in enumerate(classes)}
     votes: Counter[tuple[int, int]] = Counter()
-    rows = [finding for finding in judgement.findings if not is_of_learning(finding.stage)]
-    for finding, given in zip(rows, run.answers.tolist(), strict=False):
-        ours = index.get(finding.expected, NO_CLASS) if finding.status == "failed" else given
+    rows = [ruling for ruling in judgement.rulings if not is_of_learning(ruling.stage)]
+    for ruling, given in zip(rows, run.answers.tolist(), strict=False):
+        ours = index.get(ruling.expected, NO_CLASS) if ruling.status == "failed" else given
         votes[given, ours] += NO_CLASS not in (given, ours)
     meant: dict[int, int] = {}
     for (given, ours), _ in (+votes).most_common():
@@ -272,14 +237,13 @@ def _of_class_order(run: Run, settings: Settings, judgement: Judgement) -> Itera
     if swaps := [f"{classes[a]!r} for {classes[b]!r}" for a, b in sorted(meant.items()) if a != b]:
         text = f"it writes {', '.join(swaps[:4])}{', ...' * (len(swaps) > 4)}"
         order = tuple(meant.get(k, k) for k in range(len(classes)))
-        name = "classes-in-another-order"
-        yield Change(name, "mistake", "decision", text, partial(replace, meant=order))
+        yield Change("classes-in-another-order", "decision", text, MISTAKE, {"meant": order})
     by_name = sorted(range(len(classes)), key=lambda k: meaning(str(classes[k])))
     by_row = list(dict.fromkeys([*run.train.y.tolist(), *range(len(classes))]))
     as_read = [index[label] for label in run.read_order] or list(range(len(classes)))
     others = {tuple(by_name), tuple(by_row)} - {tuple(as_read)}
     for other in sorted(others) if settings.exponents else ():
         q = dict(zip(other, (settings.exponents[k] for k in as_read), strict=True))
-        apply = partial(replace, exponents=tuple(q[k] for k in range(len(classes))))
+        exponents = tuple(q[k] for k in range(len(classes)))
         name = f"--class-order {','.join(str(classes[k]) for k in other)}"
-        yield Change(name, "setting", "score", "the exponents are in this order", apply)
+        yield _flag(name, "score", "the exponents are in this order", exponents=exponents)

@@ -27,11 +27,10 @@ from choquet_ref.batch.rule_base import matching_degrees
 from choquet_ref.batch.rules import positions
 from choquet_ref.farc_hd import CandidateSearch, items_of
 from choquet_ref.ga.stream import splitmix64
-from choquet_ref.oracle.auditing.grid import Table
+from choquet_ref.oracle.auditing.grid import Grid
 from choquet_ref.oracle.auditing.rules import JudgedRules, judged_weights
-from choquet_ref.oracle.auditing.terms import Digits, Finding, Truths
+from choquet_ref.oracle.auditing.terms import Digits, Ruling, Truths
 from choquet_ref.rules import Rule
-from choquet_ref.variants.names import reasoning_tnorm
 
 _Antecedent = tuple[int | None, ...]
 
@@ -40,52 +39,47 @@ _MOST_STEPS: Final = 10**9  # orders × candidates × rows, for one class
 
 
 class Prescreening:
-    """Stages 1 and 2 on a table whose labels are not shifted."""
+    """Stages 1 and 2 on a grid whose labels are not shifted."""
 
-    def __init__(self, table: Table, *, as_declared: bool = False) -> None:
+    def __init__(self, grid: Grid, *, as_declared: bool = False) -> None:
         """`as_declared` takes nominal values in the file's order, as KEEL does, and not sorted."""
-        self.table, search = table, table.learning.search
-        t = np.ascontiguousarray(positions(table.data.x, table.partitions).T)
-        listed = list(items_of(table.partitions))
+        self.grid, search = grid, grid.learning.search
+        t = np.ascontiguousarray(positions(grid.data.x, grid.partitions).T)
+        listed = list(items_of(grid.partitions))
         if as_declared:
-            orders = [None if code is None else code.tolist() for code in table.codes]
+            orders = [None if code is None else code.tolist() for code in grid.codes]
             listed.sort(key=lambda c: (c[0], own.index(c[1]) if (own := orders[c[0]]) else c[1]))
         items = np.array(listed, dtype=np.intp).reshape(-1, 2)
-        self._items = frequent_items(t, table.data.y, items, float(search.min_support))
+        self._items = frequent_items(t, grid.data.y, items, float(search.min_support))
         self._index = {tuple(item): j for j, item in enumerate(self._items.tolist())}
         self._memberships = memberships_of(t, self._items)
-        self._tnorm = array_function(reasoning_tnorm(table.learning.tnorm))
+        self._tnorm = array_function(grid.learning.tnorm.value)
         self._candidates = cache(self._searched)
         self.kept = {
             k: self._kept(k, found, np.arange(len(found.confidence)))
             for k, found in self._candidates(search).items()
         }
 
-    def rules(self) -> tuple[Rule, ...]:
-        rules = [Rule(a, k, 1) for k, antecedents in self.kept.items() for a in antecedents]
-        confidences = self.confidences(rules)
-        return tuple(replace(r, weight=w) for r, w in zip(rules, confidences, strict=True))
-
     def confidences(self, rules: Sequence[Rule]) -> list[float]:
         """Clause 14.2, and NaN for a rule that matches nothing."""
-        data, sums = self.table.data, np.zeros((2, len(rules)))
+        data, sums = self.grid.data, np.zeros((2, len(rules)))
         consequents = np.array([rule.consequent for rule in rules])[:, None]
-        for block, mu in matching_degrees(self.table.base(rules), data.x) if rules else ():
+        for block, mu in matching_degrees(self.grid.base(rules), data.x) if rules else ():
             sums += (mu * (data.y[block] == consequents)).sum(axis=1), mu.sum(axis=1)
         return [own / total if total else math.nan for own, total in sums.T.tolist()]
 
     def other_ways(self, k: int, wanted: Sequence[_Antecedent]) -> Iterator[list[_Antecedent]]:
         """What is kept of class k under other ways of settling ties, if there are any."""
-        if k in self.kept and any(self.table.data.categories):
+        if k in self.kept and any(self.grid.data.categories):
             yield self._as_declared.kept[k]
         sizes = set()
-        for search in _nudged(self.table.learning.search) if k in self.kept else ():
+        for search in _nudged(self.grid.learning.search) if k in self.kept else ():
             found = self._candidates(search)[k]
             count, is_wanted = len(found.confidence), self._among(found, wanted)
             if count in sizes:
                 continue
             sizes.add(count)
-            orders = min(_MOST_ORDERS, _MOST_STEPS // max(1, count * len(self.table.data.y)))
+            orders = min(_MOST_ORDERS, _MOST_STEPS // max(1, count * len(self.grid.data.y)))
             forwards = np.arange(count)
             yield (first := self._kept(k, found, np.lexsort([forwards, ~is_wanted])))
             yield (last := self._kept(k, found, np.lexsort([-forwards, ~is_wanted])))
@@ -98,25 +92,25 @@ class Prescreening:
                 yield self._kept(k, found, np.lexsort([shuffled, ~is_wanted & (seed % 2 == 1)]))
 
     def is_candidate(self, rule: Rule) -> bool:
-        searches = _nudged(self.table.learning.search) if rule.consequent in self.kept else ()
+        searches = _nudged(self.grid.learning.search) if rule.consequent in self.kept else ()
         found = (self._candidates(search)[rule.consequent] for search in searches)
         return any(self._among(own, [rule.antecedent]).any() for own in found)
 
     @cached_property
     def _as_declared(self) -> "Prescreening":
-        return Prescreening(self.table, as_declared=True)
+        return Prescreening(self.grid, as_declared=True)
 
     def _searched(self, search: CandidateSearch) -> dict[int, Candidates]:
-        y, attributes = self.table.data.y, self._items[:, 0]
+        y, attributes = self.grid.data.y, self._items[:, 0]
         return candidates_by_class(self._memberships, attributes, y, search, self._tnorm)
 
     def _kept(self, k: int, found: Candidates, order: Ints) -> list[_Antecedent]:
         ordered = Candidates(found.itemsets[order], found.confidence[order])
-        own, coverings = (self.table.data.y == k).astype(np.intp), self.table.learning.coverings
+        own, coverings = (self.grid.data.y == k).astype(np.intp), self.grid.learning.coverings
         picked = prescreen(self._memberships, ordered, own, coverings, self._tnorm)
         itemsets = found.itemsets[np.sort(order[picked])]
         labels = (dict(self._items[itemset[itemset >= 0]].tolist()) for itemset in itemsets)
-        return [tuple(map(of.get, range(len(self.table.partitions)))) for of in labels]
+        return [tuple(map(of.get, range(len(self.grid.partitions)))) for of in labels]
 
     def _among(self, found: Candidates, antecedents: Sequence[_Antecedent]) -> Truths:
         is_among, width = np.zeros(len(found.confidence), dtype=bool), found.itemsets.shape[1]
@@ -128,9 +122,9 @@ class Prescreening:
 
 
 def judged_farc_rules(stage: Prescreening, rules: Sequence[Rule], digits: Digits) -> JudgedRules:
-    table, findings = stage.table, dict[int, Finding]()
-    absent: list[Rule] = []
-    for k in range(len(table.data.classes)):
+    grid, rulings = stage.grid, dict[int, Ruling]()
+    absent: list[str] = []
+    for k in range(len(grid.data.classes)):
         own = {j: rule.antecedent for j, rule in enumerate(rules) if rule.consequent == k}
         ours = stage.kept.get(k, [])
         foreign = [j for j in own if own[j] not in ours and not stage.is_candidate(rules[j])]
@@ -138,37 +132,29 @@ def judged_farc_rules(stage: Prescreening, rules: Sequence[Rule], digits: Digits
         kept, tried = _nearest(stage, k, wanted)
         for j, antecedent in own.items():
             subject = f"rule {j + 1}"
-            name = f"{table.antecedent_text(antecedent)} for {table.class_text(k)}"
+            name = grid.rule_text(antecedent, k)
             if (first := next(i for i in own if own[i] == antecedent)) != j:
-                findings[j] = Finding("rule", subject, "failed", f"it repeats rule {first + 1}")
+                rulings[j] = Ruling("rule", subject, "failed", f"it repeats rule {first + 1}")
             elif j in foreign:
                 detail = f"{name} is not among the candidates of stage 1"
-                findings[j] = Finding("rule", subject, "failed", detail)
+                rulings[j] = Ruling("rule", subject, "failed", detail)
             elif antecedent not in kept:
                 detail = f"{name} is a candidate, but stage 2 does not keep it"
                 rivals = f" beside the class's other rules, in {tried} ways of settling its ties"
-                findings[j] = Finding("rule", subject, "failed", detail + rivals * (tried > 5))
+                rulings[j] = Ruling("rule", subject, "failed", detail + rivals * (tried > 5))
             elif antecedent in ours:
-                findings[j] = Finding("rule", subject)
+                rulings[j] = Ruling("rule", subject)
             else:
                 detail = f"stage 2 keeps {name} if a tie between candidates goes another way"
-                findings[j] = Finding("rule", subject, "acceptable", detail)
-        if not table.learning.is_tuned:
-            absent += [Rule(antecedent, k, 1) for antecedent in kept if antecedent not in wanted]
-    lacking = [
-        Finding(
-            "rule",
-            f"absent rule {j}",
-            "failed",
-            f"stage 2 keeps {table.antecedent_text(r.antecedent)} for "
-            f"{table.class_text(r.consequent)}, and only stage 3 drops rules",
-        )
-        for j, r in enumerate(absent, 1)
-    ]
-    weighed, exact = judged_weights(table, rules, stage.confidences(rules), digits)
+                rulings[j] = Ruling("rule", subject, "acceptable", detail)
+        if not grid.learning.is_tuned:
+            absent += [grid.rule_text(a, k) for a in kept if a not in wanted]
+    details = (f"stage 2 keeps {name}, and only stage 3 drops rules" for name in absent)
+    lacking = [Ruling("rule", f"absent rule {j}", "failed", d) for j, d in enumerate(details, 1)]
+    weighed, exact = judged_weights(grid, rules, stage.confidences(rules), digits)
     count = sum(map(len, stage.kept.values()))
     note = f"The program has {len(rules):,} rules, and the reference's stage 2 keeps {count:,}."
-    listed = (findings[j] for j in range(len(rules)))
+    listed = (rulings[j] for j in range(len(rules)))
     return JudgedRules((*listed, *lacking, *weighed), exact, exact, (note,))
 
 
@@ -178,7 +164,7 @@ def _nearest(
     """The outcome of stage 2 that is nearest to the program's rules, and how many were tried."""
 
     def distance(kept: Sequence[_Antecedent]) -> int:
-        is_tuned = stage.table.learning.is_tuned
+        is_tuned = stage.grid.learning.is_tuned
         return len(set(wanted) - set(kept) if is_tuned else set(wanted) ^ set(kept))
 
     best, tried, others = stage.kept.get(k, []), 1, stage.other_ways(k, wanted)

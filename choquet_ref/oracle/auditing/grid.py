@@ -12,26 +12,27 @@ from choquet_ref.classifiers.rules.farc_hd import farc_partitions
 from choquet_ref.classifiers.rules.learner import training_partitions
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
+from choquet_ref.oracle.auditing import habits
 from choquet_ref.oracle.auditing.terms import (
     NO_CLASS,
-    Finding,
+    SINGLE,
     Learning,
+    Ruling,
     Run,
     Stated,
     Triangle,
-    has_gap,
+    is_incomplete,
 )
 from choquet_ref.oracle.catalogue.rules.domains import widened
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
-from choquet_ref.variants.names import reasoning_tnorm
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Grid:
     learning: Learning
-    data: Dataset  # with no gaps
-    x: Floats  # the test rows, with a gap only where the row gets no class
+    data: Dataset  # with no missing values
+    x: Floats  # the test rows, with a missing value only where the row gets no class
     partitions: tuple[Partition, ...]
     tuned: frozenset[int]  # the attributes whose labels may be shifted
     codes: tuple[Ints | None, ...]  # of a nominal attribute: the label of each declared value
@@ -41,12 +42,11 @@ class Table:
         partitions, offsets = self.matched_partitions()
         if any(offsets):
             rules = (replace(r, antecedent=_moved(r.antecedent, offsets)) for r in rules)
-        tnorm = reasoning_tnorm(self.learning.tnorm)
-        return RuleBase(partitions, tuple(rules), len(self.data.classes), tnorm)
+        return RuleBase(partitions, tuple(rules), len(self.data.classes), self.learning.tnorm.value)
 
     def matched_partitions(self) -> tuple[tuple[Partition, ...], list[int]]:
         """The partitions to match by, and what to add to each attribute's label."""
-        falls = "outer-labels-fall" in self.learning.habits
+        falls = habits.OUTER_LABELS_FALL in self.learning.habits
         offsets = [
             int(falls and code is None and p.low < p.high)
             for p, code in zip(self.partitions, self.codes, strict=True)
@@ -56,6 +56,9 @@ class Table:
             for p, offset in zip(self.partitions, offsets, strict=True)
         )
         return tuple(partitions), offsets
+
+    def rule_text(self, antecedent: Sequence[int | None], k: int) -> str:
+        return f"{self.antecedent_text(antecedent)} for {self.class_text(k)}"
 
     def label_text(self, attribute: int, label: int) -> str:
         values = each(self.data.categories, self.data.attributes)[attribute]
@@ -72,12 +75,12 @@ class Table:
         return "no class" if k == NO_CLASS else repr(self.data.classes[k])
 
 
-def table_for(run: Run, learning: Learning) -> Table:
-    train, habits = run.train, learning.habits
+def grid_for(run: Run, learning: Learning) -> Grid:
+    train, held = run.train, learning.habits
     declared = each(train.categories, train.attributes)
     is_nominal = np.array([values is not None for values in declared])
     data = replace(training_table(train), y=train.y, classes=train.classes)
-    if habits & {"declared-values", "nominal-as-numbers"}:
+    if held & {habits.DECLARED_VALUES, habits.NOMINAL_AS_NUMBERS}:
         data = replace(data, x=np.where(is_nominal, train.x, data.x), categories=train.categories)
     codes = tuple(map(_codes, declared, each(data.categories, data.attributes)))
     x = run.x.copy()
@@ -86,26 +89,26 @@ def table_for(run: Run, learning: Learning) -> Table:
             known = column >= 0
             column[known] = code[column[known].astype(np.intp)]
     data, fills = rule_table(data)
-    is_classified = train.keeps_incomplete | ~has_gap(x)
+    is_classified = train.keeps_incomplete | ~is_incomplete(x)
     x[is_classified] = filled(x[is_classified], data.categories, fills)
 
     ranges = list(data.ranges)
-    if "observed-ranges" in habits:
+    if habits.OBSERVED_RANGES in held:
         ranges = [None] * len(ranges)
-    if "ranges-with-test-rows" in habits:
+    if habits.RANGES_WITH_TEST_ROWS in held:
         both = np.vstack([data.x, x[is_classified]])
         ranges = list(zip(both.min(axis=0).tolist(), both.max(axis=0).tolist(), strict=True))
-    if "nominal-as-numbers" in habits:
+    if habits.NOMINAL_AS_NUMBERS in held:
         ranges = [(0, len(v) - 1) if v else r for v, r in zip(declared, ranges, strict=True)]
         data, codes = replace(data, categories=()), (None,) * len(codes)
     data = replace(data, ranges=tuple(ranges))
 
-    if learning.learner == "chi":
+    if learning.is_chi:
         partitions, tuned = training_partitions(data, learning.labels), frozenset[int]()
     else:
         partitions, movable = farc_partitions(data, learning.labels)
         tuned = frozenset(i for i, _ in movable if learning.is_tuned)
-    return Table(learning, data, x, partitions, tuned, codes)
+    return Grid(learning, data, x, partitions, tuned, codes)
 
 
 def _codes(declared: Sequence[str] | None, kept: Sequence[str] | None) -> Ints | None:
@@ -124,28 +127,28 @@ def triangles_of(p: Partition) -> tuple[Triangle, ...]:
     return tuple((low + (t - 1) * step, low + t * step, low + (t + 1) * step) for t in peaks)
 
 
-def judged_partitions(table: Table, stated: Stated) -> tuple[Table, tuple[Finding, ...]]:
-    """The table with the program's shifts, and a finding for each attribute."""
-    judged = [_judged(table, stated, i) for i in range(len(table.partitions))]
+def judged_partitions(grid: Grid, stated: Stated) -> tuple[Grid, tuple[Ruling, ...]]:
+    """The grid with the program's shifts, and a ruling for each attribute."""
+    judged = [_judged(grid, stated, i) for i in range(len(grid.partitions))]
     partitions = tuple(partition for partition, _ in judged)
-    return replace(table, partitions=partitions), tuple(finding for _, finding in judged)
+    return replace(grid, partitions=partitions), tuple(ruling for _, ruling in judged)
 
 
-def recoded(table: Table, rule: Rule) -> Rule:
-    """A stated rule in the table's labels, once its partitions have passed."""
+def recoded(grid: Grid, rule: Rule) -> Rule:
+    """A stated rule in the grid's labels, once its partitions have passed."""
     labels = (
         label if label is None or code is None else int(code[label])
-        for label, code in zip(rule.antecedent, table.codes, strict=True)
+        for label, code in zip(rule.antecedent, grid.codes, strict=True)
     )
     return replace(rule, antecedent=tuple(labels))
 
 
-def _judged(table: Table, stated: Stated, i: int) -> tuple[Partition, Finding]:
-    p, code = table.partitions[i], table.codes[i]
-    subject = f"attribute {table.data.attributes[i]}"
+def _judged(grid: Grid, stated: Stated, i: int) -> tuple[Partition, Ruling]:
+    p, code = grid.partitions[i], grid.codes[i]
+    subject = f"attribute {grid.data.attributes[i]}"
 
-    def differs(detail: str, expected: object, actual: object) -> tuple[Partition, Finding]:
-        return p, Finding("partition", subject, "failed", detail, expected, actual)
+    def differs(detail: str, expected: object, actual: object) -> tuple[Partition, Ruling]:
+        return p, Ruling("partition", subject, "failed", detail, expected, actual)
 
     count = p.labels if code is None else len(code)
     kind = "" if code is None else ", one for each nominal value"
@@ -160,20 +163,20 @@ def _judged(table: Table, stated: Stated, i: int) -> tuple[Partition, Finding]:
         if label is not None and code is not None and code[label] < 0:
             return differs(f"rule {number} names a value that no training row has", None, label)
     if i not in stated.triangles or p.low == p.high:
-        return p, Finding("partition", subject)
+        return p, Ruling("partition", subject)
 
     plain = p if code is None else Partition(0, count - 1, count)
     ours, theirs = np.array(triangles_of(plain)), np.array(stated.triangles[i])
     step, size = float(plain.high - plain.low) / (count - 1), float(np.abs(ours).max())
     printing = stated.corner_digits.margin(size + step)
-    margin = printing + table.learning.slack * step + 1e-14 * size
-    if table.learning.precision == "single":
+    margin = printing + grid.learning.slack * step + 1e-14 * size
+    if grid.learning.precision is SINGLE:
         margin += 1e-6 * size
-    moves = (theirs - ours)[:, 1] if i in table.tuned else np.zeros(count)
+    moves = (theirs - ours)[:, 1] if i in grid.tuned else np.zeros(count)
     for k, move in enumerate(moves.tolist()):
         actual, expected = theirs[k].tolist(), ours[k].tolist()
-        if np.abs(theirs[k] - ours[k] - move).max() > margin * (1 + (i in table.tuned)):
-            moved = "a shift of " * (i in table.tuned)
+        if np.abs(theirs[k] - ours[k] - move).max() > margin * (1 + (i in grid.tuned)):
+            moved = "a shift of " * (i in grid.tuned)
             detail = f"L_{k} is {_text(actual)}, not {moved}{_text(expected)}"
             return differs(detail, expected, actual)
         if abs(move) > step / 2 + margin:
@@ -181,7 +184,7 @@ def _judged(table: Table, stated: Stated, i: int) -> tuple[Partition, Finding]:
             return differs(detail, expected, actual)
     shifts = np.where(np.abs(moves) > margin, moves / step, 0).clip(-0.5, 0.5)
     shifted = replace(p, shifts=tuple(shifts.tolist())) if shifts.any() else p
-    return shifted, Finding("partition", subject)
+    return shifted, Ruling("partition", subject)
 
 
 def _text(corners: list[float]) -> str:

@@ -93,8 +93,8 @@ def _keel(lines: Sequence[str], find: ClassFinder) -> list[Prediction]:
     for number, line in enumerate(lines[start:], start + 1):
         if not line or line.startswith("%"):
             continue
-        # A class may have spaces in it, so each gap is tried.
-        cuts = [(line[: gap.start()], line[gap.end() :]) for gap in re.finditer(r"[,\s]+", line)]
+        # A class may have spaces in it, so each cut is tried.
+        cuts = [(line[: m.start()], line[m.end() :]) for m in re.finditer(r"[,\s]+", line)]
         known = [cut for cut in cuts if all(find(cell) is not None for cell in cut)]
         if not known and find(line) is not None:
             known = [(line, "")]

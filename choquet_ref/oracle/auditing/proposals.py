@@ -14,12 +14,12 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rules import chi_antecedents, positions
-from choquet_ref.oracle.auditing.grid import Table
-from choquet_ref.oracle.auditing.terms import NO_CLASS
+from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing.grid import Grid
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Region
 from choquet_ref.oracle.auditing.weights import Weights
 from choquet_ref.rules import Rule
 
-Region: TypeAlias = tuple[int, ...]
 Outcomes: TypeAlias = Mapping[Region, int]
 """The class of each region's rule, or NO_CLASS for no rule. Other regions are left open."""
 
@@ -46,13 +46,13 @@ class Tie(NamedTuple):
 class Proposals:
     """A region's weights, ties and options are found when first asked for, and remembered."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, x, y = table, table.data.x, table.data.y.tolist()
-        t, best = positions(x, table.partitions), chi_antecedents(x, table.partitions)
-        self.weights = Weights(table, best)
+    def __init__(self, grid: Grid) -> None:
+        self.grid, x, y = grid, grid.data.x, grid.data.y.tolist()
+        t, best = positions(x, grid.partitions), chi_antecedents(x, grid.partitions)
+        self.weights = Weights(grid, best)
         # A weight from a region's own rows would change with the ties, so those stay as they are.
-        is_tied = np.abs(t % 1 - 0.5) <= table.learning.slack
-        is_tied &= "own-rows-only" not in table.learning.habits
+        is_tied = np.abs(t % 1 - 0.5) <= grid.learning.slack
+        is_tied &= habits.OWN_ROWS_ONLY not in grid.learning.habits
         low = np.where(is_tied, t.astype(np.intp), best)
         self.regions: list[Region] = list(map(tuple, best.tolist()))
         self.proposed: dict[Region, set[int]] = {}  # by the reference
@@ -66,16 +66,14 @@ class Proposals:
             else:
                 self.sure.setdefault(self.regions[row], {}).setdefault(y[row], row)
         self.ties = [Tie(*box, rows) for box, rows in boxes.items()]
-        self._boxes = np.array([box[:2] for box in boxes], dtype=np.int16).reshape(
-            -1, 2, t.shape[1]
-        )
+        corners = np.array([box[:2] for box in boxes], dtype=np.int16)
+        self._boxes = corners.reshape(-1, 2, t.shape[1])
         self._ties_at: dict[Region, list[int]] = {}
         self._options: dict[Region, list[int]] = {}
 
     def reference(self, regions: Collection[Region]) -> dict[Region, int]:
         """The outcomes when each tie goes to the first label or class."""
-        self.weights.find(regions)
-        return {r: self.weights.heaviest(r, self.proposed.get(r, ())) for r in regions}
+        return self.weights.heaviest({r: self.proposed.get(r, ()) for r in regions})
 
     def rules(self, outcomes: Outcomes) -> tuple[Rule, ...]:
         kept = sorted((r, k) for r, k in outcomes.items() if k != NO_CLASS)
@@ -148,8 +146,7 @@ class Proposals:
                 regions = (*regions, next(self.open_to(tie, outcomes)))
             for region in regions:
                 proposed.setdefault(region, set()).add(tie.consequent)
-        self.weights.find(proposed)
-        return {r: self.weights.heaviest(r, ks) for r, ks in proposed.items()} | dict(outcomes)
+        return self.weights.heaviest(proposed) | dict(outcomes)
 
     def open_to(self, tie: Tie, outcomes: Outcomes) -> Iterator[Region]:
         """The regions that the tie's rows could propose, and leave these outcomes as they are."""
@@ -161,7 +158,7 @@ class Proposals:
         )
 
     def tie_text(self, j: int) -> str:
-        tie, data = self.ties[j], self.table.data
+        tie, data = self.ties[j], self.grid.data
         tied = [i for i, label in enumerate(tie.low) if label < tie.high[i]]
         cells = [
             f"{data.attributes[i]} = {data.x[tie.rows[0], i]:.10g} ties L_{tie.low[i]} with "
@@ -173,8 +170,8 @@ class Proposals:
 
     def trace(self, region: Region, k: int) -> str:
         """The tie by which a region has this outcome in place of the reference's."""
-        ours, name = self.reference([region])[region], self.table.class_text
-        rule = f"the rule {self.table.antecedent_text(region)}"
+        ours, name = self.reference([region])[region], self.grid.class_text
+        rule = f"the rule {self.grid.antecedent_text(region)}"
         tied_of = {self.ties[j].consequent: j for j in reversed(self.ties_at(region))}
         if k != NO_CLASS and k not in self.proposed.get(region, ()):
             return f"{rule} for {name(k)} may be proposed by {self.tie_text(tied_of[k])}"
@@ -190,7 +187,7 @@ class Proposals:
         """The regions where rows with no tie leave a doubt: equal weights, or a weight of 0."""
         self.weights.find(self.sure)
         regions = [r for r, classes in self.sure.items() if self.weights.is_close(r, classes)]
-        return np.array(regions, dtype=np.intp).reshape(-1, len(self.table.partitions))
+        return np.array(regions, dtype=np.intp).reshape(-1, len(self.grid.partitions))
 
     def _matching(self, outcomes: Outcomes) -> tuple[Served, list[Region]]:
         """A row of its own for each rule, and the regions that are left without one."""
@@ -224,17 +221,17 @@ def box(low: Sequence[int], high: Sequence[int]) -> Iterator[Region]:
     return product(*(range(a, b + 1) for a, b in zip(low, high, strict=True)))
 
 
-def firing_box(table: Table, x: Floats) -> tuple[Ints, Ints]:
+def firing_box(grid: Grid, x: Floats) -> tuple[Ints, Ints]:
     """The least and greatest label of each attribute that any of these rows is in."""
-    t = positions(x, table.partitions)
+    t = positions(x, grid.partitions)
     return np.floor(t.min(axis=0)).astype(np.intp), np.ceil(t.max(axis=0)).astype(np.intp)
 
 
-def firing(table: Table, regions: Iterable[Region], x: Floats) -> list[Region]:
+def firing(grid: Grid, regions: Iterable[Region], x: Floats) -> list[Region]:
     """Those of the regions that some row is in."""
     listed = list(regions)
     labels, fires = np.array(listed, dtype=np.int16), np.zeros(len(listed), dtype=bool)
-    for t in positions(x, table.partitions):
+    for t in positions(x, grid.partitions):
         low, high = np.floor(t).astype(np.int16), np.ceil(t).astype(np.int16)
         fires |= ((low <= labels) & (labels <= high)).all(axis=1)
     return [listed[j] for j in np.flatnonzero(fires)]

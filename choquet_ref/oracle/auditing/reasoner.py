@@ -11,18 +11,18 @@ import numpy as np
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.subsets import Measure
-from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions, score_blocks
 from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.batch.rules import positions
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure
-from choquet_ref.oracle.auditing.grid import Table
+from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing.grid import Grid
 from choquet_ref.oracle.auditing.terms import MAJORITY, NO_CLASS, Settings, Truths
 from choquet_ref.oracle.catalogue.rules.domains import is_exact
 from choquet_ref.rules import Rule, label_row
-from choquet_ref.variants.methods import Method, named_method
+from choquet_ref.variants.methods import AC, DIRAC, OWA, WMEAN, Method
 
 _MOST_SUBSETS: Final = 10  # doubtful rules of one class, whose subsets are then all scored
 _MOST_READINGS: Final = 3**5
@@ -41,19 +41,19 @@ class Standings(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Reasoner:
-    table: Table
+    grid: Grid
     settings: Settings
     reasoning: Reasoning
 
     def base(self, rules: Sequence[Rule]) -> RuleBase:
-        habits, method = self.settings.habits, self.settings.method
-        if self.table.learning.learner == "chi" and "any-rule-order" not in habits:
+        held, method = self.settings.habits, self.settings.method
+        if self.grid.learning.is_chi and habits.ANY_RULE_ORDER not in held:
             rules = sorted(rules, key=label_row)
-        if "weights-unused" in habits:
+        if habits.WEIGHTS_UNUSED in held:
             rules = [replace(rule, weight=1) for rule in rules]
         # Only a sum can take a negative weight into account.
-        least = -1 if method == "ac" and "probabilistic-sum" not in habits else 0
-        return self.table.base(
+        least = -1 if method is AC and habits.PROBABILISTIC_SUM not in held else 0
+        return self.grid.base(
             r if least <= r.weight <= 1 else replace(r, weight=min(max(r.weight, least), 1))
             for r in rules
         )
@@ -76,7 +76,7 @@ class Reasoner:
         is_own = np.arange(low.shape[1]) == answers[:, None]
         wins = (is_own & self._leaders(high, np.where(is_own, 0, low).max(axis=1))).any(axis=1)
         is_undecided = low.max(axis=1) <= 0
-        if "ties-to-fallback" in self.settings.habits:
+        if habits.TIES_TO_FALLBACK in self.settings.habits:
             is_undecided |= self._leaders(high, low.max(axis=1)).sum(axis=1) > 1
         fallback = NO_CLASS if self.reasoning.fallback is None else self.reasoning.fallback
         return np.asarray(wins | (is_undecided & (answers == fallback)))
@@ -87,7 +87,7 @@ class Reasoner:
         """The least and greatest score of class k, if any of the rules `maybe` join those `on`."""
         doubtful = np.flatnonzero(maybe & (degrees != 0))
         count, reasoning = len(doubtful), self.reasoning
-        if reasoning.integral is choquet and reasoning.method.name != "wmean":
+        if reasoning.integral is choquet and reasoning.method is not WMEAN:
             # Such a score rises with each degree and ignores their order. So of each number of
             # doubtful rules, the weakest give the least and the strongest the most.
             doubtful = doubtful[np.argsort(degrees[doubtful])]
@@ -106,18 +106,18 @@ class Reasoner:
 
     def readings(self, row: Floats) -> Floats:
         """The row, and under unsnapped-peaks each way in which rounding may take it off a peak."""
-        if "unsnapped-peaks" not in self.settings.habits:
+        if habits.UNSNAPPED_PEAKS not in self.settings.habits:
             return row[None]
-        table, choices = self.table, []
-        t = positions(row[None], table.partitions)[0]
-        for x, at, p, code in zip(row.tolist(), t, table.partitions, table.codes, strict=True):
+        grid, choices = self.grid, []
+        t = positions(row[None], grid.partitions)[0]
+        for x, at, p, code in zip(row.tolist(), t, grid.partitions, grid.codes, strict=True):
             rounds = code is None and at % 1 == 0 and p.low < x <= p.high and not is_exact(x, p)
             nudge = _OFF_PEAK * float(p.high - p.low) / (p.labels - 1)
             choices.append((x, x - nudge, x + nudge)[: 1 + rounds * (1 + (x < p.high))])
         return np.array(list(islice(product(*choices), _MOST_READINGS)))
 
     def _leaders(self, scores: Floats, best: Floats) -> Truths:
-        return (scores > 0) & (scores >= best[:, None] * (1 - 2 * self.table.learning.slack))
+        return (scores > 0) & (scores >= best[:, None] * (1 - 2 * self.grid.learning.slack))
 
     def _weights(self, count: int) -> Floats:
         """Rules beyond the given weights get none."""
@@ -127,7 +127,7 @@ class Reasoner:
     def _scores(self, base: RuleBase, x: Floats) -> Iterator[tuple[slice, Floats]]:
         weights = tuple(self._weights(len(base.rules)).tolist())
         reasoning = replace(self.reasoning, weights=weights)
-        if "zeros-counted" not in self.settings.habits:
+        if habits.ZEROS_COUNTED not in self.settings.habits:
             yield from ((found.block, found.scores) for found in score_blocks(base, reasoning, x))
             return
         for block, by_class in association_blocks(base, x, reasoning.integral):
@@ -136,13 +136,13 @@ class Reasoner:
 
 
 def reasoner_for(
-    table: Table, settings: Settings, rules: Sequence[Rule], x: Floats, answers: Ints
+    grid: Grid, settings: Settings, rules: Sequence[Rule], x: Floats, answers: Ints
 ) -> Reasoner:
     """Where the fallback may be one of several classes, it is the one that the program gives."""
-    integral = array_integral(settings.integral)
+    integral = settings.integral.value
     reasoning = Reasoning(_method(settings), integral, None, settings.exponents, settings.weights)
-    reasoner, sizes = Reasoner(table, settings, reasoning), np.bincount(table.data.y)
-    if "fallback-class" in settings.habits:
+    reasoner, sizes = Reasoner(grid, settings, reasoning), np.bincount(grid.data.y)
+    if habits.FALLBACK_CLASS in settings.habits:
         choices = np.argsort(-sizes, kind="stable").tolist()
     elif settings.fallback == MAJORITY:
         choices = np.flatnonzero(sizes == sizes.max()).tolist()
@@ -156,16 +156,17 @@ def reasoner_for(
 
 
 def _method(settings: Settings) -> Method:
-    name, habits = settings.method, settings.habits
-    if "probabilistic-sum" in habits:
+    """The library's method, unless a habit puts another in its place."""
+    method, held = settings.method, settings.habits
+    if habits.PROBABILISTIC_SUM in held:
         return Method("probabilistic sum", aggregation=_probabilistic_sum)
-    if name == "dirac" and "lower-median" in habits:
-        return Method(name, measure=lambda n: order_statistic_measure(n, (n + 1) // 2))
-    if name == "dirac" and "mean-median" in habits:
-        return Method(name, aggregation=lambda fired: float(np.median(np.array(fired))))
-    if name == "owa" and "ascending-owa" in habits:
-        return Method(name, measure=_ascending_owa, reads_weights=True)
-    return named_method(name)
+    if method is DIRAC and habits.LOWER_MEDIAN in held:
+        return replace(method, measure=lambda n: order_statistic_measure(n, (n + 1) // 2))
+    if method is DIRAC and habits.MEAN_MEDIAN in held:
+        return Method(method.name, aggregation=lambda fired: float(np.median(np.array(fired))))
+    if method is OWA and habits.ASCENDING_OWA in held:
+        return replace(method, measure=_ascending_owa)
+    return method
 
 
 def _probabilistic_sum(fired: Sequence[Number]) -> float:

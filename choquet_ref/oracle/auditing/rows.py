@@ -16,16 +16,11 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rule_base import association_blocks
 from choquet_ref.datasets.notes import counted
-from choquet_ref.oracle.auditing.proposals import (
-    MAX_BOX,
-    Outcomes,
-    Proposals,
-    Region,
-    Served,
-    firing_box,
-)
+from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing.proposals import MAX_BOX, Outcomes, Proposals, Served, firing_box
 from choquet_ref.oracle.auditing.reasoner import Reasoner, Standings
-from choquet_ref.oracle.auditing.terms import NO_CLASS, Finding, Stage, Status
+from choquet_ref.oracle.auditing.rules import JudgedRules
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Region, Ruling, Stage, Status
 from choquet_ref.rules import Rule, label_row
 
 ROW_STEPS: Final = 500
@@ -72,7 +67,7 @@ class Demand:
 
     def is_met(self, outcomes: Outcomes) -> bool | None:
         """None while it depends on the regions that are left open."""
-        low, high = np.zeros((2, len(self._answers), len(self._reasoner.table.data.classes)))
+        low, high = np.zeros((2, len(self._answers), len(self._reasoner.grid.data.classes)))
         for k in self._classes:
             low[:, k], high[:, k] = self._range(k, outcomes)
         if not self._reasoner.may_get(self._answers, low, high).any():
@@ -96,20 +91,6 @@ class Found(NamedTuple):
     @property
     def is_refuted(self) -> bool:
         return self.outcomes is None and self.steps_left > 0
-
-
-def demand_of(
-    proposals: Proposals, reasoner: Reasoner, reference: Sequence[Rule], row: Floats, answer: int
-) -> Demand | bool:
-    """False if no tie bears on the row, and True if too many do to be listed."""
-    readings = reasoner.readings(row)
-    low, high = firing_box(proposals.table, readings)
-    doubtful = proposals.doubtful_between(low, high)
-    if not doubtful:
-        return doubtful is None
-    labels = np.array([rule.antecedent for rule in reference]).reshape(-1, len(low))
-    fired = list(compress(reference, ((low <= labels) & (labels <= high)).all(axis=1).flat))
-    return Demand(proposals, reasoner, fired, readings, answer, doubtful)
 
 
 def searched(proposals: Proposals, demands: Mapping[int, Demand], steps: int) -> Found:
@@ -141,14 +122,8 @@ def searched(proposals: Proposals, demands: Mapping[int, Demand], steps: int) ->
     return Found(None, 0 if stack else max(steps, 1))
 
 
-def fewest_changes(proposals: Proposals, demand: Demand, outcomes: Outcomes) -> dict[Region, int]:
-    """Those of the outcomes that differ from the reference's."""
-    ours = proposals.reference(demand.regions)
-    return {r: outcomes[r] for r in demand.regions if outcomes.get(r, ours[r]) != ours[r]}
-
-
 class JudgedRows(NamedTuple):
-    findings: dict[int, Finding]  # by row, of those that do not simply agree
+    rulings: dict[int, Ruling]  # by row, of those that do not simply agree
     notes: tuple[str, ...] = ()
 
 
@@ -161,9 +136,9 @@ class Rows:
     answers: Ints
 
     def standings(self, rules: Sequence[Rule]) -> Standings:
-        x = self.reasoner.table.x[self.numbers]
+        x = self.reasoner.grid.x[self.numbers]
         found = self.reasoner.standings(rules, x, self.answers)
-        if "unsnapped-peaks" in self.reasoner.settings.habits:
+        if habits.UNSNAPPED_PEAKS in self.reasoner.settings.habits:
             doubted = np.flatnonzero(~found.is_allowed)
             readings = [self.reasoner.readings(x[j]) for j in doubted]
             if len(owners := np.repeat(doubted, [len(r) for r in readings])):
@@ -171,9 +146,9 @@ class Rows:
                 found.is_allowed[owners[others.is_allowed]] = True
         return found
 
-    def finding(self, j: int, found: Standings, status: Status, reason: str = "") -> Finding:
-        table, given, winner = self.reasoner.table, int(self.answers[j]), int(found.winners[j])
-        name, labels = table.class_text, (*table.data.classes, None)
+    def ruling(self, j: int, found: Standings, status: Status, reason: str = "") -> Ruling:
+        grid, given, winner = self.reasoner.grid, int(self.answers[j]), int(found.winners[j])
+        name, labels = grid.class_text, (*grid.data.classes, None)
         is_decision = found.best[j] <= 0 or given == NO_CLASS or found.is_tied[j]
         stage: Stage = "decision" if is_decision else "score"
         scores = f"{name(winner)} scores {found.best[j]:.6g}"
@@ -183,67 +158,65 @@ class Rows:
             scores += f", and {name(given)} {found.own[j]:.6g}"
         detail = f"{name(given)}, not {name(winner)}: {scores}{'; ' * bool(reason)}{reason}"
         subject = f"row {self.numbers[j] + 1}"
-        return Finding(stage, subject, status, detail, labels[winner], labels[given])
+        return Ruling(stage, subject, status, detail, labels[winner], labels[given])
 
-    def plain_findings(self, found: Standings) -> dict[int, Finding]:
+    def plain_rulings(self, found: Standings) -> dict[int, Ruling]:
         """By the place in these rows, as if the rules were beyond doubt."""
-        findings = {}
+        rulings = {}
         for j in np.flatnonzero(self.answers != found.winners).tolist():
             if not found.is_allowed[j]:
-                findings[j] = self.finding(j, found, "failed")
+                rulings[j] = self.ruling(j, found, "failed")
             else:
                 reason = "the classes tie" if found.is_tied[j] else "a value lies on a peak"
-                findings[j] = self.finding(j, found, "acceptable", reason)
-        return findings
+                rulings[j] = self.ruling(j, found, "acceptable", reason)
+        return rulings
 
 
-def by_own_rules(
-    rows: Rows, exact: Sequence[Rule], printed: Sequence[Rule], reference: Sequence[Rule] | None
-) -> JudgedRows:
-    """A program may reason with its weights in full, or with all of them as it prints them.
-
-    `reference` is given if the program's rules differ from it, and only by ties.
-    """
+def by_own_rules(rows: Rows, rules: JudgedRules, printed: Sequence[Rule]) -> JudgedRows:
+    """A program may reason with its weights in full, or with all of them as it prints them."""
+    exact, statuses = rules.exact, {ruling.status for ruling in rules.rulings}
     found, notes = rows.standings(exact), []
     is_rounded = not found.is_allowed.all() and tuple(printed) != tuple(exact)
     if is_rounded and (rounded := rows.standings(printed)).is_allowed.all():
         found, notes = rounded, ["The predictions follow from the weights as they are printed."]
-    findings = rows.plain_findings(found)
-    if reference is not None:
-        ours = rows.standings(reference)
+    rulings = rows.plain_rulings(found)
+    if "acceptable" in statuses and "failed" not in statuses:
+        ours = rows.standings(rules.reference)
         reason = "its own rules give that, and differ from the reference's by a tie"
         for j in np.flatnonzero(rows.answers != ours.winners).tolist():
-            if j not in findings:
-                findings[j] = rows.finding(j, ours, "acceptable", reason)
-    return JudgedRows(findings, tuple(notes))
+            if j not in rulings:
+                rulings[j] = rows.ruling(j, ours, "acceptable", reason)
+    return JudgedRows(rulings, tuple(notes))
 
 
 def by_any_rules(rows: Rows, proposals: Proposals, reference: Sequence[Rule]) -> JudgedRows:
     """Each row that differs is searched on its own. If all pass, they are searched together."""
     found = rows.standings(reference)
-    findings, demands = rows.plain_findings(found), {}
+    rulings, demands = rows.plain_rulings(found), {}
     steps, bounded, skipped = _ALL_ROWS_STEPS, 0, 0
     for j in np.flatnonzero(~found.is_allowed).tolist():
         demand = _demand(rows, proposals, reference, j)
         if demand is True:
             reason = f"over {MAX_BOX:,} regions with a tie bear on it"
-            findings[j], skipped = rows.finding(j, found, "skipped", reason), skipped + 1
+            rulings[j], skipped = rows.ruling(j, found, "skipped", reason), skipped + 1
         elif demand is not False:
             allowed = max(min(steps, ROW_STEPS), _LEAST_ROW_STEPS)
             alone = searched(proposals, {j: demand}, allowed)
             steps -= allowed - alone.steps_left
             if alone.outcomes is not None:
-                changes = fewest_changes(proposals, demand, alone.outcomes)
-                traces = [proposals.trace(*change) for change in list(changes.items())[:2]]
+                ours = proposals.reference(demand.regions)
+                theirs = ours | alone.outcomes
+                changes = [(r, theirs[r]) for r in demand.regions if theirs[r] != ours[r]]
+                traces = [proposals.trace(*change) for change in changes[:2]]
                 more = [f"and {counted(len(changes) - 2, 'more such rule')}"] * (len(changes) > 2)
-                findings[j] = rows.finding(j, found, "acceptable", "; ".join(traces + more))
+                rulings[j] = rows.ruling(j, found, "acceptable", "; ".join(traces + more))
             elif not alone.is_refuted:
                 reason = "the bounds on the scores allow it, and the search was cut short"
-                findings[j], bounded = rows.finding(j, found, "acceptable", reason), bounded + 1
+                rulings[j], bounded = rows.ruling(j, found, "acceptable", reason), bounded + 1
             if not alone.is_refuted:
                 demands[j] = demand
     notes = [f"{counted(bounded, 'row')} passed on bounds alone."] * bool(bounded)
-    if demands and not any(finding.status == "failed" for finding in findings.values()):
+    if demands and not any(ruling.status == "failed" for ruling in rulings.values()):
         clash = _clash(rows, proposals, reference, demands)
         if clash is None:
             notes.append("The search for one way of settling the ties for all rows was cut short.")
@@ -252,13 +225,20 @@ def by_any_rules(rows: Rows, proposals: Proposals, reference: Sequence[Rule]) ->
         for j in (j for j in clash or () if not found.is_allowed[j]):
             others = ", ".join(str(rows.numbers[i] + 1) for i in sorted(clash or ()) if i != j)
             reason = f"a tie could give it, but not together with the classes of the rows {others}"
-            findings[j] = rows.finding(j, found, "failed", reason)
-    return JudgedRows(findings, tuple(notes))
+            rulings[j] = rows.ruling(j, found, "failed", reason)
+    return JudgedRows(rulings, tuple(notes))
 
 
 def _demand(rows: Rows, proposals: Proposals, reference: Sequence[Rule], j: int) -> Demand | bool:
-    row = rows.reasoner.table.x[rows.numbers[j]]
-    return demand_of(proposals, rows.reasoner, reference, row, int(rows.answers[j]))
+    """False if no tie bears on the row, and True if too many do to be listed."""
+    readings = rows.reasoner.readings(rows.reasoner.grid.x[rows.numbers[j]])
+    low, high = firing_box(proposals.grid, readings)
+    doubtful = proposals.doubtful_between(low, high)
+    if not doubtful:
+        return doubtful is None
+    labels = np.array([rule.antecedent for rule in reference]).reshape(-1, len(low))
+    fired = list(compress(reference, ((low <= labels) & (labels <= high)).all(axis=1).flat))
+    return Demand(proposals, rows.reasoner, fired, readings, int(rows.answers[j]), doubtful)
 
 
 def _clash(

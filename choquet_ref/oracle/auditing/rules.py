@@ -6,44 +6,41 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from choquet_ref.oracle.auditing.grid import Table
-from choquet_ref.oracle.auditing.proposals import MAX_BOX, Outcomes, Proposals, Region, box
-from choquet_ref.oracle.auditing.terms import NO_CLASS, Digits, Finding, Status
+from choquet_ref.oracle.auditing.grid import Grid
+from choquet_ref.oracle.auditing.proposals import MAX_BOX, Outcomes, Proposals, box
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Digits, Region, Ruling, Status
 from choquet_ref.rules import Rule, label_row
 
 
 class JudgedRules(NamedTuple):
-    findings: tuple[Finding, ...]
+    rulings: tuple[Ruling, ...]
     exact: tuple[Rule, ...]  # the program's, with the digits that printing dropped
     reference: tuple[Rule, ...]
     notes: tuple[str, ...] = ()
 
 
 def judged_weights(
-    table: Table, rules: Sequence[Rule], weights: Sequence[float], digits: Digits
-) -> tuple[list[Finding], tuple[Rule, ...]]:
-    """The findings, and the rules with each right weight restored. NaN stands for no weight."""
-    findings, exact = [], list(rules)
+    grid: Grid, rules: Sequence[Rule], weights: Sequence[float], digits: Digits
+) -> tuple[list[Ruling], tuple[Rule, ...]]:
+    """The rulings, and the rules with each right weight restored. NaN stands for no weight."""
+    rulings, exact = [], list(rules)
     for j, (rule, weight) in enumerate(zip(rules, weights, strict=True)):
         subject, given = f"rule {j + 1}", float(rule.weight)
+        margin = digits.margin(min(given, weight, key=abs)) + grid.learning.slack
         if math.isnan(weight):
-            findings.append(Finding("weight", subject, "skipped", "the reference has no such rule"))
-        elif (
-            abs(given - weight) <= digits.margin(min(given, weight, key=abs)) + table.learning.slack
-        ):
-            findings.append(Finding("weight", subject))
+            rulings.append(Ruling("weight", subject, "skipped", "the reference has no such rule"))
+        elif abs(given - weight) <= margin:
+            rulings.append(Ruling("weight", subject))
             exact[j] = replace(rule, weight=weight)
         else:
-            name = (
-                f"{table.antecedent_text(rule.antecedent)} for {table.class_text(rule.consequent)}"
-            )
+            name = grid.rule_text(rule.antecedent, rule.consequent)
             detail = f"{name} weighs {weight:.12g}, not {given:.12g}"
-            findings.append(Finding("weight", subject, "failed", detail, weight, given))
-    return findings, tuple(exact)
+            rulings.append(Ruling("weight", subject, "failed", detail, weight, given))
+    return rulings, tuple(exact)
 
 
 def judged_chi_rules(proposals: Proposals, rules: Sequence[Rule], digits: Digits) -> JudgedRules:
-    table, regions = proposals.table, list(map(label_row, rules))
+    grid, regions = proposals.grid, list(map(label_row, rules))
     number_of = {r: j for j, r in reversed(list(enumerate(regions))) if -1 not in r}
     ours = proposals.reference({*proposals.proposed, *number_of})
     theirs = dict.fromkeys(ours, NO_CLASS) | {r: rules[j].consequent for r, j in number_of.items()}
@@ -60,36 +57,36 @@ def judged_chi_rules(proposals: Proposals, rules: Sequence[Rule], digits: Digits
             else f"no rule in its place comes from {proposals.tie_text(j)}"
         )
 
-    def finding(subject: str, region: Region) -> Finding:
-        k, labels = theirs[region], (*table.data.classes, None)
+    def ruling(subject: str, region: Region) -> Ruling:
+        k, labels = theirs[region], (*grid.data.classes, None)
         if k == ours[region]:
-            return Finding("rule", subject)
+            return Ruling("rule", subject)
         status: Status = "failed" if region in faults else "acceptable"
         if status == "failed":
-            name = table.class_text(ours[region] if k == NO_CLASS else k)
-            detail = f"{table.antecedent_text(region)} for {name}: {faults[region]}"
+            name = grid.rule_text(region, ours[region] if k == NO_CLASS else k)
+            detail = f"{name}: {faults[region]}"
         else:
             detail = proposals.trace(region, k)
-        return Finding("rule", subject, status, detail, labels[ours[region]], labels[k])
+        return Ruling("rule", subject, status, detail, labels[ours[region]], labels[k])
 
-    def listed() -> Iterator[Finding]:
+    def listed() -> Iterator[Ruling]:
         for j, region in enumerate(regions):
             if number_of.get(region) == j:
-                yield finding(f"rule {j + 1}", region)
+                yield ruling(f"rule {j + 1}", region)
             elif region in number_of:
                 detail = f"rule {number_of[region] + 1} has the same antecedent"
-                yield Finding("rule", f"rule {j + 1}", "failed", detail)
+                yield Ruling("rule", f"rule {j + 1}", "failed", detail)
             else:
                 detail = "a rule of Chi's names every attribute; see --learner"
-                yield Finding("rule", f"rule {j + 1}", "failed", detail)
+                yield Ruling("rule", f"rule {j + 1}", "failed", detail)
 
     absent = (region for region in changed if region not in number_of)
-    lacking = [finding(f"absent rule {j}", region) for j, region in enumerate(absent, 1)]
+    lacking = [ruling(f"absent rule {j}", region) for j, region in enumerate(absent, 1)]
     weights = [
         proposals.weights.of_rule(region, rule.consequent) if region in number_of else math.nan
         for region, rule in zip(regions, rules, strict=True)
     ]
-    weighed, exact = judged_weights(table, rules, weights, digits)
+    weighed, exact = judged_weights(grid, rules, weights, digits)
     reference = proposals.rules(ours)
     notes = [f"The program has {len(rules):,} rules, and the reference {len(reference):,}."]
     if not is_exact:
@@ -110,7 +107,7 @@ def _fault(proposals: Proposals, region: Region, k: int) -> str:
     rival = max(sure, key=lambda other: weights.exact(region, other))
     return (
         f"training row {sure[rival] + 1} has no tie, and proposes "
-        f"{proposals.table.class_text(rival)} with the weight {weights.exact(region, rival):.6g}"
+        f"{proposals.grid.class_text(rival)} with the weight {weights.exact(region, rival):.6g}"
     )
 
 

@@ -11,7 +11,7 @@ from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import NUMBER, UNSEEN, value_finder
-from choquet_ref.datasets.notes import counted, excerpt, listed, warn
+from choquet_ref.datasets.notes import counted, excerpt, listed, naming, warn
 from choquet_ref.datasets.readers.sheet import matching_columns
 from choquet_ref.oracle.auditing.grid import triangles_of
 from choquet_ref.oracle.auditing.predictions_file import ClassFinder, class_finder
@@ -30,12 +30,6 @@ _SUPPORT: Final = re.compile(r"\d+\s*:\s*supp:.*")
 _COUNT: Final = re.compile(r"@Number of rules:\s*(\d{1,9})\b.*", re.I)
 
 
-class RuleText(NamedTuple):
-    stated: Stated
-    is_farc_hd: bool
-    exponents: tuple[float, ...]  # which the 2013 group's version writes after the labels
-
-
 class _Lines(NamedTuple):
     """What the lines of the texts hold, with the numbers as they are printed."""
 
@@ -46,7 +40,7 @@ class _Lines(NamedTuple):
     exponents: list[Decimal]
 
 
-def rules_in(texts: Mapping[str, str], train: Dataset) -> RuleText:
+def rules_in(texts: Mapping[str, str], train: Dataset) -> Stated:
     """`texts` are, by file name, KEEL's rule base and perhaps its data base of labels."""
     found = _Lines([], set(), {}, {}, [])
     has_count = [_read(source, text, train, found) for source, text in texts.items()]
@@ -60,14 +54,17 @@ def rules_in(texts: Mapping[str, str], train: Dataset) -> RuleText:
         i: tuple((float(a), float(b), float(c)) for a, b, c in own)
         for i, own in found.corners.items()
     }
-    stated = Stated(
+    options: dict[str, object] = {"learner": "farc_hd"} if "CF" in found.kinds else {}
+    if found.exponents:  # which the 2013 group's version writes after the labels
+        options["exponents"] = tuple(map(float, found.exponents))
+    return Stated(
         rules=tuple(Rule(antecedent, k, float(weight)) for antecedent, k, weight in found.rules),
         weight_digits=digits_of(weight for *_, weight in found.rules),
         label_counts=found.counts | {i: len(own) for i, own in triangles.items()},
         triangles=triangles,
         corner_digits=digits_of(x for own in found.corners.values() for t in own for x in t),
+        options=options,
     )
-    return RuleText(stated, "CF" in found.kinds, tuple(map(float, found.exponents)))
 
 
 def rules_of(model: RuleModel, train: Dataset) -> Stated:
@@ -78,10 +75,8 @@ def rules_of(model: RuleModel, train: Dataset) -> Stated:
         f"{listed(train.attributes)}",
     )
     places = [model.attributes.index(name) for name in train.attributes]
-    theirs, ours = (
-        each(model.categories, model.attributes),
-        each(train.categories, train.attributes),
-    )
+    theirs = each(model.categories, model.attributes)
+    ours = each(train.categories, train.attributes)
     labels = [
         _labels(name, theirs[j], values, model.partitions[j].labels)
         for name, j, values in zip(train.attributes, places, ours, strict=True)
@@ -124,7 +119,7 @@ def _read(source: str, text: str, train: Dataset, found: _Lines) -> bool:
     """Adds the lines of one file to `found`, and says whether it states its number of rules."""
     find, attribute, stated, before = class_finder(train.classes), None, None, len(found.rules)
     for number, line in enumerate((line.strip() for line in text.split("\n")), 1):
-        try:
+        with naming(f"{source}: line {number}"):
             if match := _COUNT.fullmatch(line):
                 stated = int(match[1])
             elif not line or line.startswith(("@", "%", "#")) or _SUPPORT.fullmatch(line):
@@ -147,8 +142,6 @@ def _read(source: str, text: str, train: Dataset, found: _Lines) -> bool:
                 attribute = _attribute(line[:-1], train)
                 require(attribute not in found.corners, f"{excerpt(line)} comes twice")
                 found.corners[attribute] = []
-        except InputError as error:
-            raise InputError(f"{source}: line {number}: {error}") from None
     if stated not in (None, count := len(found.rules) - before):
         warn(source, f"it announces {stated:,} rules, but lists {counted(count, 'rule')}")
     return stated is not None

@@ -1,35 +1,63 @@
 """What a program was given and wrote, the classifier that it is held to, and the rulings on it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Final, Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
+from choquet_ref.classifiers.rules.learner import Learner
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.norms import TNorm
-from choquet_ref.oracle.catalogue import HABITS
 from choquet_ref.rules import Rule
 from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.methods import Method
+from choquet_ref.variants.user_functions import name_of
+
+_Value = TypeVar("_Value")
 
 NO_CLASS: Final = -1
 
 Truths: TypeAlias = NDArray[np.bool_]
+Region: TypeAlias = tuple[int, ...]
 Triangle: TypeAlias = tuple[float, float, float]
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "skipped"]
 
 Stage: TypeAlias = Literal["partition", "rule", "weight", "score", "decision"]
 STAGES: Final[tuple[Stage, ...]] = ("partition", "rule", "weight", "score", "decision")
 
-SLACKS: Final = {"double": float(ROUNDING), "single": 1e-5}
-"""For each precision, how near two weights, scores or positions must be to count as equal."""
-
 MAJORITY: Final = -2
 """In place of the index of a fallback class."""
+
+
+@dataclass(frozen=True)
+class Named(Generic[_Value]):
+    """A value, and the name or the user's function that it was given as."""
+
+    given: object
+    value: _Value = field(compare=False)
+
+    def __str__(self) -> str:
+        return name_of(self.given)
+
+
+DOUBLE: Final = Named("double", float(ROUNDING))
+SINGLE: Final = Named("single", 1e-5)
+SLACKS: Final = {str(precision): precision for precision in (DOUBLE, SINGLE)}
+"""For each precision, how near two weights, scores or positions must be to count as equal."""
+
+PCF: Final = Named("pcf", RULE_WEIGHTS["pcf"])
+CF: Final = Named("cf", RULE_WEIGHTS["cf"])
+
+# The kinds of change, each with the words that a report puts before a change's name.
+SETTING: Final = Named("setting", "")
+CONVENTION: Final = Named("convention", "--convention ")
+MISTAKE: Final = Named("mistake", "the mistake ")
 
 
 class Digits(NamedTuple):
@@ -56,6 +84,7 @@ class Stated:
     label_counts: Mapping[int, int] = field(default_factory=dict)  # by attribute, where stated
     triangles: Mapping[int, tuple[Triangle, ...]] = field(default_factory=dict)  # likewise
     corner_digits: Digits = field(default_factory=Digits)
+    options: Mapping[str, Any] = field(default_factory=dict)  # those that its files give away
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +96,7 @@ class Run:
     read_order: tuple[Label, ...] = ()  # the classes, in the order in which exponents were read
 
 
-class Finding(NamedTuple):
+class Ruling(NamedTuple):
     """The status of one partition, rule, weight or row."""
 
     stage: Stage
@@ -78,93 +107,62 @@ class Finding(NamedTuple):
     actual: object = None
 
 
-def has_gap(x: Floats) -> Truths:
+def is_incomplete(x: Floats) -> Truths:
     return np.asarray(np.isnan(x).any(axis=1))
-
-
-def failures(findings: tuple[Finding, ...]) -> list[Finding]:
-    return [finding for finding in findings if finding.status == "failed"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Learning:
     """All that the rule base depends on."""
 
-    learner: str = "chi"
-    labels: int = 3
-    tnorm: str | TNorm = "product"
-    rule_weight: str = "pcf"
-    search: CandidateSearch = field(default_factory=CandidateSearch)
-    coverings: int = 2
-    is_tuned: bool = False  # FARC-HD's stage 3 has run
-    precision: str = "double"
-    habits: frozenset[str] = frozenset()
+    learner: Learner
+    labels: int
+    tnorm: Named[TNorm]
+    rule_weight: Named[Any]
+    search: CandidateSearch
+    coverings: int
+    is_tuned: bool  # FARC-HD's stage 3 has run
+    precision: Named[float]
+    habits: frozenset["Change"] = frozenset()
+
+    @property
+    def is_chi(self) -> bool:
+        return self.learner is CHI
 
     @property
     def slack(self) -> float:
-        return SLACKS[self.precision]
+        return self.precision.value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     learning: Learning
-    method: str
-    integral: str | Integral = "choquet"
+    method: Method
+    integral: Named[Integral]
     fallback: int | None = None
     exponents: tuple[float, ...] = ()
     weights: tuple[float, ...] = ()
-    habits: frozenset[str] = frozenset()  # those of the last two stages
+    habits: frozenset["Change"] = frozenset()  # those of the last two stages
     meant: tuple[int, ...] = ()  # for each class that the program writes, the one that it means
 
 
-class Habit(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Change:
+    """A way to differ from the settings: another value of some `fields`, or else a habit."""
+
+    name: str  # a flag with its value, or the name of the habit
     stage: Stage
     description: str
-    is_convention: bool = True  # only a convention can be declared
+    kind: Named[str] = CONVENTION
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    needs: Callable[[Run, Settings], bool] = lambda run, settings: True  # to have any effect
 
 
-def _as_in_check(stage: Stage, *names: str) -> dict[str, Habit]:
-    return {n: Habit(stage, HABITS[n].description, HABITS[n].is_convention) for n in names}
-
-
-AUDIT_HABITS: Final = {
-    **_as_in_check("partition", "outer-labels-fall"),
-    "observed-ranges": Habit(
-        "partition", "labels span the training values, where the file declares another range"
-    ),
-    "ranges-with-test-rows": Habit(
-        "partition", "labels span the values of the training and the test rows together"
-    ),
-    "nominal-as-numbers": Habit(
-        "partition",
-        "nominal values are the numbers 0, 1, ... in declared order, with triangular labels, as "
-        "in KEEL's Chi",
-    ),
-    "declared-values": Habit(
-        "partition",
-        "a declared value that no training row has keeps a label of its own, as in KEEL's "
-        "FARC-HD, where the spec takes the commonest value",
-    ),
-    **_as_in_check("rule", "negative-rules-kept", "negative-rules-at-zero", "zero-rules-kept"),
-    **_as_in_check("weight", "cf-for-pcf", "own-rows-only"),
-    "no-weights": Habit("weight", "every rule has the weight 1"),
-    **_as_in_check("score", "any-rule-order", "lower-median", "ascending-owa", "mean-median"),
-    "unsnapped-peaks": Habit(
-        "score",
-        "at a peak, rounding may fire the rules of a neighbouring label, which clause 3.4 prevents",
-    ),
-    "probabilistic-sum": Habit("score", "a class's score is 1 - (1 - b_1)(1 - b_2)..."),
-    "zeros-counted": Habit(
-        "score", "rules that do not fire count among the n of a class", is_convention=False
-    ),
-    "weights-unused": Habit(
-        "score", "it does not multiply a matching degree by the rule's weight", is_convention=False
-    ),
-    **_as_in_check("decision", "fallback-class"),
-    "ties-to-fallback": Habit(
-        "decision", "a row on which classes tie is treated as if no rule had fired"
-    ),
-}
+def changed(settings: Settings, change: Change) -> Settings:
+    part = settings.learning if is_of_learning(change.stage) else settings
+    new: Mapping[str, Any] = change.fields or {"habits": part.habits | {change}}
+    part = replace(part, **new)
+    return replace(settings, learning=part) if isinstance(part, Learning) else part
 
 
 def is_of_learning(stage: Stage) -> bool:

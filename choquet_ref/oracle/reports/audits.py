@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from choquet_ref._core.text import printable_lines
-from choquet_ref.oracle.auditing.explanations import Change, Explanation
+from choquet_ref.classifiers.rules.chi import CHI
+from choquet_ref.classifiers.rules.farc_hd import FARC_HD
+from choquet_ref.classifiers.rules.learner import Learner
+from choquet_ref.oracle.auditing.explanations import Explanation
 from choquet_ref.oracle.auditing.judgement import Judgement
-from choquet_ref.oracle.auditing.terms import STAGES, Finding, Stage, is_of_learning
+from choquet_ref.oracle.auditing.terms import STAGES, Ruling, Stage, is_of_learning
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.oracle.reports.documents import (
     STATUSES,
@@ -21,6 +24,11 @@ from choquet_ref.oracle.reports.documents import (
 )
 
 _SHOWN: Final = 5  # of each status in each part; the JSON lists all
+_CLAUSES: Final = {
+    CHI: {"partitions": "3.3", "rules": "4.5", "weights": "4.3", "predictions": "5.5"},
+    FARC_HD: {"partitions": "14.7", "rules": "14.6", "weights": "14.2", "predictions": "5.5"},
+    None: {"predictions": "7.15"},
+}
 _WORDS: Final = {
     "passed": "agree",
     "acceptable": "acceptable",
@@ -32,6 +40,7 @@ _WORDS: Final = {
 @dataclass(frozen=True)
 class Audit:
     settings: Mapping[str, Json]  # the flags in force, by their names
+    learner: Learner | None  # None for a hyperplane
     judgement: Judgement
     explanations: Sequence[Explanation]
     knows_rules: bool
@@ -39,7 +48,7 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        rows = [f.status for f in self.judgement.findings if not is_of_learning(f.stage)]
+        rows = [f.status for f in self.judgement.rulings if not is_of_learning(f.stage)]
         if self.judgement.failures:
             return "does not conform"
         return "conforms" if set(rows) - {"skipped"} else "nothing checked"
@@ -48,7 +57,8 @@ class Audit:
     def first_stage(self) -> Stage | None:
         """A diagnosis may show more than the files do: other ranges appear as other rules."""
         stages = {changes[0].stage for changes, left in self.explanations if not left}
-        return stages.pop() if len(stages) == 1 else self.judgement.first_stage
+        seen = min((f.stage for f in self.judgement.failures), key=STAGES.index, default=None)
+        return stages.pop() if len(stages) == 1 else seen
 
 
 def audit_text(audit: Audit) -> str:
@@ -61,7 +71,7 @@ def audit_document(audit: Audit) -> dict[str, Json]:
     diagnoses = [
         {
             "name": " + ".join(change.name for change in explanation.changes),
-            "kind": explanation.changes[0].kind,
+            "kind": str(explanation.changes[0].kind),
             "description": "; ".join(change.description for change in explanation.changes),
             "complete": not explanation.left,
             "stage": explanation.changes[0].stage,
@@ -73,12 +83,12 @@ def audit_document(audit: Audit) -> dict[str, Json]:
     operations = [
         {
             "operation": name,
-            "clause": _clause(audit, name),
+            "clause": _CLAUSES[audit.learner][name],
             "counts": {status: len(_with(own, status)) for status in STATUSES},
             "finished": True,
             "diagnoses": diagnoses if name == first else [],
-            "failures": list(map(_finding_document, _with(own, "failed"))),
-            "acceptable": list(map(_finding_document, _with(own, "acceptable"))),
+            "failures": list(map(_ruling_document, _with(own, "failed"))),
+            "acceptable": list(map(_ruling_document, _with(own, "acceptable"))),
         }
         for name, own in parts.items()
     ]
@@ -88,11 +98,11 @@ def audit_document(audit: Audit) -> dict[str, Json]:
 
 
 def audit_junit(audit: Audit) -> str:
-    def entry(finding: Finding) -> Entry:
-        if finding.status == "failed":
-            return Entry(finding.subject, "failure", f"{finding.stage}: {finding.detail}")
-        is_skipped = finding.status == "skipped"
-        return Entry(finding.subject, "skipped" if is_skipped else "passed", finding.detail)
+    def entry(ruling: Ruling) -> Entry:
+        if ruling.status == "failed":
+            return Entry(ruling.subject, "failure", f"{ruling.stage}: {ruling.detail}")
+        is_skipped = ruling.status == "skipped"
+        return Entry(ruling.subject, "skipped" if is_skipped else "passed", ruling.detail)
 
     suites = [
         Suite(name, list(map(entry, own)), output=printable_lines(_part_lines(audit, name, own)))
@@ -102,41 +112,33 @@ def audit_junit(audit: Audit) -> str:
     return junit_xml([*suites, verdict_suite(audit.verdict == "conforms", summary, {})])
 
 
-def _parts(audit: Audit) -> dict[str, list[Finding]]:
-    parts: dict[str, list[Finding]] = {}
-    for finding in audit.judgement.findings:
-        name = f"{finding.stage}s" if is_of_learning(finding.stage) else "predictions"
-        parts.setdefault(name, []).append(finding)
+def _parts(audit: Audit) -> dict[str, list[Ruling]]:
+    parts: dict[str, list[Ruling]] = {}
+    for ruling in audit.judgement.rulings:
+        name = f"{ruling.stage}s" if is_of_learning(ruling.stage) else "predictions"
+        parts.setdefault(name, []).append(ruling)
     return parts
 
 
-def _clause(audit: Audit, part: str) -> str:
-    if "learner" not in audit.settings:
-        return "7.15"
-    is_chi = audit.settings["learner"] == "chi"
-    clauses = ("3.3", "4.5", "4.3") if is_chi else ("14.7", "14.6", "14.2")
-    return dict(zip(("partitions", "rules", "weights"), clauses, strict=True)).get(part, "5.5")
+def _with(rulings: Sequence[Ruling], status: str) -> list[Ruling]:
+    return [ruling for ruling in rulings if ruling.status == status]
 
 
-def _with(findings: Sequence[Finding], status: str) -> list[Finding]:
-    return [finding for finding in findings if finding.status == status]
-
-
-def _tally(findings: Sequence[Finding]) -> str:
-    count = Counter[str](finding.status for finding in findings)
+def _tally(rulings: Sequence[Ruling]) -> str:
+    count = Counter[str](ruling.status for ruling in rulings)
     words = _WORDS | {s: f"{_WORDS[s]}s" for s in ("passed", "failed") if count[s] == 1}
     return ", ".join(f"{count[status]:,} {word}" for status, word in words.items() if count[status])
 
 
-def _part_lines(audit: Audit, name: str, findings: Sequence[Finding]) -> Iterator[str]:
-    failed = _with(findings, "failed")
+def _part_lines(audit: Audit, name: str, rulings: Sequence[Ruling]) -> Iterator[str]:
+    failed = _with(rulings, "failed")
     mark = "FAIL" if failed else "ok"
-    yield f"{mark:6}{name} (clause {_clause(audit, name)}): {_tally(findings)}"
+    yield f"{mark:6}{name} (clause {_CLAUSES[audit.learner][name]}): {_tally(rulings)}"
     # Beside a failure, what passed by a tie would only distract.
-    others = [*_with(findings, "skipped"), *_with(findings, "acceptable")]
+    others = [*_with(rulings, "skipped"), *_with(rulings, "acceptable")]
     shown = failed or ([] if audit.judgement.failures else others)
-    for finding in shown[:_SHOWN]:
-        yield f"      {finding.subject}: {finding.detail}"
+    for ruling in shown[:_SHOWN]:
+        yield f"      {ruling.subject}: {ruling.detail}"
     if len(shown) > _SHOWN:
         yield f"      and {len(shown) - _SHOWN:,} more; --json lists them"
 
@@ -148,25 +150,19 @@ def _summary_lines(audit: Audit) -> Iterator[str]:
         earlier = ", or earlier; --rules would tell" * (is_open and stage != STAGES[0])
         yield f"They first part at the {stage} stage{earlier}."
         yield from _diagnosis_lines(audit)
-    yield f"{audit.verdict.capitalize()}: {_tally(audit.judgement.findings)}."
+    yield f"{audit.verdict.capitalize()}: {_tally(audit.judgement.rulings)}."
 
 
 def _diagnosis_lines(audit: Audit) -> Iterator[str]:
-    if not audit.explanations and "learner" in audit.settings:
+    if not audit.explanations and audit.learner:
         yield "No setting, convention or mistake that is known here explains it."
     for j, (changes, left) in enumerate(audit.explanations):
-        names = " and ".join(map(_change_text, changes))
+        names = " and ".join(change.kind.value + change.name for change in changes)
         texts = "; ".join(change.description for change in changes)
         if left:
             yield f"Diagnosis: with {names} ({texts}), the differences fall to {left:,}."
         else:
             yield f"{'Or:' if j else 'Diagnosis:'} it matches {names} ({texts})."
-
-
-def _change_text(change: Change) -> str:
-    if change.kind == "mistake":
-        return f"the mistake {change.name}"
-    return f"--convention {change.name}" if change.kind == "convention" else change.name
 
 
 def _flag(name: str, value: Json) -> str:
@@ -176,11 +172,11 @@ def _flag(name: str, value: Json) -> str:
     return f"--{flag} {shlex.quote(text)}"
 
 
-def _finding_document(finding: Finding) -> Json:
+def _ruling_document(ruling: Ruling) -> Json:
     return {
-        "id": finding.subject,
-        "symptom": finding.stage,
-        "detail": finding.detail,
-        "expected": finding.expected,
-        "actual": finding.actual,
+        "id": ruling.subject,
+        "symptom": ruling.stage,
+        "detail": ruling.detail,
+        "expected": ruling.expected,
+        "actual": ruling.actual,
     }
