@@ -58,7 +58,10 @@ def joint_degree(
     ]
     if not mu:
         return like(1, *(mu_i[0] for mu_i in memberships))
-    return reduce(tnorm, mu) if all(mu) else like(0, *mu)  # every t-norm has T(0, y) = 0
+    # Most rules miss an example. A t-norm then gives 0, but a user's function may not.
+    if not all(mu) and tnorm(0, 1) == tnorm(1, 0) == 0:
+        return like(0, *mu)
+    return reduce(tnorm, mu)
 
 
 def chi_antecedent(example: Sequence[Number], partitions: Sequence[Partition]) -> tuple[int, ...]:

@@ -43,7 +43,8 @@ from choquet_ref.ga.binary_operators import (
     roulette,
     selection_probabilities,
 )
-from choquet_ref.ga.chc_driver import ChcRecord, ChcResult, ChcSettings, chc
+from choquet_ref.ga.chc_driver import ChcRecord, ChcResult, chc
+from choquet_ref.ga.chc_encoding import ChcSettings
 from choquet_ref.ga.chc_operators import (
     Chromosome,
     gray_code,

@@ -17,11 +17,13 @@ from choquet_ref.ga.binary_operators import roulette as roulette
 from choquet_ref.ga.binary_operators import selection_probabilities as selection_probabilities
 from choquet_ref.ga.chc_driver import ChcRecord as ChcRecord
 from choquet_ref.ga.chc_driver import ChcResult as ChcResult
-from choquet_ref.ga.chc_driver import ChcSettings as ChcSettings
 from choquet_ref.ga.chc_driver import ChcState as ChcState
 from choquet_ref.ga.chc_driver import chc as chc
 from choquet_ref.ga.chc_driver import chc_start as chc_start
 from choquet_ref.ga.chc_driver import chc_step as chc_step
+from choquet_ref.ga.chc_driver import mixed_chc as mixed_chc
+from choquet_ref.ga.chc_encoding import ChcSettings as ChcSettings
+from choquet_ref.ga.chc_encoding import MixedSettings as MixedSettings
 from choquet_ref.ga.chc_operators import Chromosome as Chromosome
 from choquet_ref.ga.chc_operators import gray_code as gray_code
 from choquet_ref.ga.chc_operators import hamming_distance as hamming_distance
@@ -29,8 +31,6 @@ from choquet_ref.ga.chc_operators import hux as hux
 from choquet_ref.ga.chc_operators import initial_threshold as initial_threshold
 from choquet_ref.ga.chc_operators import may_cross as may_cross
 from choquet_ref.ga.chc_operators import pcblx as pcblx
-from choquet_ref.ga.mixed import MixedSettings as MixedSettings
-from choquet_ref.ga.mixed import mixed_chc as mixed_chc
 from choquet_ref.ga.population import Fitness as Fitness
 from choquet_ref.ga.population import Individual as Individual
 from choquet_ref.ga.population import survivors as survivors

@@ -80,7 +80,8 @@ def line_crossover(
     """
     x, y = _genes(x, bits), _genes(y, bits)
     same_length(x=x, y=y)
-    steps = [(2 * _draw(draw) - 0.5) * (y_i - x_i) for x_i, y_i in zip(x, y, strict=True)]
+    lambda_ = 2 * _draw(draw) - 0.5
+    steps = [lambda_ * (y_i - x_i) for x_i, y_i in zip(x, y, strict=True)]
     return (
         tuple(_nearest(x_i + step, bits) for x_i, step in zip(x, steps, strict=True)),
         tuple(_nearest(y_i - step, bits) for y_i, step in zip(y, steps, strict=True)),
@@ -95,8 +96,8 @@ def flip_bits(
     Args:
         draws: one for each bit: gene by gene, and in a gene from the highest bit to the lowest.
     """
-    genes = _genes(genes, bits)
-    flips = [_draw(u) < degree("rate", rate) for u in sequence("draws", draws)]
+    genes, below = _genes(genes, bits), degree("rate", rate)
+    flips = [_draw(u) < below for u in sequence("draws", draws)]
     needed = len(genes) * bits
     require(len(flips) == needed, f"{needed} bits need {needed} draws, not {len(flips)}")
     return tuple(

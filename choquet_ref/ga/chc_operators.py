@@ -28,7 +28,9 @@ MAX_GRAY_BITS: Final = 48
 def gray_code(gene: float, low: float, high: float, bits: int = 30) -> int:
     """The Gray code of the nearest of 2^bits evenly spaced levels (clause 6.5)."""
     require_genes([gene], low, high)
-    return joint_gray_code([gene], low, high, whole("bits", bits, 1, MAX_GRAY_BITS))
+    top = (1 << whole("bits", bits, 1, MAX_GRAY_BITS)) - 1
+    level = math.floor(((gene - low) / (high - low) * top * 2 + 1) / 2)
+    return level ^ level >> 1
 
 
 def hamming_distance(
@@ -69,8 +71,12 @@ def pcblx(
     require(len(draws) == 2 * len(x), f"{len(x)} genes need {2 * len(x)} draws, not {len(draws)}")
     require_genes([*x, *y], low, high)
     require_uniform(draws)
+
+    def around(x_i: float, y_i: float, u: float) -> float:
+        return between(max(low, x_i - abs(x_i - y_i)), min(high, x_i + abs(x_i - y_i)), u)
+
     n = len(x)
-    return pcblx_child(x, y, low, high, draws[:n]), pcblx_child(y, x, low, high, draws[n:])
+    return tuple(map(around, x, y, draws[:n])), tuple(map(around, y, x, draws[n:]))
 
 
 def hux(
@@ -95,28 +101,8 @@ def hux(
     )
 
 
-def pcblx_child(
-    centre: Sequence[float], mate: Sequence[float], low: float, high: float, draws: Sequence[float]
-) -> Chromosome:
-    return tuple(
-        [
-            between(max(low, x - abs(x - y)), min(high, x + abs(x - y)), u)
-            for x, y, u in zip(centre, mate, draws, strict=True)
-        ]
-    )
-
-
 def between(low: float, high: float, u: float) -> float:
     return min(high, low + u * (high - low))
-
-
-def joint_gray_code(genes: Sequence[float], low: float, high: float, bits: int) -> int:
-    """The Gray codes of all the genes, side by side in one integer."""
-    code = 0
-    for gene in genes:
-        level = math.floor(((gene - low) / (high - low) * (2**bits - 1) * 2 + 1) / 2)
-        code = code << bits | level ^ level >> 1
-    return code
 
 
 def require_genes(genes: Sequence[float], low: float, high: float) -> None:

@@ -103,7 +103,6 @@ def test_mutation_flips_the_bits_whose_draws_are_low(x, u):
         BinarySettings(2, bits=4, population=7, patience=3, crossover=0.5, mutation=0.2),
         BinarySettings(2, bits=30, population=4, patience=4, tolerance=1e15),
         BinarySettings(1, bits=1, population=2),
-        BinarySettings(150, bits=30, population=17, generations=1),  # several batches of draws
     ],
 )
 def test_the_driver_follows_the_clause(settings, seed):

@@ -12,6 +12,7 @@ import numpy as np
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import subset_of
+from choquet_ref.batch.ga import binary_ga
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.fitness import (
@@ -30,7 +31,7 @@ from choquet_ref.classifiers.hyperplane.problem import (
     silent,
 )
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.ga.binary_driver import BinaryResult, BinarySettings, binary_ga
+from choquet_ref.ga.binary_driver import BinaryResult, BinarySettings
 from choquet_ref.ga.binary_operators import BinaryChromosome
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import derived_seed

@@ -5,6 +5,7 @@ from typing import Final
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of, whole
+from choquet_ref.batch.ga import chc
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase
@@ -23,7 +24,7 @@ from choquet_ref.classifiers.rules.learner import (
 )
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.frm import GENE_RANGE
-from choquet_ref.ga.chc_driver import ChcSettings, chc
+from choquet_ref.ga.chc_encoding import ChcSettings
 from choquet_ref.ga.chc_operators import Chromosome
 from choquet_ref.variants.methods import Method
 

@@ -13,6 +13,7 @@ from choquet_ref.batch.farc_hd.candidates import candidates_by_class, frequent_i
 from choquet_ref.batch.farc_hd.matching import matching_degrees, steps_of
 from choquet_ref.batch.farc_hd.prescreening import prescreen
 from choquet_ref.batch.farc_hd.tuning import contest_for, fitnesses, tuning_problem
+from choquet_ref.batch.ga import array_encoding
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase
@@ -37,8 +38,8 @@ from choquet_ref.farc_hd import (
     shifted_partition,
 )
 from choquet_ref.frm import GENE_RANGE, gene_exponent
-from choquet_ref.ga.chc_driver import chc_states, check_search
-from choquet_ref.ga.mixed import MixedSettings, mixed_encoding
+from choquet_ref.ga.chc_driver import chc_states
+from choquet_ref.ga.chc_encoding import MixedSettings, check_search
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
@@ -79,7 +80,7 @@ def _learn(
 
     genes = [(0.0, 1.0, 0.5)] * len(tuned) + [(*GENE_RANGE, 1.0)] * len(reasoning.exponents)
     low, high, start = (tuple(gene[i] for gene in genes) for i in range(3))
-    encoding = mixed_encoding(
+    encoding = array_encoding(
         MixedSettings(low, high, start, len(rules), population, evaluations, bits)
     )
     votes = row_votes(data.y, weights)
