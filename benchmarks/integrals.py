@@ -71,7 +71,7 @@ def transforms(run):
     """How the time of a transform grows with the number of elements."""
     functions = batch.mobius, batch.zeta, batch.shapley
     yield "n", *(f"`{function.__name__}`, ms" for function in functions)
-    for n in run.sized((16, 18, 20, 22), (8,)):
+    for n in run.sized((18, 20, 22), (8,)):
         m = batch.random_measure(n)
         yield n, *(1e3 * timed(function, m, repeats=TURNS)[1] for function in functions)
 
