@@ -7,7 +7,7 @@ import pytest
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.subsets import MobiusMeasure, table_length, tabulate
 from choquet_ref.frm import method_aggregation
-from choquet_ref.ga.binary_operators import decode_gene, relative_fitness
+from choquet_ref.ga.binary import decode_gene, relative_fitness
 from choquet_ref.ga.chc_operators import gray_code, hamming_distance
 from choquet_ref.ga.stream import derived_seed, uniforms
 from choquet_ref.hyperplane import default_penalty, normalised_hyperplane, total_distance

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as peer
 
 from choquet_ref import InputError
-from choquet_ref.batch import metrics as batch
+from choquet_ref.batch import frm as batch
 from choquet_ref.scores import (
     balanced_accuracy,
     class_auc,

@@ -32,9 +32,12 @@ from choquet_ref.datasets.nominal import Categories
 from choquet_ref.experiments.cross_validation import Accuracy, Evaluation, FoldScore, evaluate
 from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.metrics import Metrics
-from choquet_ref.ga.binary_driver import BinaryRecord, BinaryResult, BinarySettings, binary_ga
-from choquet_ref.ga.binary_operators import (
+from choquet_ref.ga.binary import (
     BinaryChromosome,
+    BinaryRecord,
+    BinaryResult,
+    BinarySettings,
+    binary_ga,
     decode_gene,
     flip_bits,
     improves,
@@ -44,8 +47,8 @@ from choquet_ref.ga.binary_operators import (
     selection_probabilities,
 )
 from choquet_ref.ga.chc_driver import ChcRecord, ChcResult, chc
-from choquet_ref.ga.chc_encoding import ChcSettings
 from choquet_ref.ga.chc_operators import (
+    ChcSettings,
     Chromosome,
     gray_code,
     hamming_distance,

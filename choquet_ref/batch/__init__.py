@@ -16,4 +16,4 @@ from choquet_ref.batch.transforms import mobius as mobius
 from choquet_ref.batch.transforms import random_measure as random_measure
 from choquet_ref.batch.transforms import shapley as shapley
 from choquet_ref.batch.transforms import zeta as zeta
-from choquet_ref.ga.chc_encoding import MixedSettings as MixedSettings
+from choquet_ref.ga.chc_operators import MixedSettings as MixedSettings

@@ -1,13 +1,15 @@
-"""Twins of `frm` for many rows. Callers have checked the arguments.
+"""Twins of `frm` and `scores` for many rows. Callers have checked the arguments.
 
 `associations` is always one class's association degrees, as an array of rules by rows.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.arrays import Floats, Ints
@@ -146,3 +148,13 @@ def winning_classes(scores: Floats) -> Ints:
     best = scores.max(axis=-1, keepdims=True)
     first = np.argmax(scores >= best * float(1 - ROUNDING), axis=-1)
     return np.where(best[..., 0] > 0, first, -1)
+
+
+def class_auc(scores: Floats, is_positive: NDArray[np.bool_]) -> Fraction | None:
+    """Clause 12.12, by sorting the rows in place of listing their pairs."""
+    own, others = scores[is_positive], scores[~is_positive]
+    if not (len(own) and len(others)):
+        return None
+    others.sort()
+    below, not_above = (np.searchsorted(others, own, side) for side in ("left", "right"))
+    return Fraction(int(below.sum() + not_above.sum()), 2 * len(own) * len(others))

@@ -11,11 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref.ga.binary_driver import BinaryResult, BinarySettings, BinaryState, binary_run
-from choquet_ref.ga.binary_operators import BinaryChromosome, selection_probabilities
+from choquet_ref.ga.binary import (
+    BinaryChromosome,
+    BinaryResult,
+    BinarySettings,
+    BinaryState,
+    binary_run,
+    selection_probabilities,
+)
 from choquet_ref.ga.chc_driver import ChcResult, chc_run
-from choquet_ref.ga.chc_encoding import ChcSettings, Encoding, MixedSettings, encoding_of
-from choquet_ref.ga.chc_operators import Chromosome
+from choquet_ref.ga.chc_operators import (
+    ChcSettings,
+    Chromosome,
+    Encoding,
+    MixedSettings,
+    encoding_of,
+)
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import uniform_array
 

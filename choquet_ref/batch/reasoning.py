@@ -8,6 +8,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.frm import soundness_degrees, winning_classes
+from choquet_ref.batch.norms import DECADE, FLOOR
 from choquet_ref.batch.rule_base import (
     RuleBase,
     class_members,
@@ -15,7 +16,6 @@ from choquet_ref.batch.rule_base import (
     first_lifts,
     lifted,
 )
-from choquet_ref.batch.underflow import DECADE, FLOOR
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import Integral
 from choquet_ref.variants.methods import Method

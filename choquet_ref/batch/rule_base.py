@@ -13,9 +13,15 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.norms import (
+    DECADE,
+    FLOOR,
+    array_function,
+    log_function,
+    may_underflow,
+    squeezed,
+)
 from choquet_ref.batch.rules import least_log_matching, log_matching_blocks, matching_blocks
-from choquet_ref.batch.underflow import DECADE, FLOOR, log_function, may_underflow, squeezed
 from choquet_ref.integrals import choquet
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition

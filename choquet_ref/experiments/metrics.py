@@ -10,7 +10,7 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.tables import aligned
 from choquet_ref._core.text import printable
-from choquet_ref.batch.metrics import class_auc
+from choquet_ref.batch.frm import class_auc
 from choquet_ref.datasets.dataset import Label
 from choquet_ref.scores import (
     balanced_accuracy,

@@ -1,20 +1,20 @@
 """Seeded genetic search. It takes a fitness function and knows nothing of Choquet."""
 
-from choquet_ref.ga.binary_driver import BinaryRecord as BinaryRecord
-from choquet_ref.ga.binary_driver import BinaryResult as BinaryResult
-from choquet_ref.ga.binary_driver import BinarySettings as BinarySettings
-from choquet_ref.ga.binary_driver import BinaryState as BinaryState
-from choquet_ref.ga.binary_driver import binary_ga as binary_ga
-from choquet_ref.ga.binary_driver import binary_start as binary_start
-from choquet_ref.ga.binary_driver import binary_step as binary_step
-from choquet_ref.ga.binary_operators import BinaryChromosome as BinaryChromosome
-from choquet_ref.ga.binary_operators import decode_gene as decode_gene
-from choquet_ref.ga.binary_operators import flip_bits as flip_bits
-from choquet_ref.ga.binary_operators import improves as improves
-from choquet_ref.ga.binary_operators import line_crossover as line_crossover
-from choquet_ref.ga.binary_operators import relative_fitness as relative_fitness
-from choquet_ref.ga.binary_operators import roulette as roulette
-from choquet_ref.ga.binary_operators import selection_probabilities as selection_probabilities
+from choquet_ref.ga.binary import BinaryChromosome as BinaryChromosome
+from choquet_ref.ga.binary import BinaryRecord as BinaryRecord
+from choquet_ref.ga.binary import BinaryResult as BinaryResult
+from choquet_ref.ga.binary import BinarySettings as BinarySettings
+from choquet_ref.ga.binary import BinaryState as BinaryState
+from choquet_ref.ga.binary import binary_ga as binary_ga
+from choquet_ref.ga.binary import binary_start as binary_start
+from choquet_ref.ga.binary import binary_step as binary_step
+from choquet_ref.ga.binary import decode_gene as decode_gene
+from choquet_ref.ga.binary import flip_bits as flip_bits
+from choquet_ref.ga.binary import improves as improves
+from choquet_ref.ga.binary import line_crossover as line_crossover
+from choquet_ref.ga.binary import relative_fitness as relative_fitness
+from choquet_ref.ga.binary import roulette as roulette
+from choquet_ref.ga.binary import selection_probabilities as selection_probabilities
 from choquet_ref.ga.chc_driver import ChcRecord as ChcRecord
 from choquet_ref.ga.chc_driver import ChcResult as ChcResult
 from choquet_ref.ga.chc_driver import ChcState as ChcState
@@ -22,9 +22,9 @@ from choquet_ref.ga.chc_driver import chc as chc
 from choquet_ref.ga.chc_driver import chc_start as chc_start
 from choquet_ref.ga.chc_driver import chc_step as chc_step
 from choquet_ref.ga.chc_driver import mixed_chc as mixed_chc
-from choquet_ref.ga.chc_encoding import ChcSettings as ChcSettings
-from choquet_ref.ga.chc_encoding import MixedSettings as MixedSettings
+from choquet_ref.ga.chc_operators import ChcSettings as ChcSettings
 from choquet_ref.ga.chc_operators import Chromosome as Chromosome
+from choquet_ref.ga.chc_operators import MixedSettings as MixedSettings
 from choquet_ref.ga.chc_operators import gray_code as gray_code
 from choquet_ref.ga.chc_operators import hamming_distance as hamming_distance
 from choquet_ref.ga.chc_operators import hux as hux

@@ -1,6 +1,6 @@
 """The CHC driver: Barrenechea et al. 2013, Sections 2.3, 3.2 and 4.2 (clause 6.9).
 
-It runs on an `Encoding`: that of `chc_encoding`, or its twin in `batch`.
+It runs on an `Encoding`: that of `chc_operators`, or its twin in `batch`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +8,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from choquet_ref.ga.chc_encoding import ChcSettings, Encoding, MixedSettings, encoding_of
-from choquet_ref.ga.chc_operators import Chromosome
+from choquet_ref.ga.chc_operators import (
+    ChcSettings,
+    Chromosome,
+    Encoding,
+    MixedSettings,
+    encoding_of,
+)
 from choquet_ref.ga.population import Fitness, Individual, fittest, generations, scored
 from choquet_ref.ga.stream import permutation, uniforms
 

@@ -23,7 +23,7 @@ from choquet_ref.classifiers.hyperplane.linear_algebra import (
     cholesky_solve,
     rounded_gram,
 )
-from choquet_ref.ga.binary_operators import decode_gene
+from choquet_ref.ga.binary import decode_gene
 from choquet_ref.hyperplane import interval_class, multiclass_distance, projection
 from choquet_ref.measures import k_additive_subsets
 from choquet_ref.properties import signed_table

@@ -8,8 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
-from choquet_ref.ga.binary_driver import BinarySettings, binary_ga, binary_start, binary_step
-from choquet_ref.ga.binary_operators import (
+from choquet_ref.ga.binary import (
+    BinarySettings,
+    binary_ga,
+    binary_start,
+    binary_step,
     decode_gene,
     flip_bits,
     line_crossover,

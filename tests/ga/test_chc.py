@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.ga.chc_driver import chc, chc_start, chc_step
-from choquet_ref.ga.chc_encoding import ChcSettings
 from choquet_ref.ga.chc_operators import (
+    ChcSettings,
     gray_code,
     hamming_distance,
     initial_threshold,

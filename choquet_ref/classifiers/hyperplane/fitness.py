@@ -14,7 +14,7 @@ from choquet_ref.batch.hyperplane import (
     penalised_totals,
     shared_supersets,
 )
-from choquet_ref.ga.binary_operators import BinaryChromosome
+from choquet_ref.ga.binary import BinaryChromosome
 
 
 @dataclass(frozen=True, eq=False)

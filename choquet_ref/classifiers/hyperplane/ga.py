@@ -31,8 +31,7 @@ from choquet_ref.classifiers.hyperplane.problem import (
     silent,
 )
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.ga.binary_driver import BinaryResult, BinarySettings
-from choquet_ref.ga.binary_operators import BinaryChromosome
+from choquet_ref.ga.binary import BinaryChromosome, BinaryResult, BinarySettings
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import derived_seed
 from choquet_ref.hyperplane import centre_distance, checked_penalty, default_penalty

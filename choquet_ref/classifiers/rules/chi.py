@@ -6,11 +6,10 @@ from typing import Final
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of, whole
 from choquet_ref.batch.ga import chc
-from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.norms import array_function, log_function, may_underflow
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase
 from choquet_ref.batch.rules import certainty_factors, chi_rules, penalised_certainty_factors
-from choquet_ref.batch.underflow import log_function, may_underflow
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.rules.exponents import training_accuracies, with_genes
@@ -24,8 +23,7 @@ from choquet_ref.classifiers.rules.learner import (
 )
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.frm import GENE_RANGE
-from choquet_ref.ga.chc_encoding import ChcSettings
-from choquet_ref.ga.chc_operators import Chromosome
+from choquet_ref.ga.chc_operators import ChcSettings, Chromosome
 from choquet_ref.variants.methods import Method
 
 RULE_WEIGHTS: Final = {"pcf": penalised_certainty_factors, "cf": certainty_factors}

@@ -7,9 +7,9 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.text import printable_lines
+from choquet_ref.batch.norms import DECADE
 from choquet_ref.batch.reasoning import decisions
 from choquet_ref.batch.rule_base import exact_associations, matching_degrees
-from choquet_ref.batch.underflow import DECADE
 from choquet_ref.classifiers.numeric_tables import filled
 from choquet_ref.classifiers.rules.model import RuleModel, rule_score_blocks, rule_text
 from choquet_ref.datasets.dataset import Label

@@ -39,7 +39,7 @@ from choquet_ref.farc_hd import (
 )
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.ga.chc_driver import chc_states
-from choquet_ref.ga.chc_encoding import MixedSettings, check_search
+from choquet_ref.ga.chc_operators import MixedSettings, check_search
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule

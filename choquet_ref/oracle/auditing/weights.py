@@ -9,7 +9,7 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require
-from choquet_ref.batch.norms import array_function
+from choquet_ref.batch.norms import array_function, log_function, may_underflow
 from choquet_ref.batch.rules import (
     MAX_MATCHING_STEPS,
     MAX_REGIONS,
@@ -18,7 +18,6 @@ from choquet_ref.batch.rules import (
     log_matching_blocks,
     matching_blocks,
 )
-from choquet_ref.batch.underflow import log_function, may_underflow
 from choquet_ref.oracle.auditing import habits
 from choquet_ref.oracle.auditing.grid import Grid
 from choquet_ref.oracle.auditing.terms import CF, NO_CLASS, Region

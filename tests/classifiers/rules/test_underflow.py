@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import Partition, Rule, RuleModel, dataset, explain, fit, predict
-from choquet_ref.batch.underflow import log_function
+from choquet_ref.batch.norms import log_function
 from choquet_ref.classifiers.rules.exponents import training_accuracies
 from choquet_ref.frm import gene_exponent, method_aggregation, soundness_degree, winning_class
 from choquet_ref.variants.names import reasoning_integral, reasoning_tnorm

@@ -5,8 +5,15 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.ga.binary_driver import BinaryRecord, BinarySettings, binary_ga
-from choquet_ref.ga.binary_operators import MAX_BITS, decode_gene, flip_bits, line_crossover
+from choquet_ref.ga.binary import (
+    MAX_BITS,
+    BinaryRecord,
+    BinarySettings,
+    binary_ga,
+    decode_gene,
+    flip_bits,
+    line_crossover,
+)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ga.stream import DRAWS
 from choquet_ref.oracle.declaring import Args, Decision, Source, inputs

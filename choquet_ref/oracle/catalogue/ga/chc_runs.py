@@ -6,8 +6,7 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import require, same_length
 from choquet_ref.ga.chc_driver import ChcRecord, chc, mixed_chc
-from choquet_ref.ga.chc_encoding import ChcSettings, MixedSettings
-from choquet_ref.ga.chc_operators import hux
+from choquet_ref.ga.chc_operators import ChcSettings, MixedSettings, hux
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE, search_space
 from choquet_ref.oracle.declaring import Args, Claim, Source, inputs

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.ga.binary_operators import (
+from choquet_ref.ga.binary import (
     improves,
     relative_fitness,
     roulette,
