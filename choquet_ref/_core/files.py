@@ -1,9 +1,10 @@
-"""Writing that leaves a whole file or none."""
+"""Writing that leaves a whole file or none, and spares the inputs."""
 
 import os
 import shutil
 import sys
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
@@ -52,6 +53,16 @@ def require_writable(path: FilePath) -> None:
     target = Path(path)
     require(not target.is_dir(), f"cannot write {target}: it is a folder")
     require(target.parent.is_dir(), f"cannot write {target}: there is no folder {target.parent}")
+
+
+def require_harmless(outputs: Mapping[str, str | None], *inputs: str | None) -> None:
+    """Before a command works, refuse each flag's output if it is hopeless or one of the inputs."""
+    files = [path for path in inputs if path and os.path.isfile(path)]
+    for flag, output in outputs.items():
+        if output is not None:
+            require_writable(output)
+            is_input = os.path.isfile(output) and any(os.path.samefile(output, f) for f in files)
+            require(not is_input, f"{flag} {output} would overwrite the data")
 
 
 def _open_descriptor(path: Path) -> int | None:

@@ -8,7 +8,7 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.datasets.readers.sheet import column_index
+from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.variants.names import INTEGRAL_FORMS
 
 # Each option's parser, placeholder and help. Defaults and checks belong to `fit`.

@@ -7,7 +7,7 @@ from typing import Final
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import write_atomically
-from choquet_ref.cli.arguments import comma_separated
+from choquet_ref._core.text import comma_separated
 from choquet_ref.cli.notes import note
 from choquet_ref.oracle.adapters.java import JAVA
 from choquet_ref.oracle.adapters.scripts import JAVASCRIPT, PYTHON, R

@@ -8,8 +8,7 @@ from typing import Any, Final
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
-from choquet_ref._core.text import comma_separated as comma_separated
-from choquet_ref._core.text import numbers as numbers
+from choquet_ref._core.text import comma_separated
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
@@ -23,10 +22,6 @@ from choquet_ref.datasets.sources import SOURCES
 _DELIMITER_NAMES: Final = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
-def whole_numbers(text: str) -> list[int]:
-    return [int(item) for item in comma_separated(text)]
-
-
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     """DATA, and how to read it."""
     parser.add_argument(
@@ -35,6 +30,17 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"a KEEL, ARFF or CSV file, - for standard input, or one of {', '.join(BUILT_IN)}",
     )
     add_reading_arguments(parser)
+
+
+def add_alternatives_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a file with a row for each alternative, or - for stdin")
+    add(
+        "--names",
+        metavar="COLUMN",
+        help="the column that names the alternatives (default: the first, if it holds text)",
+    )
+    add_reading_arguments(parser, classes=False)
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser, *, classes: bool = True) -> None:
@@ -91,13 +97,6 @@ def model_rows(args: argparse.Namespace, model: Model) -> Iterable[Floats]:
         x = data.x[:, columns_by_name(data.attributes, model)]
         return [coded_rows(x, model.attributes, model.categories).x]
     return row_blocks_for(model, args.data, ReadOptions(**read_options(args)))
-
-
-def require_other_file(flag: str, output: str, data: str) -> None:
-    require(
-        not (os.path.isfile(output) and os.path.isfile(data) and os.path.samefile(output, data)),
-        f"{flag} {output} would overwrite the data",
-    )
 
 
 def read_options(args: argparse.Namespace) -> dict[str, Any]:

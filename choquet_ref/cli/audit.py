@@ -8,19 +8,14 @@ from typing import Any, Final, cast
 import numpy as np
 
 from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.files import require_harmless
 from choquet_ref._core.tables import unguarded
+from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.methods import METHODS
 from choquet_ref.classifiers.prediction import Model
-from choquet_ref.cli.arguments import (
-    add_reading_arguments,
-    comma_separated,
-    labelled_data,
-    model_rows,
-    numbers,
-    read_options,
-)
+from choquet_ref.cli.arguments import add_reading_arguments, labelled_data, model_rows, read_options
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.cli.method_arguments import FLAGS
 from choquet_ref.cli.report_files import (
@@ -31,8 +26,9 @@ from choquet_ref.cli.report_files import (
 )
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.readers.choice import matching_columns
 from choquet_ref.datasets.readers.opening import open_sheet
-from choquet_ref.datasets.readers.sheet import ReadOptions, matching_columns
+from choquet_ref.datasets.readers.sheet import ReadOptions
 from choquet_ref.oracle.auditing.auditor import audited, read_rules
 from choquet_ref.oracle.auditing.declared import FIT_OPTIONS
 from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS
@@ -92,9 +88,7 @@ def exponents(text: str) -> list[float] | dict[str, float]:
 def run(args: Namespace) -> int:
     inputs = [args.train, args.test, args.predictions, *(args.rules or ())]
     require(inputs.count("-") < 2, "only one file can be standard input")
-    for report in filter(os.path.isfile, filter(None, [args.json, args.junit])):
-        is_input = any(os.path.isfile(path) and os.path.samefile(path, report) for path in inputs)
-        require(not is_input, f"the report would overwrite {report}")
+    require_harmless({"--json": args.json, "--junit": args.junit}, *inputs)
     stream, encoding = text_stream(args.json, args.junit), args.encoding or "utf-8"
     given = {name: getattr(args, name) for name in (*FIT_OPTIONS, "exponents", "seed")}
     options = {name: value for name, value in given.items() if value is not None}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from choquet_ref._core.checks import InputError
+from choquet_ref._core.files import require_harmless
 from choquet_ref.cli.report_files import (
     add_list_argument,
     add_report_arguments,
@@ -61,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
     known = _known_failures(args.known_failures) if args.known_failures else ()
     given: dict[str, Any] = vars(args) | {"conventions": args.convention, "known_failures": known}
     settings = Options(**{field.name: given[field.name] for field in fields(Options)})
+    require_harmless({"--json": args.json, "--junit": args.junit}, args.known_failures)
+    require_harmless({"--write-known-failures": args.write_known_failures})  # it may renew them
     stream = text_stream(args.json, args.junit, args.write_known_failures)
     rerun = command_rerun(args.command, args.timeout, settings)
 

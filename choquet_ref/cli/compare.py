@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from choquet_ref.cli.arguments import add_reading_arguments, read_options, whole_numbers
+from choquet_ref._core.text import comma_separated
+from choquet_ref.cli.arguments import add_reading_arguments, read_options
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.cli.notes import progress
 from choquet_ref.cli.workers import add_jobs_argument, workers
@@ -39,6 +40,10 @@ def run(args: argparse.Namespace) -> int:
     table = experiment(compare, args, variants=variants, resume=args.resume, **options)
     print(table.csv() if args.csv else table.latex() if args.latex else table)
     return 0
+
+
+def whole_numbers(text: str) -> list[int]:
+    return [int(item) for item in comma_separated(text)]
 
 
 def add_seed_arguments(parser: argparse.ArgumentParser) -> None:

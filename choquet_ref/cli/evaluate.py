@@ -3,7 +3,8 @@
 import argparse
 from dataclasses import replace
 
-from choquet_ref.cli.arguments import add_data_arguments, labelled_data, require_other_file
+from choquet_ref._core.files import require_harmless
+from choquet_ref.cli.arguments import add_data_arguments, labelled_data
 from choquet_ref.cli.method_arguments import add_method_arguments, method_options
 from choquet_ref.cli.notes import fit_progress, note, progress
 from choquet_ref.cli.report_files import text_stream, write_report
@@ -29,9 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    require_harmless({"--json": args.json}, args.data)
     stream = text_stream(args.json)
-    if args.json:
-        require_other_file("--json", args.json, args.data)
     data = labelled_data(args)
     options = method_options(args, data)
     with workers(args.jobs) as executor, fit_progress() as report:

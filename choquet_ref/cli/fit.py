@@ -4,12 +4,12 @@ import argparse
 
 import numpy as np
 
-from choquet_ref._core.files import require_writable
+from choquet_ref._core.files import require_harmless
 from choquet_ref.classifiers.formats.model_json import save_model
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, measure_name
 from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import predict
-from choquet_ref.cli.arguments import add_data_arguments, labelled_data, require_other_file
+from choquet_ref.cli.arguments import add_data_arguments, labelled_data
 from choquet_ref.cli.method_arguments import add_method_arguments, method_options
 from choquet_ref.cli.notes import fit_progress, note
 
@@ -21,8 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    require_writable(args.output)
-    require_other_file("-o", args.output, args.data)
+    require_harmless({"-o": args.output}, args.data)
     data = labelled_data(args)
     options = method_options(args, data)
     with fit_progress() as progress:

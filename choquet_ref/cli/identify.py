@@ -1,26 +1,27 @@
 """Fit a fuzzy measure to scores or preferences, and print importance and interaction."""
 
 import argparse
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import InputError, require
-from choquet_ref._core.files import require_writable
-from choquet_ref._core.text import printable, printable_lines
-from choquet_ref.cli.alternatives import (
-    Alternatives,
-    add_alternatives_arguments,
-    alternatives_to_fit,
-)
-from choquet_ref.cli.arguments import comma_separated
+from choquet_ref._core.checks import InputError
+from choquet_ref._core.files import require_harmless
+from choquet_ref._core.tables import text_table
+from choquet_ref._core.text import comma_separated, printable_lines
+from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets.notes import counted, listed
+from choquet_ref.datasets.readers.alternatives import (
+    Alternatives,
+    alternatives_to_fit,
+    complete_rows,
+)
+from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.preferences import read_preferences
-from choquet_ref.datasets.readers.sheet import ReadOptions, column_index
+from choquet_ref.datasets.readers.sheet import ReadOptions
 from choquet_ref.datasets.statements import Names, places_of
 from choquet_ref.fitting import (
     ConflictError,
@@ -69,11 +70,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _require_harmless_output(args)
+    require_harmless({"-o": args.output}, args.data, args.preferences)
     is_usual = not (args.preferences or args.nearest or args.objective)
     has_scores = is_usual or args.target is not None or args.objective == LEAST_SQUARES.name
-    table = alternatives_to_fit(args, has_scores=has_scores)
-    names, values = _complete_rows(args.data, table)
+    options = ReadOptions(**read_options(args))
+    table = alternatives_to_fit(args.data, options, args.names, has_scores=has_scores)
+    names, values = complete_rows(args.data, table)
     criteria = table.columns[:-1] if has_scores else table.columns
     x, y = values[:, : len(criteria)], values[:, -1] if has_scores else None
     scores = f"; the scores are {table.columns[-1]!r}" if has_scores else ""
@@ -105,27 +107,6 @@ def run(args: argparse.Namespace) -> int:
     if found.is_open and not args.ranges:
         note("--ranges shows what all the measures that fit agree on")
     return 0
-
-
-def _require_harmless_output(args: argparse.Namespace) -> None:
-    if args.output:
-        require_writable(args.output)
-        for path in filter(os.path.isfile, (args.data, args.preferences or "")):
-            is_same = os.path.isfile(args.output) and os.path.samefile(args.output, path)
-            require(not is_same, f"-o {args.output} would overwrite the data")
-
-
-def _complete_rows(source: str, table: Alternatives) -> tuple[list[str], Floats]:
-    complete = ~np.isnan(table.values.max(axis=1))
-    emptiest = table.columns[int(np.isnan(table.values).sum(axis=0).argmax())]
-    require(
-        complete.any(),
-        f"{source}: every row has a missing value, most of all in {emptiest!r}; see --ignore",
-    )
-    if lines := [line for line, kept in zip(table.lines, complete, strict=True) if not kept]:
-        rows = counted(len(lines), "row")
-        note(f"{source}: left out {rows} with a missing value: line {listed(lines, 5)}")
-    return [table.names[i] for i in np.flatnonzero(complete)], table.values[complete]
 
 
 def _question_scales(columns: Sequence[str], values: Floats) -> None:
@@ -169,12 +150,9 @@ def _located(
 
 
 def _ranges(found: MeasureFit, x: Floats, names: Sequence[str]) -> list[str]:
-    width = max(len(printable(name)) for name in found.criteria)
-    ranges = [
-        f"  {printable(name):{width}}  {low:.3f} to {high:.3f}"
-        for name, (low, high) in shapley_ranges(found).items()
-    ]
-    parts = ["\n".join(["Importance under the measures that fit:", *ranges])]
+    ends = shapley_ranges(found).items()
+    ranges = [("", name, f"{low:.3f} to {high:.3f}") for name, (low, high) in ends]
+    parts = [text_table("Importance under the measures that fit:", ranges, left=3)]
     if len(x) > MAX_COMPARED:
         note(f"alternatives are compared in pairs only if there are at most {MAX_COMPARED}")
         return parts

@@ -1,11 +1,13 @@
 """Notes and progress, on standard error."""
 
+import argparse
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Final
 
+from choquet_ref._core.tables import guarded
 from choquet_ref._core.text import printable
 
 QUIET_SECONDS: Final = 2.0
@@ -18,6 +20,19 @@ def note(message: object, kind: str = "note") -> None:
 def cell_text(text: str) -> str:
     """A name for a cell of CSV on standard output. In a file, a quoted cell may span lines."""
     return printable(text, keep="" if sys.stdout.isatty() else "\t\r\n")
+
+
+def add_raw_argument(parser: argparse.ArgumentParser, noun: str) -> None:
+    text = f"write {noun} as they are, even if a spreadsheet or a terminal would act on them"
+    parser.add_argument("--raw", action="store_true", help=text)
+
+
+def note_escapes(texts: Sequence[str], noun: str) -> None:
+    """Say how the cells of CSV that hold these texts differ from them."""
+    if any(guarded(cell) != cell for cell in map(cell_text, texts)):
+        note(f"{noun} that look like spreadsheet formulas start with an apostrophe; see --raw")
+    if any(cell_text(text) != text for text in texts):
+        note(f"control characters in {noun} are written as escapes; see --raw")
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, Final
 
 from choquet_ref._core.checks import one_of
-from choquet_ref._core.files import require_writable, write_atomically
+from choquet_ref._core.files import require_harmless, write_atomically
+from choquet_ref._core.text import comma_separated
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
-from choquet_ref.cli.arguments import add_data_arguments, comma_separated, labelled_data
+from choquet_ref.cli.arguments import add_data_arguments, labelled_data
 from choquet_ref.cli.functions import add_model_arguments, model_to_apply, model_to_describe
 from choquet_ref.cli.notes import note
+from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.results import read_results
-from choquet_ref.datasets.readers.sheet import column_index
 from choquet_ref.fitting.files import is_measure_file, load_measure
 
 _PICTURES: Final = {
@@ -49,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     suffix = one_of("the suffix of --output", Path(args.output).suffix.lower(), _SUFFIXES)
-    require_writable(args.output)
+    require_harmless({"-o": args.output}, *map(vars(args).get, ("model", "data", "results")))
     content = io.BytesIO()
     _figure(args).savefig(content, format=suffix[1:], dpi=150)
     write_atomically(args.output, content.getvalue())

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, row_blocks
-from choquet_ref._core.tables import csv_line, guarded
+from choquet_ref._core.tables import csv_line
 from choquet_ref.classifiers.prediction import (
     Model,
     coded_class_indices,
@@ -21,7 +21,7 @@ from choquet_ref.classifiers.prediction import (
 )
 from choquet_ref.cli.arguments import add_data_arguments, model_rows
 from choquet_ref.cli.functions import add_model_arguments, model_to_apply
-from choquet_ref.cli.notes import cell_text, note
+from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
 from choquet_ref.datasets.notes import counted
 
 _HELD_BYTES: Final = 1 << 23
@@ -29,11 +29,7 @@ _HELD_BYTES: Final = 1 << 23
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_arguments(parser)
-    parser.add_argument(
-        "--raw",
-        action="store_true",
-        help="write labels as they are, even if a spreadsheet or a terminal would act on them",
-    )
+    add_raw_argument(parser, "labels")
     parser.add_argument("--scores", action="store_true", help="add a score for each class")
     parser.add_argument(
         "--probabilities",
@@ -77,10 +73,8 @@ def run(args: argparse.Namespace) -> int:
         )
     if unfired:
         note(f"no class for {counted(unfired, 'row')} on which no rule fires; see fit's --fallback")
-    if not args.raw and any(guarded(label) != label for label in written):
-        note("labels that look like spreadsheet formulas start with an apostrophe; see --raw")
-    if written != labels:
-        note("control characters in labels are written as escapes; see --raw")
+    if not args.raw:
+        note_escapes(labels, "labels")
     return 0
 
 
@@ -90,7 +84,7 @@ def _answers(
     complete: NDArray[np.bool_],
     scorers: Sequence[Callable[[Model, Floats], Floats]],
 ) -> tuple[list[int], list[str]]:
-    """Each row's class or −1, and the rest of its line, whose cells are empty if it has a gap."""
+    """Each row's class or −1, and the rest of its line, left empty if a value is missing."""
     answers = np.full(len(rows), -1)
     rests = ["," * (len(scorers) * len(model.classes)) + "\n"] * len(rows)
     if complete.any():

@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import TextIO
 
-from choquet_ref._core.files import require_writable, write_atomically
+from choquet_ref._core.files import write_atomically
 from choquet_ref._core.text import comma_separated
 
 
@@ -25,9 +25,7 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def text_stream(*paths: str | None) -> TextIO:
-    """Where the text goes, given the files to write. A hopeless one is refused before the work."""
-    for path in filter(None, paths):
-        require_writable(path)
+    """Where the text goes, given the files to write."""
     return sys.stderr if "-" in paths else sys.stdout
 
 

@@ -5,13 +5,12 @@ import sys
 
 import numpy as np
 
-from choquet_ref._core.tables import csv_line, guarded
-from choquet_ref.cli.alternatives import (
-    add_alternatives_arguments,
-    alternatives_to_score,
-)
-from choquet_ref.cli.notes import cell_text, note
+from choquet_ref._core.tables import csv_line
+from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
+from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
 from choquet_ref.datasets.notes import counted, listed
+from choquet_ref.datasets.readers.alternatives import alternatives_to_score
+from choquet_ref.datasets.readers.sheet import ReadOptions
 from choquet_ref.fitting import load_measure, rank, score
 
 
@@ -19,17 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("measure", metavar="MEASURE.json")
     add("--sort", action="store_true", help="list the best first, not in the order of DATA")
-    add(
-        "--raw",
-        action="store_true",
-        help="write names as they are, even if a spreadsheet or a terminal would act on them",
-    )
+    add_raw_argument(parser, "names")
     add_alternatives_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     found = load_measure(args.measure)
-    table = alternatives_to_score(args, found.criteria)
+    options = ReadOptions(**read_options(args))
+    table = alternatives_to_score(args.data, options, args.names, found.criteria)
     complete = ~np.isnan(table.values.max(axis=1))
     scores, places = np.zeros(len(complete)), np.full(len(complete), len(complete) + 1)
     scores[complete] = score(found, table.values[complete])
@@ -42,8 +38,6 @@ def run(args: argparse.Namespace) -> int:
     if lines := [table.lines[i] for i in np.flatnonzero(~complete)]:
         rows = counted(len(lines), "row")
         note(f"no score for {rows} with a missing value: line {listed(lines, 5)}")
-    if not args.raw and any(guarded(name) != name for name in names):
-        note("names that look like spreadsheet formulas start with an apostrophe; see --raw")
-    if names != table.names:
-        note("control characters in names are written as escapes; see --raw")
+    if not args.raw:
+        note_escapes(table.names, "names")
     return 0

@@ -6,9 +6,9 @@ import sys
 from contextlib import redirect_stdout
 
 from choquet_ref._core.checks import require
-from choquet_ref._core.files import require_writable, write_atomically
+from choquet_ref._core.files import require_harmless, write_atomically
 from choquet_ref._core.text import printable_lines
-from choquet_ref.cli.arguments import whole_numbers
+from choquet_ref.cli.compare import whole_numbers
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.oracle.surveying.findings import Survey
 from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
@@ -42,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.json:
-        require_writable(args.json)
+    require_harmless({"--json": args.json})
     with redirect_stdout(sys.stderr):  # what the user's code prints is no part of the report
         result = _surveyed(args)
     document = json.dumps(result.report, indent=1)

@@ -138,7 +138,7 @@ def test_reports(audit):
     assert "Does not conform: 2 agree, 1 differs." in err
     root = ElementTree.parse("report.xml").getroot()
     assert (root.get("tests"), root.get("failures")) == ("4", "2")
-    assert "would overwrite given.txt" in audit(flags="--json given.txt").err
+    assert "--json given.txt would overwrite" in audit(flags="--json given.txt").err
 
 
 def test_a_convention_without_effect_is_named(audit):

@@ -161,3 +161,18 @@ def test_saving_keeps_a_link_and_the_files_mode(cli):
     cli("fit trees.csv --method max -o link.json")
     assert load_model("model.json").method == "max"
     assert Path("model.json").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "plot ranks kept.svg -o kept.svg",
+        "plot partitions kept.svg -o ./kept.svg",
+        "identify trees.csv --preferences kept.svg -o kept.svg",
+        "check --known-failures kept.svg --junit kept.svg -- true",
+    ],
+)
+def test_no_command_overwrites_an_input(cli, command):
+    Path("kept.svg").write_text("choquet\n")
+    assert "kept.svg would overwrite" in cli(command).err
+    assert Path("kept.svg").read_text() == "choquet\n"

@@ -241,3 +241,9 @@ def test_results_beside_variants():
 def test_refusals(arguments, message):
     with pytest.raises(InputError, match=message):
         compare(**{"data": DATA, "variants": VARIANTS} | arguments)
+
+
+def test_an_ignored_column_of_results_is_no_method(tmp_path):
+    path = tmp_path / "results.csv"
+    path.write_text("dataset,A,rows,B\nd1,90,150,80\nd2,92,178,82\nd3,70,214,68\n")
+    assert compare(results=path, ignore=["rows"]).labels == ("A", "B")

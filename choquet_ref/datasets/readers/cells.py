@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 from choquet_ref._core.checks import InputError
 from choquet_ref.datasets.nominal import NUMBER
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
-from choquet_ref.datasets.readers.sheet import ReadOptions, Row, Sheet
+from choquet_ref.datasets.readers.sheet import Row, Sheet
 
 Coder: TypeAlias = Callable[[int, str], float | None]
 """From a line's number and a cell to the cell's code, or to None if it is read as a number."""
@@ -33,16 +33,16 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def parsed_rows(
-    sheet: Sheet, columns: Sequence[int], options: ReadOptions, coders: Mapping[int, Coder]
+    sheet: Sheet, columns: Sequence[int], coders: Mapping[int, Coder]
 ) -> Iterator[tuple[Row, list[float]]]:
     """Each row with the values of `columns`: a code if the column has a coder, else a number.
 
     A missing value is NaN. The decimal mark is that of the first cell to hold one. If that cell
     may group thousands, as 1,234 may, some later cell must bear the mark out.
     """
-    decimal = options.decimal or (None if sheet.delimiter else ".")
-    doubt = None
-    markers = sheet.markers(options)
+    decimal = sheet.options.decimal or (None if sheet.delimiter else ".")
+    doubt, is_stated = None, sheet.options.decimal is not None
+    markers = sheet.markers
     marked = {value for marker in markers if (value := number_in(marker)) is not None}  # as -999
     may_hide_missing = any(map(readings, markers))
     numeric = [i for i in columns if i not in coders]
@@ -63,15 +63,15 @@ def parsed_rows(
             if decimal == "," or sheet.delimiter == ";":
                 doubt = f"line {row[0]}: {cell!r} may be {values['.']:g} or {values[',']:g}"
         # 1,234.5 can be read in only one way, but 1,234 as a thousand needs the user's word.
-        value = number_in(cell, decimal or ".", grouped=is_clear or options.decimal is not None)
+        value = number_in(cell, decimal or ".", grouped=is_clear or is_stated)
         if value is None and values and doubt:
             raise InputError(f"{doubt}; {_NAME_THE_MARK}")
         if value is None or math.isinf(value):
-            raise InputError(f"line {row[0]}: {_complaint(sheet, row[1], column, options)}")
+            raise InputError(f"line {row[0]}: {_complaint(sheet, row[1], column)}")
         return math.nan if value in marked else value
 
     has_lists = any(sheet.columns[i].values for i in numeric)
-    for row in _noting_undeclared(sheet, numeric, markers) if has_lists else sheet.rows:
+    for row in _noting_undeclared(sheet, numeric) if has_lists else sheet.rows:
         line, cells = row
         values = None
         if not doubt and not may_hide_missing:
@@ -83,6 +83,11 @@ def parsed_rows(
         yield row, values
     if doubt:
         raise InputError(f"{doubt}; {_NAME_THE_MARK}")
+
+
+def filled_rows(sheet: Sheet, columns: Sequence[int]) -> Iterator[tuple[Row, list[float]]]:
+    """`parsed_rows` for columns of numbers, without the rows that are empty."""
+    return (parsed for parsed in parsed_rows(sheet, columns, {}) if any(parsed[0][1]))
 
 
 def _plain_numbers(cells: list[str], decimal: str | None) -> list[float] | None:
@@ -97,13 +102,12 @@ def _plain_numbers(cells: list[str], decimal: str | None) -> list[float] | None:
     return values if math.isfinite(sum(values)) else None
 
 
-def _noting_undeclared(
-    sheet: Sheet, numeric: Sequence[int], markers: frozenset[str]
-) -> Iterable[Row]:
+def _noting_undeclared(sheet: Sheet, numeric: Sequence[int]) -> Iterable[Row]:
     """The rows, with a note on numbers such as 7 in an attribute that is declared {0, 1}."""
     declared = {i: set(given) for i in numeric if (given := sheet.columns[i].values)}
     numbers = {i: set(map(number_in, values)) for i, values in declared.items()}
     strays: dict[int, tuple[int, str, int]] = {}
+    markers = sheet.markers
     for line, cells in sheet.rows:
         for i, values in declared.items():
             cell = cells[i]
@@ -121,14 +125,14 @@ def _noting_undeclared(
         )
 
 
-def _complaint(sheet: Sheet, cells: list[str], column: int, options: ReadOptions) -> str:
+def _complaint(sheet: Sheet, cells: list[str], column: int) -> str:
     name, cell = sheet.columns[column].name, cells[column]
     found = f"the column {name!r} holds {excerpt(cell)}"
     values = readings(cell).values()
     if cell.lower().lstrip("+-") in ("inf", "infinity", "nan") or any(map(math.isinf, values)):
         return f"{found}, but a value must be finite; --missing can mark it as no value"
-    if values and options.decimal:
-        return f"{found}, which is not a number with --decimal {options.decimal}"
+    if values and sheet.options.decimal:
+        return f"{found}, which is not a number with --decimal {sheet.options.decimal}"
     if values:
         return f"{found}, unlike the numbers above it; {_NAME_THE_MARK}"
     others_have_several = any(sum(map(bool, map(readings, row))) > 1 for _, row in sheet.sample)

@@ -8,16 +8,10 @@ from itertools import chain, islice
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.datasets.dataset import PANDAS_INDEX
 from choquet_ref.datasets.notes import counted, excerpt, warn
 from choquet_ref.datasets.readers.cells import readings
-from choquet_ref.datasets.readers.sheet import (
-    SAMPLE_ROWS,
-    Column,
-    ReadOptions,
-    Row,
-    Sheet,
-)
+from choquet_ref.datasets.readers.choice import is_index
+from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, Column, ReadOptions, Row, Sheet
 
 _DELIMITERS: Final = "\t;|,"
 _QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)" *')
@@ -67,6 +61,7 @@ def csv_sheet(
     checked = tuple(held_to_width(sample[top + named :]))
     return Sheet(
         source=source,
+        options=options,
         columns=tuple(Column(first[i] if named else f"x{i + 1}") for i in range(width)),
         rows=chain(checked, held_to_width(rows)),
         sample=checked,
@@ -182,9 +177,8 @@ def _is_header(rows: Sequence[Row], options: ReadOptions, expected: Sequence[str
 def heads_row_labels(first: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether the first column is as pandas writes its index: no name, then distinct labels."""
     labels = [cells[0] for cells in below if any(cells)]
-    is_unnamed = not first[0] or PANDAS_INDEX.fullmatch(first[0]) is not None
     are_alike = all(map(str.isdecimal, labels)) or not any(map(readings, labels))
-    return is_unnamed and are_alike and len(set(filter(None, labels))) == len(labels) > 1
+    return is_index(first[0]) and are_alike and len(set(filter(None, labels))) == len(labels) > 1
 
 
 def doubtful_header(line: int) -> str:

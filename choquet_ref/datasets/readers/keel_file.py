@@ -11,6 +11,7 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.datasets.dataset import Range
 from choquet_ref.datasets.notes import excerpt, warn
 from choquet_ref.datasets.readers.cells import number_in
+from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.keel_cells import (
     QUOTED,
     comma_tokens,
@@ -19,7 +20,7 @@ from choquet_ref.datasets.readers.keel_cells import (
     unquoted,
     weka_tokens,
 )
-from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, Column, Row, Sheet, column_index
+from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, Column, ReadOptions, Row, Sheet
 
 _Content: TypeAlias = Iterator[tuple[int, str]]
 
@@ -41,7 +42,7 @@ def opens_keel(line: str) -> bool:
     return re.match(r"\s*@(relation|attribute)\b", line, re.I) is not None
 
 
-def keel_sheet(source: str, lines: Iterator[str], start: int) -> Sheet:
+def keel_sheet(source: str, lines: Iterator[str], start: int, options: ReadOptions) -> Sheet:
     """The table in `lines`, the first of which has the number `start`."""
     content: _Content = (
         (n, line.strip())
@@ -85,6 +86,7 @@ def keel_sheet(source: str, lines: Iterator[str], start: int) -> Sheet:
     columns = [_as_used(column, i, sample) for i, column in enumerate(columns)]
     return Sheet(
         source=source,
+        options=options,
         columns=tuple(columns),
         rows=keel_rows(chain(head, content), columns, source),
         sample=sample,

@@ -8,6 +8,7 @@ from typing import TextIO
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.files import FilePath, require_path
+from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.readers.csv_file import csv_sheet
 from choquet_ref.datasets.readers.keel_file import is_comment, keel_sheet, opens_keel
 from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, ReadOptions, Sheet
@@ -20,11 +21,8 @@ def open_sheet(
     """The file's table, read as its rows are asked for. Errors inside the block name the file."""
     require_path(path)
     source = os.fspath(path)
-    try:
-        with _open(source, options.encoding) as file:
-            yield _sheet(source, _lines(file), options, expected)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+    with naming(source), _open(source, options.encoding) as file:
+        yield _sheet(source, _lines(file), options, expected)
 
 
 def _open(source: str, encoding: str) -> TextIO:
@@ -66,7 +64,7 @@ def _sheet(
             options.header is None and options.delimiter is None,
             "--header, --no-header and --delimiter are for CSV, but this is KEEL or ARFF",
         )
-        return keel_sheet(source, chain(opening, lines), start)
+        return keel_sheet(source, chain(opening, lines), start, options)
     opening += islice(lines, SAMPLE_ROWS)
     for skipped, line in enumerate(opening, options.skip_lines):
         require(

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Final
 
-from choquet_ref._core.checks import InputError, one_of, require
+from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.notes import excerpt, listed, warn
-from choquet_ref.datasets.readers.cells import parsed_rows
+from choquet_ref.datasets.notes import excerpt, listed, naming, warn
+from choquet_ref.datasets.readers.cells import filled_rows
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 from choquet_ref.datasets.statements import FORMS, Names, constraint_of
@@ -29,15 +28,12 @@ def read_preferences(
     with open_sheet(path, options) as sheet:
         columns = _columns(sheet)
         numeric = {name: i for name, i in columns.items() if name in _NUMBERS}
-        filled = replace(sheet, rows=(row for row in sheet.rows if any(row[1])))
-        for (line, cells), values in parsed_rows(filled, list(numeric.values()), options, {}):
+        for (line, cells), values in filled_rows(sheet, list(numeric.values())):
             text = {name: unguarded(cells[i]) for name, i in columns.items()}
             amounts = {k: v for k, v in zip(numeric, values, strict=True) if not math.isnan(v)}
-            try:
+            with naming(f"line {line}"):
                 argument, statement = _statement(text, amounts, criteria)
                 constraint_of(FORMS[argument], statement, alternatives, criteria, 1.0)
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from None
             found.setdefault(argument, {})[line] = statement
         require(found, "there are no rows below the header")
     return found

@@ -9,11 +9,11 @@ from typing import Any, Final, TypeAlias
 from choquet_ref._core.checks import InputError, number, require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.dataset import PANDAS_INDEX
 from choquet_ref.datasets.notes import warn
-from choquet_ref.datasets.readers.cells import parsed_rows, readings
+from choquet_ref.datasets.readers.cells import filled_rows, readings
+from choquet_ref.datasets.readers.choice import column_index, is_index, kept_columns
 from choquet_ref.datasets.readers.opening import open_sheet
-from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet, column_index
+from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 
 Figures: TypeAlias = dict[str, dict[str, float]]
 """For each data set, the figure of each method."""
@@ -59,7 +59,7 @@ def read_results(
     figures: Figures = {}
     options = replace(options or ReadOptions(), header=True)
     with open_sheet(path, options, ("dataset", column)) as sheet:
-        for line, name, method, figure in _cells(sheet, column, options):
+        for line, name, method, figure in _cells(sheet, column):
             row = figures.setdefault(name, {})
             require(method not in row, f"line {line} repeats {method!r} on {name!r}")
             row[method] = figure
@@ -78,9 +78,7 @@ def read_results(
     return {name: {method: row[method] for method in methods} for name, row in figures.items()}
 
 
-def _cells(
-    sheet: Sheet, column: str, options: ReadOptions
-) -> Iterator[tuple[int, str, str, float]]:
+def _cells(sheet: Sheet, column: str) -> Iterator[tuple[int, str, str, float]]:
     names = sheet.names
     method_column, named = (
         next((j for j, name in enumerate(names) if title.fullmatch(name)), None)
@@ -93,13 +91,13 @@ def _cells(
     )
     if method_column is None:
         name_column = named or 0
-        columns = [j for j in range(len(names)) if j != name_column and not _is_spare(sheet, j)]
+        columns = [j for j in kept_columns(sheet) if j != name_column and not _is_spare(sheet, j)]
     else:
         role = "a table of results"
         name_column = column_index(names, "dataset", role) if named is None else named
         columns = [column_index(names, column, role)]
-    for (line, cells), figures in parsed_rows(sheet, columns, options, {}):
-        for j, figure in zip(columns, figures, strict=True) if any(cells) else ():
+    for (line, cells), figures in filled_rows(sheet, columns):
+        for j, figure in zip(columns, figures, strict=True):
             if math.isnan(figure):
                 raise InputError(f"line {line} has no value for {sheet.names[j]!r}")
             method = sheet.names[j] if method_column is None else cells[method_column]
@@ -108,7 +106,6 @@ def _cells(
 
 def _is_spare(sheet: Sheet, column: int) -> bool:
     """Whether a column is no method's: it has no name, or is pandas' index."""
-    name = sheet.names[column]
-    if is_spare := not name or bool(PANDAS_INDEX.fullmatch(name)):
+    if is_spare := is_index(sheet.names[column]):
         warn(sheet.source, f"column {column + 1} names no method, and is left out")
     return is_spare

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Final, TypeAlias
 
-from choquet_ref._core.checks import InputError, one_of, require, sequence, whole
+from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref.datasets.dataset import Range
-from choquet_ref.datasets.notes import listed
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line number, and the cells without their padding."""
@@ -91,6 +90,7 @@ class Sheet:
     """An open file. Every row has one cell for each column."""
 
     source: str
+    options: ReadOptions
     columns: tuple[Column, ...]
     rows: Iterator[Row]
     sample: tuple[Row, ...] = ()  # the first of `rows`
@@ -103,24 +103,7 @@ class Sheet:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
-    def markers(self, options: ReadOptions) -> frozenset[str]:
+    @property
+    def markers(self) -> frozenset[str]:
         """KEEL and ARFF have marks of their own for no value, whatever the options say."""
-        return options.markers if self.delimiter else options.markers | {"?", "<null>"}
-
-
-def column_index(names: Sequence[str], wanted: str | int, role: str) -> int:
-    """The column with this name, in any letter case if need be, or else with this number from 1."""
-    text = str(wanted)
-    found = matching_columns(names, text)
-    require(len(found) < 2, f"{role} names {text!r}, but {len(found)} columns have that name")
-    if found:
-        return found[0]
-    if text.isdecimal() and 1 <= int(text) <= len(names):
-        return int(text) - 1
-    raise InputError(f"{role} names {text!r}, but the columns are {listed(names)}")
-
-
-def matching_columns(names: Sequence[str], wanted: str) -> list[int]:
-    exact = [i for i, name in enumerate(names) if name == wanted]
-    loose = wanted.strip("'").casefold()  # a stored model may hold a name with its quotes
-    return exact or [i for i, name in enumerate(names) if name.strip("'").casefold() == loose]
+        return self.options.markers | (set() if self.delimiter else {"?", "<null>"})

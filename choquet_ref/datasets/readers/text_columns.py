@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,7 +19,8 @@ from choquet_ref.datasets.nominal import (
 )
 from choquet_ref.datasets.notes import excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, number_in, readings
-from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
+from choquet_ref.datasets.readers.choice import column_index
+from choquet_ref.datasets.readers.sheet import Sheet
 
 
 class TextColumn(NamedTuple):
@@ -28,18 +29,17 @@ class TextColumn(NamedTuple):
     result: Callable[[], tuple[tuple[str, ...], Sequence[int]] | None]
 
 
-def text_columns(
-    sheet: Sheet, inputs: Sequence[int], asked: Collection[int], options: ReadOptions
-) -> dict[int, TextColumn]:
+def text_columns(sheet: Sheet, inputs: Sequence[int]) -> dict[int, TextColumn]:
     """A reader for each input that is nominal, or may turn out so."""
-    found = {}
+    found, options = {}, sheet.options
+    asked = {column_index(sheet.names, name, "--nominal") for name in options.nominal}
     for i in inputs:
         column = sheet.columns[i]
         if column.values is not None:
             if i in asked or any(number_in(v) is None for v in options.declared(column.values)):
-                found[i] = _declared(sheet, column.name, column.values, options)
-        elif i in asked or (sheet.delimiter and not _is_mostly_numbers(sheet, i, options)):
-            found[i] = _undeclared(sheet, column.name, i in asked, options)
+                found[i] = _declared(sheet, column.name, column.values)
+        elif i in asked or (sheet.delimiter and not _is_mostly_numbers(sheet, i)):
+            found[i] = _undeclared(sheet, column.name, i in asked)
         else:
             require(
                 not column.is_text,
@@ -49,19 +49,17 @@ def text_columns(
     return found
 
 
-def _is_mostly_numbers(sheet: Sheet, column: int, options: ReadOptions) -> bool:
+def _is_mostly_numbers(sheet: Sheet, column: int) -> bool:
     """Judged by the first cells. It decides only which cell of a mixed column is called bad."""
-    markers = sheet.markers(options)
+    markers = sheet.markers
     cells = (row[column] for _, row in sheet.sample)
     filled = list(islice((cell for cell in cells if cell.lower() not in markers), 5))
     return bool(filled) and 2 * sum(bool(readings(cell)) for cell in filled) >= len(filled)
 
 
-def _declared(
-    sheet: Sheet, name: str, declared: tuple[str, ...], options: ReadOptions
-) -> TextColumn:
-    values = checked_values(name, options.declared(declared))
-    find, markers = value_finder(values), sheet.markers(options)
+def _declared(sheet: Sheet, name: str, declared: tuple[str, ...]) -> TextColumn:
+    values = checked_values(name, sheet.options.declared(declared))
+    find, markers = value_finder(values), sheet.markers
 
     def code(line: int, cell: str) -> float:
         if (index := find(cell)) != UNSEEN:
@@ -75,12 +73,12 @@ def _declared(
     return TextColumn(code, lambda: (values, range(len(values))))
 
 
-def _undeclared(sheet: Sheet, name: str, is_asked: bool, options: ReadOptions) -> TextColumn:
+def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
     """Codes count the values as they are met. Unless it is asked for, the first may be a number."""
     codes: dict[str, int] = {}
     counts: Counter[str] = Counter()
     gaps: set[str] = set()
-    markers, first_line, is_numeric = sheet.markers(options), 0, False
+    markers, first_line, is_numeric = sheet.markers, 0, False
     advice = "leave it out with --ignore, or name it with --nominal or --target"
 
     def code(line: int, cell: str) -> float | None:

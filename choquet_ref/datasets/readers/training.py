@@ -12,18 +12,19 @@ from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.dataset import PANDAS_INDEX, Dataset
+from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers import doubts
 from choquet_ref.datasets.readers.cells import number_in, parsed_rows
-from choquet_ref.datasets.readers.opening import open_sheet
-from choquet_ref.datasets.readers.sheet import (
-    ReadOptions,
-    Sheet,
-    checked_read_options,
-    column_index,
+from choquet_ref.datasets.readers.choice import (
+    is_index,
+    kept_columns,
+    require_distinct,
+    target_column,
 )
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import Sheet, checked_read_options
 from choquet_ref.datasets.readers.text_columns import TextColumn, text_columns
 
 
@@ -39,9 +40,9 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
     """
     settings = checked_read_options(options)
     with open_sheet(path, settings) as sheet:
-        ignored = {column_index(sheet.names, name, "--ignore") for name in settings.ignore}
-        target = _target(sheet, settings, ignored)
-        data = _dataset(sheet, _inputs(sheet, target, ignored), target, settings)
+        kept = kept_columns(sheet)
+        target = _target(sheet, kept)
+        data = _dataset(sheet, _inputs(sheet, target, kept), target)
         doubts.question_target(sheet, data, target, is_chosen=settings.target is not None)
         if not sheet.named and settings.header is None:
             doubts.question_first_row(sheet, data, target)
@@ -50,23 +51,18 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
         return data
 
 
-def _target(sheet: Sheet, options: ReadOptions, ignored: set[int]) -> int:
-    if options.target is not None:
-        return column_index(sheet.names, options.target, "--target")
+def _target(sheet: Sheet, kept: Sequence[int]) -> int:
+    if (chosen := target_column(sheet)) is not None:
+        return chosen
     require(len(sheet.outputs) < 2, "@outputs names several columns; choose one with --target")
-    kept = [i for i in range(len(sheet.columns)) if i not in ignored]
     require(kept, "--ignore leaves no column")
     others = [i for i in kept if i not in (sheet.inputs or ())]
     return (sheet.outputs or others or kept)[-1]
 
 
-def _inputs(sheet: Sheet, target: int, ignored: set[int]) -> list[int]:
-    names = sheet.names
-    inputs = [
-        i
-        for i in sheet.inputs or range(len(names))
-        if i != target and i not in ignored and i not in sheet.outputs
-    ]
+def _inputs(sheet: Sheet, target: int, kept: Sequence[int]) -> list[int]:
+    names, declared = sheet.names, set(sheet.inputs or kept) - {target, *sheet.outputs}
+    inputs = [i for i in kept if i in declared]
     for i in [i for i in inputs if not names[i]]:
         # pandas and R write their row labels first, under no name.
         require(
@@ -75,25 +71,23 @@ def _inputs(sheet: Sheet, target: int, ignored: set[int]) -> list[int]:
         )
         warn(sheet.source, f"column {i + 1} has no name, and is left out")
         inputs.remove(i)
-    for i in [i for i in inputs if PANDAS_INDEX.fullmatch(names[i])]:
+    for i in [i for i in inputs if is_index(names[i])]:
         warn(sheet.source, f"{names[i]!r} is pandas' index, and is left out")
         inputs.remove(i)
     require(inputs, "there is no attribute beside the class; is --delimiter needed?")
-    for name, count in Counter(names[i] for i in [*inputs, target]).items():
-        require(count == 1, f"{count} columns are named {name!r}; rename or --ignore by number")
+    require_distinct(sheet, [*inputs, target])
     return inputs
 
 
-def _dataset(sheet: Sheet, inputs: list[int], target: int, options: ReadOptions) -> Dataset:
-    asked = {column_index(sheet.names, name, "--nominal") for name in options.nominal}
-    texts = text_columns(sheet, inputs, asked, options)
-    declared = _declared_classes(sheet, target, options)
-    label_of = _labeller(sheet, target, declared, options)
+def _dataset(sheet: Sheet, inputs: list[int], target: int) -> Dataset:
+    options, texts = sheet.options, text_columns(sheet, inputs)
+    declared = _declared_classes(sheet, target)
+    label_of = _labeller(sheet, target, declared)
     coders = {i: text.code for i, text in texts.items()}
     values, labels, incomplete = array("d"), [], []
     unlabelled: set[str] = set()
     gaps: Counter[int] = Counter()
-    for (line, cells), numbers in parsed_rows(sheet, inputs, options, coders):
+    for (line, cells), numbers in parsed_rows(sheet, inputs, coders):
         label = label_of(line, cells[target])
         is_kept = options.keep_incomplete or not math.isnan(sum(numbers))
         if is_kept and label is not None:
@@ -162,17 +156,17 @@ def _note_left_out(
     )
 
 
-def _declared_classes(sheet: Sheet, target: int, options: ReadOptions) -> tuple[str, ...]:
-    classes = options.declared(sheet.columns[target].values or ())
+def _declared_classes(sheet: Sheet, target: int) -> tuple[str, ...]:
+    classes = sheet.options.declared(sheet.columns[target].values or ())
     # KEEL's semi-supervised files declare this mark for a row that has no class.
-    return tuple(c for c in classes if c != "unlabeled" or options.names_markers)
+    return tuple(c for c in classes if c != "unlabeled" or sheet.options.names_markers)
 
 
 def _labeller(
-    sheet: Sheet, target: int, classes: Sequence[str], options: ReadOptions
+    sheet: Sheet, target: int, classes: Sequence[str]
 ) -> Callable[[int, str], str | None]:
     """A function from a line and its class cell to the label, or to None if it is missing."""
-    declared, markers = sheet.columns[target].values, sheet.markers(options)
+    declared, markers = sheet.columns[target].values, sheet.markers
     known = {label: label if label in classes else None for label in declared or ()}
     marked = {number_in(marker) for marker in markers} - {None}
 

@@ -17,14 +17,9 @@ from choquet_ref.datasets.dataset import Label
 from choquet_ref.datasets.nominal import TRUTH_VALUES, UNSEEN, Categories, value_finder
 from choquet_ref.datasets.notes import counted, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, parsed_rows, readings
+from choquet_ref.datasets.readers.choice import kept_columns, needed_columns, target_column
 from choquet_ref.datasets.readers.opening import open_sheet
-from choquet_ref.datasets.readers.sheet import (
-    ReadOptions,
-    Row,
-    Sheet,
-    column_index,
-    matching_columns,
-)
+from choquet_ref.datasets.readers.sheet import ReadOptions, Row, Sheet
 
 _MOST_LISTED: Final = 100
 """Values not met in training that are remembered for each column, so that memory is bounded."""
@@ -49,13 +44,10 @@ def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterat
     A missing cell is NaN. A nominal cell is the index of its value in the model, or `UNSEEN`.
     """
     with open_sheet(path, options, model.attributes) as sheet:
-        if sheet.named:
-            columns = columns_by_name(sheet.names, model)
-        else:
-            columns = _by_position(sheet, model, options)
+        columns = columns_by_name(sheet.names, model) if sheet.named else _by_position(sheet, model)
         unseen: dict[str, dict[str, int]] = {}
-        coders = _coders(sheet, model, columns, options, unseen)
-        rows = parsed_rows(replace(sheet, rows=_without_empty_end(sheet)), columns, options, coders)
+        coders = _coders(sheet, model, columns, unseen)
+        rows = parsed_rows(replace(sheet, rows=_without_empty_end(sheet)), columns, coders)
         size = max(1, BLOCK_CELLS // len(columns))
         while block := [values for _, values in islice(rows, size)]:
             yield np.array(block, dtype=np.float64)
@@ -66,32 +58,18 @@ def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterat
 
 
 def columns_by_name(names: Sequence[str], model: Terms) -> list[int]:
-    columns = []
-    for name in model.attributes:
-        found = matching_columns(names, name)
-        require(
-            found,
-            f"the model needs the column {name!r}, but the columns are {listed(names)}; "
-            "to match a CSV file by position, use --no-header --skip-lines 1",
-        )
-        require(len(found) == 1, f"{len(found)} columns are named {name!r}")
-        require(found[0] not in columns, f"the model needs a column named exactly {name!r}")
-        columns.append(found[0])
-    return columns
+    advice = "; to match a CSV file by position, use --no-header --skip-lines 1"
+    return needed_columns(names, model.attributes, "model", advice)
 
 
 def _coders(
-    sheet: Sheet,
-    model: Terms,
-    columns: Sequence[int],
-    options: ReadOptions,
-    unseen: dict[str, dict[str, int]],
+    sheet: Sheet, model: Terms, columns: Sequence[int], unseen: dict[str, dict[str, int]]
 ) -> dict[int, Coder]:
     """They record in `unseen`, by attribute, the first line of each value that the model lacks."""
-    markers = sheet.markers(options)
+    markers = sheet.markers
 
     def nominal(name: str, values: Sequence[str]) -> Coder:
-        find, known = value_finder(values), frozenset(options.declared(values))
+        find, known = value_finder(values), frozenset(sheet.options.declared(values))
 
         def code(line: int, cell: str) -> float:
             if cell not in known and cell.lower() in markers:
@@ -114,30 +92,28 @@ def _coders(
     return coders
 
 
-def _by_position(sheet: Sheet, model: Terms, options: ReadOptions) -> list[int]:
+def _by_position(sheet: Sheet, model: Terms) -> list[int]:
     names, needed = sheet.names, len(model.attributes)
-    dropped = {column_index(names, name, "--ignore") for name in options.ignore}
-    if options.target is not None:
-        dropped.add(column_index(names, options.target, "--target"))
-    columns = [i for i in range(len(names)) if i not in dropped]
-    if len(columns) == needed + 1 and options.target is None:
+    kept, chosen = kept_columns(sheet), target_column(sheet)
+    columns = [i for i in kept if i != chosen]
+    if len(columns) == needed + 1 and chosen is None:
         # A model that was fitted with no header knows its class column by position.
         target = names.index(model.target) if model.target in names else columns[-1]
-        if target in columns and _holds_classes(sheet, target, model, options):
+        if target in columns and _holds_classes(sheet, target, model):
             columns.remove(target)
     require(
         len(columns) == needed,
         f"with no header, {counted(len(columns), 'column')} cannot be matched to the model's "
         f"{counted(needed, 'attribute')}; see --target, --ignore and --header",
     )
-    if options.header is None:
+    if sheet.options.header is None:
         warn(sheet.source, f"no header, so the columns are taken as {listed(model.attributes)}")
     return columns
 
 
-def _holds_classes(sheet: Sheet, column: int, model: Terms, options: ReadOptions) -> bool:
+def _holds_classes(sheet: Sheet, column: int, model: Terms) -> bool:
     """Whether no cell, classes apart, is a number or a nominal value, as an attribute's are."""
-    cells = {unguarded(cells[column]) for _, cells in sheet.sample} - sheet.markers(options)
+    cells = {unguarded(cells[column]) for _, cells in sheet.sample} - sheet.markers
     others = cells - set(map(str, model.classes))
     values = {value for values in model.categories for value in values or ()}
     return not any(map(readings, others)) and others.isdisjoint(values)

@@ -12,7 +12,7 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import NUMBER, UNSEEN, value_finder
 from choquet_ref.datasets.notes import counted, excerpt, listed, naming, warn
-from choquet_ref.datasets.readers.sheet import matching_columns
+from choquet_ref.datasets.readers.choice import matching_columns
 from choquet_ref.oracle.auditing.grid import triangles_of
 from choquet_ref.oracle.auditing.predictions_file import ClassFinder, class_finder
 from choquet_ref.oracle.auditing.terms import Digits, Stated, Triangle

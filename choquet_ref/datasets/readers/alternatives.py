@@ -1,0 +1,147 @@
+"""A file of alternatives: a row for each, with its name and its value on each criterion."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from choquet_ref._core.arrays import Floats
+from choquet_ref._core.checks import require
+from choquet_ref._core.files import FilePath
+from choquet_ref._core.tables import unguarded
+from choquet_ref.datasets.notes import counted, listed, warn
+from choquet_ref.datasets.readers.cells import filled_rows, readings
+from choquet_ref.datasets.readers.choice import (
+    column_index,
+    is_index,
+    kept_columns,
+    needed_columns,
+    require_distinct,
+    target_column,
+)
+from choquet_ref.datasets.readers.doubts import numbers_the_rows
+from choquet_ref.datasets.readers.opening import open_sheet
+from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    names: tuple[str, ...]  # without a column of names, the rows' numbers from 1
+    lines: tuple[int, ...]
+    columns: tuple[str, ...]
+    values: Floats  # NaN where a cell is missing
+
+
+def alternatives_to_fit(
+    path: FilePath, options: ReadOptions, names: str | None, *, has_scores: bool
+) -> Alternatives:
+    """Every column but those ignored and that of the `names`. That of the scores comes last."""
+    with open_sheet(path, options) as sheet:
+        kept = kept_columns(sheet)
+        label = _label_column(sheet, names, kept)
+        columns = [i for i in kept if i != label and not _is_padding(sheet, i)]
+        if (target := target_column(sheet)) is not None:
+            columns = [*(i for i in columns if i != target), target]
+        require(
+            len(columns) - has_scores >= 2,
+            f"two or more criteria are needed{' beside the scores' * has_scores}, but the columns "
+            f"are {listed(sheet.names)}",
+        )
+        for i in columns:
+            require(sheet.names[i], f"column {i + 1} has no name; name it, or use --ignore {i + 1}")
+        require_distinct(sheet, columns)
+        found = _read(sheet, label, columns, names is None)
+    for name, values in zip(found.columns, found.values.T, strict=True):
+        if numbers_the_rows(name, values):
+            warn(sheet.source, f"{name!r} looks like a row's number; see --names and --ignore")
+    return found
+
+
+def alternatives_to_score(
+    path: FilePath, options: ReadOptions, names: str | None, criteria: Sequence[str]
+) -> Alternatives:
+    """The columns of these criteria, found by name if the file has a header."""
+    with open_sheet(path, options, criteria) as sheet:
+        kept = kept_columns(sheet)
+        columns = needed_columns(sheet.names, criteria, "measure") if sheet.named else []
+        label = _label_column(sheet, names, [i for i in kept if i not in columns])
+        if not sheet.named:
+            columns = [i for i in kept if i != label]
+            require(
+                len(columns) == len(criteria),
+                f"with no header, {counted(len(columns), 'column')} cannot be matched to the "
+                f"{len(criteria)} criteria; see --names, --ignore and --header",
+            )
+            warn(sheet.source, f"no header, so the columns are taken as {listed(criteria)}")
+        return _read(sheet, label, columns, names is None)
+
+
+def complete_rows(source: str, table: Alternatives) -> tuple[list[str], Floats]:
+    """The names and values of the alternatives that have every value."""
+    complete = ~np.isnan(table.values.max(axis=1))
+    emptiest = table.columns[int(np.isnan(table.values).sum(axis=0).argmax())]
+    require(
+        complete.any(),
+        f"{source}: every row has a missing value, most of all in {emptiest!r}; see --ignore",
+    )
+    if lines := [line for line, kept in zip(table.lines, complete, strict=True) if not kept]:
+        rows = counted(len(lines), "row")
+        warn(source, f"left out {rows} with a missing value: line {listed(lines, 5)}")
+    return [table.names[i] for i in np.flatnonzero(complete)], table.values[complete]
+
+
+def _label_column(sheet: Sheet, wanted: str | None, free: Sequence[int]) -> int | None:
+    """The first column of text, or else the row labels that pandas and R write first."""
+    if wanted is not None:
+        return column_index(sheet.names, wanted, "--names")
+    labels = [i for i in free if not _is_padding(sheet, i) and _is_text(sheet, i)]
+    return next(iter(labels + [i for i in free if is_index(sheet.names[i], i)]), None)
+
+
+def _is_text(sheet: Sheet, i: int) -> bool:
+    """A few names may be numbers, and a few numbers may be mistyped, so the majority decides."""
+    column = sheet.columns[i]
+    filled = [
+        cells[i] for _, cells in sheet.sample if cells[i].lower() not in sheet.options.markers
+    ]
+    if not sheet.delimiter:
+        return column.is_text or not all(map(readings, column.values or ()))
+    return 2 * sum(not readings(cell) for cell in filled) > len(filled)
+
+
+def _is_padding(sheet: Sheet, i: int) -> bool:
+    is_empty = not sheet.names[i] and not any(cells[i] for _, cells in sheet.sample)
+    return is_empty or (
+        is_index(sheet.names[i], i) and all(readings(c[i]) for _, c in sheet.sample if c[i])
+    )
+
+
+def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool) -> Alternatives:
+    for i in columns:
+        require(
+            not _is_text(sheet, i),
+            f"the column {sheet.names[i]!r} holds text, where numbers are needed; "
+            f"mend it, or leave it out with --ignore {i + 1}",
+        )
+    names, lines, values = [], [], array("d")
+    for (line, cells), numbers in filled_rows(sheet, columns):
+        lines.append(line)
+        names.append(str(len(lines)) if label is None else unguarded(cells[label]))
+        values.extend(numbers)
+    require(lines, "there are no rows below the header")
+    rows = np.array(values).reshape(len(lines), len(columns))
+    if label and is_guessed:
+        warn(sheet.source, f"the alternatives are named by {sheet.names[label]!r}; see --names")
+    if _ends_with_total(rows):
+        warn(
+            sheet.source,
+            f"line {lines[-1]} is the sum of the rows above; remove it if it is a total",
+        )
+    return Alternatives(tuple(names), tuple(lines), tuple(sheet.names[i] for i in columns), rows)
+
+
+def _ends_with_total(rows: Floats) -> bool:
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_sum = np.allclose(rows[-1], np.nansum(rows[:-1], axis=0), rtol=1e-3, atol=0)
+    return len(rows) > 3 and bool(rows[-1].any()) and is_sum
