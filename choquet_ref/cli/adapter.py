@@ -10,7 +10,7 @@ from choquet_ref._core.files import write_atomically
 from choquet_ref._core.text import comma_separated
 from choquet_ref.cli.notes import note
 from choquet_ref.oracle.adapters.java import JAVA
-from choquet_ref.oracle.adapters.scripts import JAVASCRIPT, PYTHON, R
+from choquet_ref.oracle.adapters.languages import JAVASCRIPT, PYTHON, R
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.selection import unknown
 from choquet_ref.oracle.declaring.operation import Operation

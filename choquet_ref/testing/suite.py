@@ -15,14 +15,14 @@ from choquet_ref._core.checks import require
 from choquet_ref.oracle.checking.attempt import Outcome, attempt
 from choquet_ref.oracle.checking.cases import Case, law_case_count
 from choquet_ref.oracle.checking.checker import (
+    FunctionCheck,
     Implementation,
-    checked_forms,
-    function_plans,
+    function_check,
     verdict_on,
 )
 from choquet_ref.oracle.checking.functions import FORMS, Functions
 from choquet_ref.oracle.checking.investigation import investigated
-from choquet_ref.oracle.checking.options import Options, is_selected, matches, options_of
+from choquet_ref.oracle.checking.options import Options, is_selected, matches
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, laws_of, reason_to_drop
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Law
@@ -43,13 +43,12 @@ def conformance_tests(
     Assign the result to a name that starts with `test_`, in a module or a test class. The
     arguments are those of `choquet_ref.oracle.check_functions`.
     """
-    settings, forms = options_of(options), checked_forms(forms)
-    planned, callables = function_plans(functions, batched or {}, settings)
+    job = function_check(functions, batched or {}, forms, options)
     require(
-        not all(plan.left_out for plan in planned),
+        not all(plan.left_out for plan in job.plans),
         "no operation is selected, so nothing would be checked",
     )
-    named = dict(test for plan in planned for test in _tests(plan, callables, settings, forms))
+    named = dict(test for plan in job.plans for test in _tests(plan, job))
 
     def test(*given: Any, **keywords: Any) -> None:
         __tracebackhide__ = True
@@ -61,15 +60,13 @@ def conformance_tests(
     return test
 
 
-def _tests(
-    plan: Plan, callables: Implementation, settings: Options, forms: Sequence[str]
-) -> Iterator[tuple[str, Callable[[], None]]]:
-    operation = plan.operation
+def _tests(plan: Plan, job: FunctionCheck) -> Iterator[tuple[str, Callable[[], None]]]:
+    operation, settings = plan.operation, job.settings
     if plan.left_out:
         yield operation.name, partial(_left_out, plan.left_out)
         return
-    yield operation.name, partial(_conforms, plan, callables, settings, forms)
-    base = Case("", operation, {}, PRECISIONS[settings.precision], forms[0])
+    yield operation.name, partial(_conforms, job._replace(plans=[plan]))
+    base = Case("", operation, {}, PRECISIONS[settings.precision], job.forms[0])
     for law in laws_of(plan) if settings.cases else ():
         name = f"{operation.name}/law-{law.name}"
         if not is_selected(f"{name}-1", settings):
@@ -80,17 +77,15 @@ def _tests(
             yield name, partial(_left_out, reason)
         else:
             case = replace(base, id=name, law=law, comment=law.statement)
-            yield name, partial(_obeys, case, law, callables[operation.name], settings)
+            yield name, partial(_obeys, case, law, job.functions[operation.name], settings)
 
 
 def _left_out(reason: str) -> None:
     pytest.skip(f"left out by {reason}")
 
 
-def _conforms(
-    plan: Plan, callables: Implementation, settings: Options, forms: Sequence[str]
-) -> None:
-    verdict = verdict_on(callables, [plan], settings, forms)
+def _conforms(job: FunctionCheck) -> None:
+    verdict = verdict_on(job)
     if not verdict:
         pytest.fail(str(verdict), pytrace=False)
     print(verdict)  # its counts are kept with the test, and `pytest -rP` shows them

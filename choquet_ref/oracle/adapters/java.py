@@ -4,9 +4,10 @@ import json
 import textwrap
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Final
 
-from choquet_ref.oracle.adapters.language import Language, comment, description, identifier, shape
+from choquet_ref.oracle.adapters.languages import Language, comment, description, identifier, shape
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.kinds import Kind
 from choquet_ref.oracle.declaring.operation import Operation
@@ -36,6 +37,7 @@ _WORDS: Final = """
     long native new null package private protected public return short static strictfp super switch
     synchronized this throw throws transient true try void volatile while yield
 """
+_identifier: Final = partial(identifier, reserved=_WORDS.split())
 _BOXED: Final = {"double": "Double", "int": "Integer", "long": "Long", "boolean": "Boolean"}
 _SPELLINGS: Final = {
     "≥": ">=",
@@ -115,10 +117,6 @@ def _record(name: str, typed: Sequence[tuple[str, str]]) -> str:
         parameters=", ".join(map(" ".join, typed)),
         assignments="\n".join(f"        this.{field} = {field};" for _, field in typed),
     )
-
-
-def _identifier(name: str) -> str:
-    return identifier(name, _WORDS.split())
 
 
 def _ascii(text: str) -> str:

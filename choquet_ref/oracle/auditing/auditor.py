@@ -22,16 +22,10 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed, naming
-from choquet_ref.oracle.auditing import declared
+from choquet_ref.oracle.auditing import declared, predictions_file
 from choquet_ref.oracle.auditing.explanations import explanations
 from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learned_from
-from choquet_ref.oracle.auditing.predictions_file import (
-    Prediction,
-    answer_finder,
-    answers_of,
-    class_finder,
-    predictions_in,
-)
+from choquet_ref.oracle.auditing.predictions_file import Prediction, class_finder
 from choquet_ref.oracle.auditing.rules_file import rules_in, rules_of
 from choquet_ref.oracle.auditing.terms import SLACKS, Run, Stated, is_incomplete
 from choquet_ref.oracle.checking.checker import Verdict
@@ -124,11 +118,13 @@ def audited(
         source = str(predictions) if is_file else "predictions"
         text = _text(source, encoding) if is_file else ""
         with naming(source):
-            find = answer_finder(data.classes, order)
+            find = predictions_file.answer_finder(data.classes, order)
             given = (
-                predictions_in(source, text, find, data.target) if is_file else _listed(predictions)
+                predictions_file.predictions_in(source, text, find, data.target)
+                if is_file
+                else _listed(predictions)
             )
-            answers = answers_of(given, data.classes, order, is_classified, truths)
+            answers = predictions_file.answers_of(given, data.classes, order, is_classified, truths)
         return Run(data, x, answers, stated, order or train.classes)
 
     if method in HYPERPLANE_METHODS or isinstance(rules, HyperplaneModel):

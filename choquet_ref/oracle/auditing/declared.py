@@ -23,17 +23,10 @@ from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.ga.stream import uniforms
+from choquet_ref.oracle.auditing import terms
 from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS, has_effect
 from choquet_ref.oracle.auditing.predictions_file import class_finder
-from choquet_ref.oracle.auditing.terms import (
-    DOUBLE,
-    MAJORITY,
-    Learning,
-    Named,
-    Run,
-    Settings,
-    changed,
-)
+from choquet_ref.oracle.auditing.terms import Learning, Named, Run, Settings, changed
 from choquet_ref.oracle.catalogue import CONVENTIONS
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.variants.methods import named_method
@@ -147,7 +140,7 @@ def with_conventions(
 def described(run: Run, settings: Settings) -> dict[str, Json]:
     """The settings by the names of their flags. None stands for one that plays no part."""
     learning, method, classes = settings.learning, settings.method, run.train.classes
-    named: dict[int | None, Label | None] = {MAJORITY: "majority", None: None}
+    named: dict[int | None, Label | None] = {terms.MAJORITY: "majority", None: None}
     fallback = (named | dict(enumerate(map(str, classes))))[settings.fallback]
     q = dict(zip(classes, settings.exponents, strict=False))
     return {
@@ -159,7 +152,7 @@ def described(run: Run, settings: Settings) -> dict[str, Json]:
         "integral": str(settings.integral) if method.measure else None,
         "fallback": fallback,
         "exponents": [q[label] for label in run.read_order if q],
-        "precision": None if learning.precision is DOUBLE else str(learning.precision),
+        "precision": None if learning.precision is terms.DOUBLE else str(learning.precision),
         "conventions": sorted(habit.name for habit in settings.habits | learning.habits),
     }
 
@@ -176,7 +169,7 @@ def _fallback(train: Dataset, given: object) -> int | None:
     if given in train.classes:
         return train.classes.index(given)
     if given in ("majority", "none"):
-        return MAJORITY if given == "majority" else None
+        return terms.MAJORITY if given == "majority" else None
     if (k := class_finder(train.classes)(str(given))) is not None and k >= 0:
         return k
     raise InputError(

@@ -17,26 +17,10 @@ from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.rules.learner import MAX_LABELS
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.frm import RULE_METHODS
-from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing import habits, terms
 from choquet_ref.oracle.auditing.declared import integral_of, tnorm_of
 from choquet_ref.oracle.auditing.judgement import Judgement, Learned, judged
-from choquet_ref.oracle.auditing.terms import (
-    CF,
-    MAJORITY,
-    MISTAKE,
-    NO_CLASS,
-    PCF,
-    SETTING,
-    SINGLE,
-    STAGES,
-    Change,
-    Learning,
-    Run,
-    Settings,
-    Stage,
-    changed,
-    is_of_learning,
-)
+from choquet_ref.oracle.auditing.terms import Change, Learning, Run, Settings, Stage, changed
 from choquet_ref.variants.methods import named_method
 
 _SAMPLE: Final = 100  # of the rows that differ, and as many of the others
@@ -118,7 +102,7 @@ def explanations(
 
 
 def _sample(run: Run, judgement: Judgement) -> Ints:
-    rows = [f.status == "failed" for f in judgement.rulings if not is_of_learning(f.stage)]
+    rows = [f.status == "failed" for f in judgement.rulings if not terms.is_of_learning(f.stage)]
     differs = np.array(rows or [False] * len(run.x))
     parts = (np.flatnonzero(differs), np.flatnonzero(~differs))
     return np.sort(np.concatenate([part[:: -(-len(part) // _SAMPLE) or 1] for part in parts]))
@@ -144,7 +128,7 @@ def _simplest(trials: _Trials, complete: Sequence[tuple[Change, ...]]) -> list[E
         for change in changes[:-1]:
             if trials.conforms(fewer := tuple(c for c in changes if c is not change)):
                 changes = fewer
-        ordered = tuple(sorted(changes, key=lambda change: STAGES.index(change.stage)))
+        ordered = tuple(sorted(changes, key=lambda change: terms.STAGES.index(change.stage)))
         found.setdefault(frozenset(change.name for change in changes), Explanation(ordered, 0))
     fewest = min(map(len, found))
     return [explanation for names, explanation in found.items() if len(names) == fewest]
@@ -158,7 +142,7 @@ def _habits(run: Run, settings: Settings, stages: Sequence[Stage]) -> list[Chang
 
 
 def _flag(name: str, stage: Stage, text: str, **fields: Any) -> Change:
-    return Change(name, stage, text, SETTING, fields)
+    return Change(name, stage, text, terms.SETTING, fields)
 
 
 def _flags(now: object, field: str, stage: Stage, text: str, values: Iterable[Any]) -> list[Change]:
@@ -184,16 +168,16 @@ def _of_learning(run: Run, settings: Settings, *, is_any: bool) -> Iterator[Chan
     yield from flags("tnorm", "weight", "another t-norm", map(tnorm_of, _TNORMS))
     if learning.is_chi and habits.CF_FOR_PCF not in learning.habits:
         text = f"{habits.CF_FOR_PCF.name}: {habits.CF_FOR_PCF.description}"
-        yield from flags("rule_weight", "weight", text, [CF])
-        yield from flags("rule_weight", "weight", "the penalised certainty factor", [PCF])
+        yield from flags("rule_weight", "weight", text, [terms.CF])
+        yield from flags("rule_weight", "weight", "the penalised certainty factor", [terms.PCF])
     if not learning.is_chi:
         yield from flags("coverings", "rule", "another k_t in stage 2", [1, 2, 3])
         for depth in {2, 3, 4} - {learning.search.depth}:
             search = replace(learning.search, depth=depth)
             yield _flag(f"--depth {depth}", "rule", "another longest rule", search=search)
-    yield from _habits(run, settings, STAGES[:3])
+    yield from _habits(run, settings, terms.STAGES[:3])
     if run.stated:
-        yield from flags("precision", "weight", "it works in float32", [SINGLE])
+        yield from flags("precision", "weight", "it works in float32", [terms.SINGLE])
 
 
 def _of_reasoning(run: Run, settings: Settings, judgement: Judgement) -> Iterator[Change]:
@@ -211,14 +195,14 @@ def _of_reasoning(run: Run, settings: Settings, judgement: Judgement) -> Iterato
     text = f"{habits.FALLBACK_CLASS.name}: {habits.FALLBACK_CLASS.description}"
     sizes = np.bincount(run.train.y, minlength=len(classes))
     given = Counter(f.actual for f in judgement.failures if f.stage == "decision")
-    if settings.fallback != MAJORITY:
-        yield _flag("--fallback majority", "decision", text, fallback=MAJORITY)
+    if settings.fallback != terms.MAJORITY:
+        yield _flag("--fallback majority", "decision", text, fallback=terms.MAJORITY)
     for label, _ in given.most_common(2):
         if label is None and settings.fallback is not None:
             yield _flag("--fallback none", "decision", "no class when no rule fires", fallback=None)
         elif label in classes and sizes[k := classes.index(label)] < sizes.max():
             yield _flag(f"--fallback {label}", "decision", text, fallback=k)
-    yield from _habits(run, settings, STAGES[3:])
+    yield from _habits(run, settings, terms.STAGES[3:])
     yield from _of_class_order(run, settings, judgement)
 
 
@@ -226,10 +210,10 @@ def _of_class_order(run: Run, settings: Settings, judgement: Judgement) -> Itera
     classes = run.train.classes
     index: dict[object, int] = {label: k for k, label in enumerate(classes)}
     votes: Counter[tuple[int, int]] = Counter()
-    rows = [ruling for ruling in judgement.rulings if not is_of_learning(ruling.stage)]
+    rows = [ruling for ruling in judgement.rulings if not terms.is_of_learning(ruling.stage)]
     for ruling, given in zip(rows, run.answers.tolist(), strict=False):
-        ours = index.get(ruling.expected, NO_CLASS) if ruling.status == "failed" else given
-        votes[given, ours] += NO_CLASS not in (given, ours)
+        ours = index.get(ruling.expected, terms.NO_CLASS) if ruling.status == "failed" else given
+        votes[given, ours] += terms.NO_CLASS not in (given, ours)
     meant: dict[int, int] = {}
     for (given, ours), _ in (+votes).most_common():
         if given not in meant and ours not in meant.values():
@@ -237,7 +221,7 @@ def _of_class_order(run: Run, settings: Settings, judgement: Judgement) -> Itera
     if swaps := [f"{classes[a]!r} for {classes[b]!r}" for a, b in sorted(meant.items()) if a != b]:
         text = f"it writes {', '.join(swaps[:4])}{', ...' * (len(swaps) > 4)}"
         order = tuple(meant.get(k, k) for k in range(len(classes)))
-        yield Change("classes-in-another-order", "decision", text, MISTAKE, {"meant": order})
+        yield Change("classes-in-another-order", "decision", text, terms.MISTAKE, {"meant": order})
     by_name = sorted(range(len(classes)), key=lambda k: meaning(str(classes[k])))
     by_row = list(dict.fromkeys([*run.train.y.tolist(), *range(len(classes))]))
     as_read = [index[label] for label in run.read_order] or list(range(len(classes)))

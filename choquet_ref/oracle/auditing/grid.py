@@ -12,17 +12,8 @@ from choquet_ref.classifiers.rules.farc_hd import farc_partitions
 from choquet_ref.classifiers.rules.learner import training_partitions
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
-from choquet_ref.oracle.auditing import habits
-from choquet_ref.oracle.auditing.terms import (
-    NO_CLASS,
-    SINGLE,
-    Learning,
-    Ruling,
-    Run,
-    Stated,
-    Triangle,
-    is_incomplete,
-)
+from choquet_ref.oracle.auditing import habits, terms
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Learning, Ruling, Run, Stated
 from choquet_ref.oracle.catalogue.rules.domains import widened
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
@@ -60,13 +51,11 @@ class Grid:
     def rule_text(self, antecedent: Sequence[int | None], k: int) -> str:
         return f"{self.antecedent_text(antecedent)} for {self.class_text(k)}"
 
-    def label_text(self, attribute: int, label: int) -> str:
-        values = each(self.data.categories, self.data.attributes)[attribute]
-        return values[label] if values and label >= 0 else f"L_{label}"
-
     def antecedent_text(self, antecedent: Sequence[int | None]) -> str:
         """A long one is only its labels, in the order of the attributes."""
-        named = [(i, self.label_text(i, k)) for i, k in enumerate(antecedent) if k is not None]
+        values = each(self.data.categories, self.data.attributes)
+        labels = ((i, k, values[i]) for i, k in enumerate(antecedent) if k is not None)
+        named = [(i, own[k] if own and k >= 0 else f"L_{k}") for i, k, own in labels]
         if len(named) == len(antecedent) > 3:
             return f"({' '.join(label for _, label in named)})"
         return f"({' and '.join(f'{self.data.attributes[i]} is {label}' for i, label in named)})"
@@ -89,7 +78,7 @@ def grid_for(run: Run, learning: Learning) -> Grid:
             known = column >= 0
             column[known] = code[column[known].astype(np.intp)]
     data, fills = rule_table(data)
-    is_classified = train.keeps_incomplete | ~is_incomplete(x)
+    is_classified = train.keeps_incomplete | ~terms.is_incomplete(x)
     x[is_classified] = filled(x[is_classified], data.categories, fills)
 
     ranges = list(data.ranges)
@@ -121,7 +110,7 @@ def _moved(antecedent: Sequence[int | None], offsets: Sequence[int]) -> tuple[in
     return tuple(None if label is None else label + offset for label, offset in pairs)
 
 
-def triangles_of(p: Partition) -> tuple[Triangle, ...]:
+def triangles_of(p: Partition) -> tuple[terms.Triangle, ...]:
     low, step = float(p.low), float(p.high - p.low) / (p.labels - 1)
     peaks = (k + float(shift) for k, shift in enumerate(p.shifts or [0] * p.labels))
     return tuple((low + (t - 1) * step, low + t * step, low + (t + 1) * step) for t in peaks)
@@ -170,7 +159,7 @@ def _judged(grid: Grid, stated: Stated, i: int) -> tuple[Partition, Ruling]:
     step, size = float(plain.high - plain.low) / (count - 1), float(np.abs(ours).max())
     printing = stated.corner_digits.margin(size + step)
     margin = printing + grid.learning.slack * step + 1e-14 * size
-    if grid.learning.precision is SINGLE:
+    if grid.learning.precision is terms.SINGLE:
         margin += 1e-6 * size
     moves = (theirs - ours)[:, 1] if i in grid.tuned else np.zeros(count)
     for k, move in enumerate(moves.tolist()):

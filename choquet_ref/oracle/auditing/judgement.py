@@ -11,22 +11,14 @@ from choquet_ref._core.arrays import Ints
 from choquet_ref.batch.hyperplane import interval_classes
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, hyperplane_projections
 from choquet_ref.classifiers.rules.farc_hd import prescreened_rules
-from choquet_ref.oracle.auditing import habits
+from choquet_ref.oracle.auditing import habits, terms
 from choquet_ref.oracle.auditing.farc_hd import Prescreening, judged_farc_rules
 from choquet_ref.oracle.auditing.grid import Grid, grid_for, judged_partitions, recoded
 from choquet_ref.oracle.auditing.proposals import Proposals, firing
 from choquet_ref.oracle.auditing.reasoner import reasoner_for
 from choquet_ref.oracle.auditing.rows import JudgedRows, Rows, by_any_rules, by_own_rules
 from choquet_ref.oracle.auditing.rules import JudgedRules, judged_chi_rules
-from choquet_ref.oracle.auditing.terms import (
-    NO_CLASS,
-    Learning,
-    Ruling,
-    Run,
-    Settings,
-    Status,
-    is_incomplete,
-)
+from choquet_ref.oracle.auditing.terms import NO_CLASS, Learning, Ruling, Run, Settings
 from choquet_ref.rules import Rule
 
 
@@ -64,7 +56,7 @@ def judged(
     grid = learned.grid
     answers = np.array([*settings.meant, NO_CLASS])[run.answers] if settings.meant else run.answers
     numbers = np.arange(len(answers)) if sample is None else sample
-    is_unclassified = is_incomplete(grid.x[numbers])
+    is_unclassified = terms.is_incomplete(grid.x[numbers])
     found = {
         row: incomplete_ruling(row, grid.data.classes[answers[row]])
         for row in numbers[is_unclassified & (answers[numbers] != NO_CLASS)].tolist()
@@ -132,7 +124,7 @@ def _judged_rows(
 def judged_hyperplane(run: Run, model: HyperplaneModel, slack: float) -> Judgement:
     """The run has the model's classes first, and its coding. A row on a threshold is a tie."""
     labels, thresholds = (*run.train.classes, None), np.array(model.thresholds, dtype=float)
-    is_complete = ~is_incomplete(run.x) | model.keeps_incomplete
+    is_complete = ~terms.is_incomplete(run.x) | model.keeps_incomplete
     projections = np.zeros(len(run.x))
     if is_complete.any():
         projections[is_complete] = hyperplane_projections(model, run.x[is_complete])
@@ -146,7 +138,7 @@ def judged_hyperplane(run: Run, model: HyperplaneModel, slack: float) -> Judgeme
         if not is_complete[row]:
             return incomplete_ruling(row, labels[given])
         is_tie = given in model.order[first : last + 1]
-        status: Status = "acceptable" if is_tie else "failed"
+        status: terms.Status = "acceptable" if is_tie else "failed"
         detail = (
             f"{'no class' if given == NO_CLASS else repr(labels[given])}, not {labels[ours]!r}: "
             f"its projection is {projections[row]:.10g}{', on a threshold' * is_tie}"

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from choquet_ref._core.checks import one_of, positive, require, sequence
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking import selection
 from choquet_ref.oracle.checking.attempt import Outcome, Reply, Subject
 from choquet_ref.oracle.checking.cases import Case, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.command import Command
@@ -16,15 +17,7 @@ from choquet_ref.oracle.checking.expectation import Fault
 from choquet_ref.oracle.checking.functions import ALL_FORMS, FORMS, Functions
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import Options, covers, is_selected, options_of
-from choquet_ref.oracle.checking.selection import (
-    NOT_SELECTED,
-    Plan,
-    idle_conventions,
-    laws_of,
-    operation_named,
-    planned_outcome,
-    plans,
-)
+from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, plans
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Operation
 from choquet_ref.oracle.reports.documents import report_document
@@ -57,6 +50,13 @@ class Verdict:
         return self.text
 
 
+class FunctionCheck(NamedTuple):
+    plans: Sequence[Plan]
+    functions: Implementation  # by the name of each plan's operation
+    settings: Options
+    forms: Sequence[str]
+
+
 def check_functions(
     functions: Implementation,
     *,
@@ -73,9 +73,7 @@ def check_functions(
         options: seed, cases, precision, strict, conventions, only, skip, where, domain,
             known_failures, max_elements, shrink_requests, shrink_seconds.
     """
-    settings, forms = options_of(options), checked_forms(forms)
-    planned, callables = function_plans(functions, batched or {}, settings)
-    return verdict_on(callables, planned, settings, forms)
+    return verdict_on(function_check(functions, batched or {}, forms, options))
 
 
 def check_command(command: Sequence[str], *, timeout: float = 10, **options: Any) -> Verdict:
@@ -125,30 +123,25 @@ def command_rerun(words: Sequence[str], timeout: float, settings: Options) -> Re
     )
 
 
-def verdict_on(
-    functions: Implementation, planned: Sequence[Plan], settings: Options, forms: Sequence[str]
-) -> Verdict:
-    report = check(Functions(functions), planned, settings, forms)
-    return _verdict(report, lambda only: f"with only={list(only)}, seed={settings.seed}")
+def verdict_on(job: FunctionCheck) -> Verdict:
+    report = check(Functions(job.functions), job.plans, job.settings, job.forms)
+    return _verdict(report, lambda only: f"with only={list(only)}, seed={job.settings.seed}")
 
 
-def checked_forms(forms: Sequence[str]) -> list[str]:
-    checked = [one_of("a form", form, ALL_FORMS) for form in sequence("forms", forms)]
-    require(checked, "forms must not be empty")
-    return checked
-
-
-def function_plans(
-    functions: Implementation, batched: Implementation, settings: Options
-) -> tuple[list[Plan], Implementation]:
-    """A plan for each operation that the functions stand for, and its function."""
+def function_check(
+    functions: Implementation, batched: Implementation, forms: Sequence[str], options: Any
+) -> FunctionCheck:
+    """A plan for each operation that the functions stand for, from the user's arguments."""
+    settings = options_of(options)
+    forms = [one_of("a form", form, ALL_FORMS) for form in sequence("forms", forms)]
+    require(forms, "forms must not be empty")
     require(isinstance(functions, Mapping), 'functions must be a dict, such as {"choquet": mine}')
     for name, function in (*functions.items(), *batched.items()):
-        operation_named(name)
+        selection.operation_named(name)
         require(callable(function), f"what is given for {name} is not a function")
     twins = {f"{name}_rows": partial(_with_axis, function) for name, function in batched.items()}
     singles, spread = ([OPERATIONS[name] for name in given] for given in (functions, batched))
-    return plans(singles, settings, spread), {**functions, **twins}
+    return FunctionCheck(plans(singles, settings, spread), {**functions, **twins}, settings, forms)
 
 
 def _with_axis(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -222,7 +215,7 @@ def _checked(
         if breakdowns >= _BREAKDOWNS_PER_OPERATION or subject.reason_to_stop():
             not_run[_GIVEN_UP] += 1
             continue
-        outcome, is_moved = planned_outcome(plan, case, subject)
+        outcome, is_moved = selection.planned_outcome(plan, case, subject)
         moved += is_moved
         is_kept = outcome.fault or len(outcomes) < _REPLIES_KEPT
         outcomes.append(outcome if is_kept else replace(outcome, calls=()))
@@ -244,7 +237,7 @@ def _checked(
         reasons={outcome.case.id: outcome.reason for outcome in outcomes if outcome.reason},
         not_run=not_run,
         moved=moved,
-        idle_conventions=idle_conventions(plan, options, answered + excused),
+        idle_conventions=selection.idle_conventions(plan, options, answered + excused),
     )
 
 
@@ -252,7 +245,7 @@ def _cases(
     plan: Plan, options: Options, forms: Sequence[str], so_far: Sequence[Outcome]
 ) -> Iterator[Case]:
     """Nothing is generated for an operation whose vectors were all unsupported."""
-    operation = replace(plan.operation, laws=laws_of(plan))
+    operation = replace(plan.operation, laws=selection.laws_of(plan))
     yield from vector_cases(operation, options, forms[0])
     if {outcome.status for outcome in so_far} - {"skipped"} != {"unsupported"}:
         yield from drawn_cases(operation, options, forms)

@@ -13,14 +13,7 @@ from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.expectation import discrepancy, expectation
 from choquet_ref.oracle.checking.shrinking import number_count
 from choquet_ref.oracle.declaring import kinds
-from choquet_ref.oracle.declaring.kinds import (
-    Args,
-    Kind,
-    Record,
-    decoded_fields,
-    encoded,
-    kind_text,
-)
+from choquet_ref.oracle.declaring.kinds import Args, Kind, Record, kind_text
 from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
 
@@ -225,9 +218,9 @@ def _taken_for(other: Operation, fixed: Args) -> Habit:
     def change(operation: Operation) -> Operation:
         def adapted(function: Callable[..., Any]) -> Callable[..., Any]:
             def applied(**values: Any) -> Any:
-                given = encoded(Record(operation.arguments), values).values()
+                given = kinds.encoded(Record(operation.arguments), values).values()
                 args = dict(zip(other.arguments, (*given, *fixed.values()), strict=True))
-                return function(**decoded_fields(other.arguments, args))
+                return function(**kinds.decoded_fields(other.arguments, args))
 
             return applied
 

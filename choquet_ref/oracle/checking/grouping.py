@@ -15,9 +15,11 @@ from typing import Final, NamedTuple
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.conditions import Comparison, Condition, holds
-from choquet_ref.oracle.checking.parts import (
+from choquet_ref.oracle.checking.conditions import (
+    Comparison,
+    Condition,
     axis_sizes,
+    holds,
     item_kind,
     named_items,
     named_kinds,
@@ -117,33 +119,18 @@ class Trait(NamedTuple):
         return count > self.bound if self.sign == ">" else count == self.bound
 
 
-@dataclass(frozen=True)
-class Group:
-    members: tuple[int, ...]  # places in the list of failures
-    shared: tuple[Trait, ...]  # empty if nothing sets them apart
-    passed_alike: int  # passed cases that have these traits too
+class Group(NamedTuple):
+    """A rule, with the cases that it covers as bit masks."""
 
-
-class _Rule(NamedTuple):
-    """With the cases that it covers, as bit masks."""
-
-    traits: tuple[Trait, ...]
+    traits: tuple[Trait, ...]  # empty if nothing sets them apart
     failed: int
     passed: int
 
 
 def groups(failed: Sequence[Traits], passed: Sequence[Traits], *, split: bool) -> list[Group]:
-    singles = [_Rule((t,), _mask(t, failed), _mask(t, passed)) for t in _candidates(failed, passed)]
-    everything = _Rule((), (1 << len(failed)) - 1, (1 << len(passed)) - 1)
-    rules = _cheapest(everything, singles) if split else [_covering(everything, singles)]
-    return [
-        Group(
-            tuple(i for i in range(len(failed)) if rule.failed >> i & 1),
-            rule.traits,
-            rule.passed.bit_count(),
-        )
-        for rule in rules
-    ]
+    singles = [Group((t,), _mask(t, failed), _mask(t, passed)) for t in _candidates(failed, passed)]
+    everything = Group((), (1 << len(failed)) - 1, (1 << len(passed)) - 1)
+    return _cheapest(everything, singles) if split else [_covering(everything, singles)]
 
 
 def _candidates(failed: Sequence[Traits], passed: Sequence[Traits]) -> Iterator[Trait]:
@@ -164,9 +151,9 @@ def _mask(trait: Trait, cases: Sequence[Traits]) -> int:
     return sum(1 << i for i, traits in enumerate(cases) if trait.is_in(traits))
 
 
-def _cheapest(left: _Rule, singles: Sequence[_Rule]) -> list[_Rule]:
+def _cheapest(left: Group, singles: Sequence[Group]) -> list[Group]:
     """Peel off the most telling rule for as long as there is one, and stop where it costs least."""
-    peeled: list[_Rule] = []
+    peeled: list[Group] = []
     choices = [[_covering(left, singles)]]
     while (rule := _telling(left, singles)).failed != left.failed:
         peeled.append(rule)
@@ -175,7 +162,7 @@ def _cheapest(left: _Rule, singles: Sequence[_Rule]) -> list[_Rule]:
     return min(choices, key=lambda rules: sum(_BITS_PER_GROUP + _bits(rule) for rule in rules))
 
 
-def _covering(rule: _Rule, singles: Sequence[_Rule]) -> _Rule:
+def _covering(rule: Group, singles: Sequence[Group]) -> Group:
     """`rule` with the traits added that all its failures have, while they pay their way."""
     shared = [single for single in singles if single.failed & rule.failed == rule.failed]
     for _ in range(_LONGEST_RULE):
@@ -183,10 +170,10 @@ def _covering(rule: _Rule, singles: Sequence[_Rule]) -> _Rule:
     return rule
 
 
-def _telling(left: _Rule, singles: Sequence[_Rule]) -> _Rule:
+def _telling(left: Group, singles: Sequence[Group]) -> Group:
     """The rule under which some of these failures are most surely expected."""
 
-    def gain(rule: _Rule) -> float:
+    def gain(rule: Group) -> float:
         count = rule.failed.bit_count()
         saved = count * math.log2(_failure_rate(rule) / _failure_rate(left)) if count else -math.inf
         return saved - _BITS_PER_TRAIT / 2 * len(rule.traits)
@@ -197,15 +184,15 @@ def _telling(left: _Rule, singles: Sequence[_Rule]) -> _Rule:
     return rule
 
 
-def _both(rule: _Rule, other: _Rule) -> _Rule:
-    return _Rule(rule.traits + other.traits, rule.failed & other.failed, rule.passed & other.passed)
+def _both(rule: Group, other: Group) -> Group:
+    return Group(rule.traits + other.traits, rule.failed & other.failed, rule.passed & other.passed)
 
 
-def _failure_rate(rule: _Rule) -> float:
+def _failure_rate(rule: Group) -> float:
     return rule.failed.bit_count() / (rule.failed.bit_count() + rule.passed.bit_count())
 
 
-def _bits(rule: _Rule) -> float:
+def _bits(rule: Group) -> float:
     failed, passed = rule.failed.bit_count(), rule.passed.bit_count()
     ways = math.lgamma(failed + passed + 1) - math.lgamma(failed + 1) - math.lgamma(passed + 1)
     return ways / math.log(2) + _BITS_PER_TRAIT * len(rule.traits)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
+from choquet_ref.oracle.checking import shrinking
 from choquet_ref.oracle.checking.attempt import (
     NOT_ASKED,
     Outcome,
@@ -19,12 +20,7 @@ from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, causes, diagnoses
 from choquet_ref.oracle.checking.grouping import Trait, groups, traits_of
 from choquet_ref.oracle.checking.options import Options
-from choquet_ref.oracle.checking.shrinking import (
-    MOST_NUMBERS_READ,
-    complexity,
-    number_count,
-    shrunk,
-)
+from choquet_ref.oracle.checking.shrinking import complexity, number_count
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Habit
 
@@ -114,8 +110,8 @@ def _grouped(
             yield Defect(tuple(failures))
             continue
         for group in groups([traits_of(o.case) for o in alike], passed, split=split and not cause):
-            members = tuple(failures[i] for i in group.members)
-            yield Defect(members, cause, group.shared, group.passed_alike, len(passed))
+            members = tuple(failure for i, failure in enumerate(failures) if group.failed >> i & 1)
+            yield Defect(members, cause, group.traits, group.passed.bit_count(), len(passed))
 
 
 def _shrunk_defects(defects: Sequence[Defect], subject: Rationed) -> tuple[Defect, ...]:
@@ -150,7 +146,7 @@ def _shrunk_defect(defect: Defect, rivals: Sequence[Defect], share: Rationed) ->
             best = outcome or best
             return outcome is not None
 
-        shrunk(found.case.arguments, found.case.args, still_fails)
+        shrinking.shrunk(found.case.arguments, found.case.args, still_fails)
         return Failure(found, best)
 
     first, *others = defect.failures
@@ -158,7 +154,7 @@ def _shrunk_defect(defect: Defect, rivals: Sequence[Defect], share: Rationed) ->
         return defect
     starts, cut_short = [smallest(first.found)], is_spent()
     while others and len(starts) < _STARTS and not is_spent():
-        if number_count(others[0].found.case.args) > MOST_NUMBERS_READ:
+        if number_count(others[0].found.case.args) > shrinking.MOST_NUMBERS_READ:
             break
         starts.append(smallest(others.pop(0).found))
     failures = (*sorted(starts, key=reading_order), *others)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Final, TypeAlias
 
-from choquet_ref.oracle.checking.parts import axis_sizes
+from choquet_ref.oracle.checking.conditions import axis_sizes
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS, Args, Json, Kind, Record, as_doubles
 

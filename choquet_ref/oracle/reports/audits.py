@@ -14,14 +14,7 @@ from choquet_ref.oracle.auditing.explanations import Explanation
 from choquet_ref.oracle.auditing.judgement import Judgement
 from choquet_ref.oracle.auditing.terms import STAGES, Ruling, Stage, is_of_learning
 from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.oracle.reports.documents import (
-    STATUSES,
-    Entry,
-    Suite,
-    document,
-    junit_xml,
-    verdict_suite,
-)
+from choquet_ref.oracle.reports.documents import STATUSES, Entry, document, junit_xml, suite
 
 _SHOWN: Final = 5  # of each status in each part; the JSON lists all
 _CLAUSES: Final = {
@@ -105,11 +98,11 @@ def audit_junit(audit: Audit) -> str:
         return Entry(ruling.subject, "skipped" if is_skipped else "passed", ruling.detail)
 
     suites = [
-        Suite(name, list(map(entry, own)), output=printable_lines(_part_lines(audit, name, own)))
+        suite(name, list(map(entry, own)), {}, printable_lines(_part_lines(audit, name, own)))
         for name, own in _parts(audit).items()
     ]
     summary = printable_lines(_summary_lines(audit))
-    return junit_xml([*suites, verdict_suite(audit.verdict == "conforms", summary, {})])
+    return junit_xml(suites, audit.verdict == "conforms", summary, {})
 
 
 def _parts(audit: Audit) -> dict[str, list[Ruling]]:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Final, Literal
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -12,17 +12,8 @@ from choquet_ref import __version__
 from choquet_ref.oracle.checking.attempt import Exchange, Outcome
 from choquet_ref.oracle.checking.investigation import Defect, Failure
 from choquet_ref.oracle.declaring.kinds import Json, as_doubles
-from choquet_ref.oracle.reports.tallies import (
-    ROUNDING,
-    OperationReport,
-    Report,
-    case_statuses,
-    checked_count,
-    counts,
-    left_out_cases,
-    stale_entries,
-    verdict,
-)
+from choquet_ref.oracle.reports import tallies
+from choquet_ref.oracle.reports.tallies import ROUNDING, OperationReport, Report
 from choquet_ref.oracle.reports.text import (
     Rerun,
     failure_text,
@@ -47,40 +38,32 @@ class Entry:
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Suite:
-    name: str
-    entries: Sequence[Entry]
-    properties: Mapping[str, object] = field(default_factory=dict)
-    output: str = ""
-
-
-def verdict_suite(conforms: bool, summary: str, properties: Mapping[str, object]) -> Suite:
-    """Every report ends with this, so that a run that judged nothing fails too."""
+def junit_xml(
+    suites: Sequence[Element], conforms: bool, summary: str, properties: Mapping[str, object]
+) -> str:
+    """Every report ends with a suite for the verdict, so that a run that judged nothing fails."""
     entry = Entry("conforms") if conforms else Entry("conforms", "failure", summary)
-    return Suite("verdict", [entry], properties, summary)
-
-
-def junit_xml(suites: Sequence[Suite]) -> str:
     root = Element("testsuites", name="choquet-ref")
-    root.extend([_suite_element(suite) for suite in suites])
+    root.extend([*suites, suite("verdict", [entry], properties, summary)])
     _count(root, _COUNTED)
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
-def _suite_element(suite: Suite) -> Element:
-    element = Element("testsuite", name=printable(suite.name))
-    if suite.properties:
-        properties = _added(element, "properties")
-        for name, value in suite.properties.items():
-            _added(properties, "property", name=name, value=str(value))
-    for entry in suite.entries:
-        case = _added(element, "testcase", classname=suite.name, name=entry.name)
+def suite(
+    name: str, entries: Sequence[Entry], properties: Mapping[str, object], output: str
+) -> Element:
+    element = Element("testsuite", name=printable(name))
+    if properties:
+        listed = _added(element, "properties")
+        for key, value in properties.items():
+            _added(listed, "property", name=key, value=str(value))
+    for entry in entries:
+        case = _added(element, "testcase", classname=name, name=entry.name)
         if entry.result != "passed":
             _added(case, entry.result, entry.text, message=entry.message)
-    if suite.output:
-        _added(element, "system-out", suite.output)
+    if output:
+        _added(element, "system-out", output)
     _count(element, _COUNTED | {"skipped": "skipped"})
     return element
 
@@ -118,9 +101,9 @@ def json_text(written: Mapping[str, Json]) -> str:
 def report_document(report: Report, rerun: Rerun) -> dict[str, Json]:
     return document(
         asdict(report.settings),
-        verdict(report),
+        tallies.verdict(report),
         stopped=report.stopped or None,
-        stale_known_failures=stale_entries(report),
+        stale_known_failures=tallies.stale_entries(report),
         operations=[_operation_document(op, rerun) for op in report.operations],
         left_out_operations=dict(report.left_out),
     )
@@ -128,15 +111,18 @@ def report_document(report: Report, rerun: Rerun) -> dict[str, Json]:
 
 def report_junit(report: Report, rerun: Rerun) -> str:
     """A suite for each operation that has a case judged or left out, and one for the verdict."""
-    suites = [_suite(op, rerun) for op in report.operations if checked_count(op) or op.reasons]
-    left_out = {
-        f"operations left out by {k}": n for k, n in Counter(report.left_out.values()).items()
-    }
-    conforms = verdict(report) == "conforms"
-    return junit_xml([*suites, verdict_suite(conforms, summary_text(report), left_out)])
+    suites = [
+        _operation_suite(op, rerun)
+        for op in report.operations
+        if tallies.checked_count(op) or op.reasons
+    ]
+    reasons = Counter(report.left_out.values())
+    left_out = {f"operations left out by {reason}": n for reason, n in reasons.items()}
+    conforms = tallies.verdict(report) == "conforms"
+    return junit_xml(suites, conforms, summary_text(report), left_out)
 
 
-def _suite(report: OperationReport, rerun: Rerun) -> Suite:
+def _operation_suite(report: OperationReport, rerun: Rerun) -> Element:
     failures = {failure.found.case.id: failure for failure in report.failures}
 
     def entry(case_id: str, status: str) -> Entry:
@@ -151,22 +137,24 @@ def _suite(report: OperationReport, rerun: Rerun) -> Suite:
         return Entry(case_id) if is_fine else Entry(case_id, "skipped", status)
 
     properties = {
-        **{f"cases left out by {reason}": n for reason, n in left_out_cases(report).items()},
+        **{
+            f"cases left out by {reason}": n for reason, n in tallies.left_out_cases(report).items()
+        },
         "cases moved into the domain": report.moved,
         "conventions without effect": ", ".join(report.idle_conventions),
     }
-    entries = [entry(*pair) for pair in case_statuses(report).items()]
+    entries = [entry(*pair) for pair in tallies.case_statuses(report).items()]
     given = {name: value for name, value in properties.items() if value}
-    return Suite(report.operation.name, entries, given, operation_text(report, rerun))
+    return suite(report.operation.name, entries, given, operation_text(report, rerun))
 
 
 def _operation_document(report: OperationReport, rerun: Rerun) -> Json:
-    tally = counts(report)
+    tally = tallies.counts(report)
     return {
         "operation": report.operation.name,
         "clause": report.operation.clause,
         "counts": {status: tally[status] for status in STATUSES},
-        "left_out": dict(left_out_cases(report)),
+        "left_out": dict(tallies.left_out_cases(report)),
         "moved": report.moved,
         "conventions_without_effect": list(report.idle_conventions),
         "finished": report.finished,

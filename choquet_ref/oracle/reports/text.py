@@ -15,16 +15,8 @@ from choquet_ref.oracle.checking.expectation import brief
 from choquet_ref.oracle.checking.investigation import Defect, Failure
 from choquet_ref.oracle.checking.selection import NOT_SELECTED
 from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.oracle.reports.tallies import (
-    ROUNDING,
-    OperationReport,
-    Report,
-    checked_count,
-    counts,
-    left_out_cases,
-    stale_entries,
-    verdict,
-)
+from choquet_ref.oracle.reports import tallies
+from choquet_ref.oracle.reports.tallies import ROUNDING, OperationReport, Report
 
 Rerun: TypeAlias = Callable[[Sequence[str]], str]
 """Says how to run just the cases that some patterns select."""
@@ -41,8 +33,8 @@ _DEEPEST: Final = 8
 def operation_text(report: OperationReport, rerun: Rerun) -> str:
     """A line for the operation, then the smallest failure of each fault. Empty if unsupported."""
     title = f"{report.operation.name} (clause {report.operation.clause})"
-    if not checked_count(report):
-        is_left_out = report.reasons and not counts(report)["unsupported"]
+    if not tallies.checked_count(report):
+        is_left_out = report.reasons and not tallies.counts(report)["unsupported"]
         return f"none  {title}: no case is left to judge" if is_left_out else ""
     mark = "FAIL" if report.defects or not report.finished else "ok"
     lines = [f"{mark:4}  {title}: {_tally(report)}", *map(_paragraph, _notes(report))]
@@ -54,25 +46,29 @@ def operation_text(report: OperationReport, rerun: Rerun) -> str:
 
 
 def summary_text(report: Report) -> str:
-    checked = [op for op in report.operations if checked_count(op)]
-    emptied = [op for op in report.operations if not checked_count(op) and not _declines(op)]
-    lines = [f"Known failure {entry} now passes: remove it." for entry in stale_entries(report)]
+    checked = [op for op in report.operations if tallies.checked_count(op)]
+    emptied = [
+        op for op in report.operations if not tallies.checked_count(op) and not _declines(op)
+    ]
+    lines = [
+        f"Known failure {entry} now passes: remove it." for entry in tallies.stale_entries(report)
+    ]
     for name in dict.fromkeys(report.settings.conventions):
         if idle := [op.operation.name for op in checked if name in op.idle_conventions]:
             lines.append(f"The convention {name} had no effect on {_listed(idle)}.")
-    cases = left_out_cases(*checked, *emptied)
+    cases = tallies.left_out_cases(*checked, *emptied)
     left_out = [*_reasons(Counter(report.left_out.values()), "operation"), *_reasons(cases, "case")]
     if left_out:
         lines.append(f"Left out: {'; '.join(left_out)}.")
     if report.stopped:
         lines.append(f"Stopped early: {report.stopped}.")
-    if verdict(report) == "nothing checked" and not checked:
+    if tallies.verdict(report) == "nothing checked" and not checked:
         lines.append("Nothing checked: no selected case was answered. That is not a pass.")
     else:
         unsupported = sum(map(_declines, report.operations))
         others = "other is" if unsupported == 1 else "others are"
         lines.append(
-            f"{verdict(report).capitalize()}: {_tally(*checked)} in "
+            f"{tallies.verdict(report).capitalize()}: {_tally(*checked)} in "
             + counted(len(checked), "operation")
             + (f"; {unsupported} {others} unsupported." if unsupported else ".")
         )
@@ -109,14 +105,16 @@ def rerun_patterns(failure: Failure) -> list[str]:
 
 
 def _declines(report: OperationReport) -> bool:
-    return not checked_count(report) and counts(report)["unsupported"] > 0
+    return not tallies.checked_count(report) and tallies.counts(report)["unsupported"] > 0
 
 
 def _notes(report: OperationReport) -> Iterator[str]:
     if not report.finished:
         yield "Its other cases were not run, since the command keeps breaking down."
     # The summary counts these two, which say nothing about this operation.
-    cases = {k: n for k, n in left_out_cases(report).items() if k not in (ROUNDING, NOT_SELECTED)}
+    cases = {
+        k: n for k, n in tallies.left_out_cases(report).items() if k not in (ROUNDING, NOT_SELECTED)
+    }
     if cases:
         yield f"Left out: {'; '.join(_reasons(cases, 'case'))}."
     if report.moved:
@@ -188,7 +186,7 @@ def _matching(diagnosis: Diagnosis) -> str:
 
 
 def _tally(*reports: OperationReport) -> str:
-    tally = counts(*reports)
+    tally = tallies.counts(*reports)
     names = ("failed", "known", "passed", "acceptable", "unsupported")
     words = {"known": "known to fail"}
     return ", ".join(f"{tally[name]:,} {words.get(name, name)}" for name in names if tally[name])

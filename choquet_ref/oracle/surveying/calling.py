@@ -97,7 +97,7 @@ class Caller:
         return x, _TableAndFunction(element_count(len(table)), lambda a: table[mask_of(a)], table)
 
 
-def best_caller(function: Callable[..., Any], points: Sequence[Point]) -> Caller:
+def _best_caller(function: Callable[..., Any], points: Sequence[Point]) -> Caller:
     """The first way that works on the most points, or else fails for a reason of its own."""
     merits = []
     for caller in _callers(function):
@@ -161,8 +161,9 @@ class Gauge:
         return error + 2 * max(*changes, change(_past_one, error, False))
 
 
-def gauged(caller: Caller, points: Sequence[Point]) -> Gauge:
+def gauged(function: Callable[..., Any], points: Sequence[Point]) -> Gauge:
     """Fractions are kept only if they come back, and have not been through floats on the way."""
+    caller = _best_caller(function, points)
     calls = [call for call in map(caller, points) if not call.error]
     if all(map(is_exact, calls)) and all(_noise(caller, p, _EXACT_STEP) < _SMOOTH for p in points):
         return Gauge(caller, _LEAST_ERROR)

@@ -9,26 +9,17 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, require, shown, whole
 from choquet_ref.integrals import sipos
+from choquet_ref.oracle.checking.options import MAX_CASES
 from choquet_ref.oracle.checking.shrinking import shrunk
 from choquet_ref.oracle.declaring.claims import Approximate, Claim
 from choquet_ref.oracle.declaring.kinds import Args, Fields, as_doubles
 from choquet_ref.oracle.declaring.source import Source, seeded_integers
-from choquet_ref.oracle.surveying.calling import (
-    Gauge,
-    Point,
-    best_caller,
-    gauged,
-    is_exact,
-    shows_no_rounding,
-)
+from choquet_ref.oracle.surveying.calling import Gauge, Point, gauged, is_exact, shows_no_rounding
 from choquet_ref.oracle.surveying.findings import Call, Counterexample, Finding, Survey
-from choquet_ref.oracle.surveying.integrals import integrals
-from choquet_ref.oracle.surveying.properties import LawSet, Property
-from choquet_ref.oracle.surveying.tnorms import TNORMS
+from choquet_ref.oracle.surveying.laws import TNORMS, LawSet, Property, integrals
 from choquet_ref.variants.names import named_function, named_integral
 from choquet_ref.variants.user_functions import name_of, unwrapped
 
-MAX_CASES: Final = 1_000_000
 MAX_ELEMENTS: Final = 12
 
 _DECADES: Final = 12
@@ -85,7 +76,7 @@ def survey_tnorm(function: str | Callable[..., Any], *, cases: int = 1000, seed:
 def _survey(function: Any, subject: LawSet, cases: int, seed: int, usage: str) -> Survey:
     require(callable(function), f"function must be a function or a name, not {shown(function)}")
     cases, seed = whole("cases", cases, 1, MAX_CASES), whole("seed", seed, 0, 2**64 - 1)
-    result = surveyed(unwrapped(function), name_of(function), subject, cases, seed)
+    result = _surveyed(function, subject, cases, seed)
     if result.errors and not result.refuted and not any(result.not_refuted.values()):
         raise InputError(f"{result.name} failed in every case ({usage}): {result.errors[0]}")
     return result
@@ -150,12 +141,10 @@ class _Trial:
         return next((c for c in law.claims(function, **args) if not c.holds), None), calls
 
 
-def surveyed(
-    function: Callable[..., Any], name: str, subject: LawSet, cases: int, seed: int
-) -> Survey:
+def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
     # The same samples at every seed, so that the seed does not decide how it is called.
     samples = [_point(_exact(args).values()) for args in subject.samples(_source(0))]
-    gauge = gauged(best_caller(function, samples), samples)
+    gauge = gauged(unwrapped(function), samples)
     trial = _Trial(subject, gauge)
     held: dict[str, set[int]] = {law: set() for law in subject.properties}
     found: dict[str, Counterexample] = {}
@@ -189,7 +178,7 @@ def surveyed(
             try_laws(case, open_laws, i < 2 * len(points))
 
     return Survey(
-        name,
+        name_of(function),
         subject.domain,
         seed,
         0.0 if gauge.call.takes_fractions else float(gauge.float_error),
@@ -268,14 +257,8 @@ def _decimal(value: float) -> Fraction:
 
 def _point(arguments: Iterable[Any]) -> Point:
     """A law's arguments as Fractions. The tuples of a case already are."""
-    return tuple(
-        a
-        if isinstance(a, tuple)
-        else tuple(map(Fraction, a))
-        if isinstance(a, list)
-        else Fraction(a)
-        for a in arguments
-    )
+    held = (tuple(map(Fraction, a)) if isinstance(a, list) else a for a in arguments)
+    return tuple(a if isinstance(a, tuple) else Fraction(a) for a in held)
 
 
 def _kind_of(call: Call) -> str:

@@ -12,7 +12,7 @@ import pytest
 
 from choquet_ref.cli import main
 from choquet_ref.cli.adapter import LANGUAGES
-from choquet_ref.oracle.adapters.language import shape
+from choquet_ref.oracle.adapters.languages import shape
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.expectation import reference_result
 from choquet_ref.oracle.declaring import kinds

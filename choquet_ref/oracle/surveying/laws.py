@@ -1,22 +1,65 @@
-"""The laws that a survey tries on an integral, and the cases that it draws."""
+"""The laws that a survey tries on integrals and on t-norms, and the cases that it draws.
+
+The laws of a function share a case so that they share its calls.
+"""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import permutations
-from typing import Final
+from itertools import permutations, product
+from typing import Any, Final
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.measures import fuzzy_table
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
+from choquet_ref.oracle.catalogue.norms.plain import norm_inputs, norm_laws
 from choquet_ref.oracle.declaring import inputs, kinds
-from choquet_ref.oracle.declaring.claims import Claim, at_most, equal
-from choquet_ref.oracle.declaring.kinds import Args, Fields, Values
+from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most, equal
+from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, Args, Fields, Values
+from choquet_ref.oracle.declaring.operation import Law
 from choquet_ref.oracle.declaring.source import Source
 from choquet_ref.oracle.surveying.calling import Point
-from choquet_ref.oracle.surveying.properties import PLACES, LawSet, Property, property_of, shortened
+
+PLACES: Final = 14
+"""Distinct numbers of a case, and their sums, stay distinct as doubles."""
+
+
+@dataclass(frozen=True)
+class Property:
+    statement: str
+    arguments: Fields
+    claims: Callable[..., Sequence[Claim]]
+    keys: Mapping[str, str] = field(default_factory=dict)  # an argument's name in a case
+    # For a law that says that it rises along a step: the first and second halves of that step.
+    halves: Callable[[Args], tuple[Args, Args]] | None = None
+
+    def args_in(self, case: Args) -> Args:
+        return {name: case[self.keys.get(name, name)] for name in self.arguments}
+
+
+@dataclass(frozen=True)
+class LawSet:
+    """A kind of function to survey."""
+
+    domain: str
+    properties: Mapping[str, Property]
+    signature: Fields
+    cases: Callable[[Source, int], Iterator[Args]]  # about so many, the smallest first
+    samples: Callable[[Source], list[Args]]  # arguments of ordinary calls, with no ties
+    admits: Callable[[Point], bool]
+    validate: Callable[[Args], object] = lambda args: None  # refuses what shrinking has spoilt
+    leads: Callable[[Sequence[Point]], Iterator[Args]] = lambda points: iter(())
+
+
+def property_of(law: Law, statement: str = "", **keys: str) -> Property:
+    return Property(statement or law.statement, law.arguments, law.claims, keys)
+
+
+def shortened(values: Sequence[float]) -> list[float]:
+    return [round(float(value), PLACES) for value in values]
+
 
 _SHARES: Final = {1: 2, 2: 10, 3: 12, 4: 8, 5: 4, 6: 2}
 """Of the cases, by the number of elements. A larger table is costly, and has a share of 1."""
@@ -196,3 +239,68 @@ def _integral_leads(points: Sequence[Point]) -> Iterator[Args]:
             "factor": abs(y[0]),
         }
         yield {"x": x, "measure": measure, "i": 0, "j": n - 1, **steps}
+
+
+def _in_range(f: Callable[..., Approximate], x: Fraction, y: Fraction) -> list[Claim]:
+    value = f(x, y)
+    return [at_most(0, value), at_most(value, 1)]
+
+
+def _on_both_sides(law: Law, statement: str) -> Property:
+    """The oracle's law takes the function to be commutative."""
+
+    def claims(f: Callable[..., Any], swapped: bool, **args: Fraction) -> Sequence[Claim]:
+        return law.claims((lambda x, y: f(y, x)) if swapped else f, **args)
+
+    return Property(statement, {**law.arguments, "swapped": TRUTH}, claims)
+
+
+def _within_range(law: Law) -> Property:
+    """A value outside [0, 1] cannot be an argument, so a case that has one shows nothing."""
+
+    def claims(f: Callable[..., Approximate], **args: Fraction) -> Sequence[Claim]:
+        def closed(x: Fraction, y: Fraction) -> Approximate:
+            require(all(claim.holds for claim in _in_range(f, x, y)), "it is outside [0, 1]")
+            return f(x, y)
+
+        return law.claims(closed, **args)
+
+    return replace(property_of(law), claims=claims)
+
+
+def _halves(args: Args) -> tuple[Args, Args]:
+    (middle,) = shortened([(args["y"] + max(args["y"], args["z"])) / 2])
+    return {**args, "z": middle}, {**args, "y": middle}
+
+
+def _norm_cases(source: Source, count: int) -> Iterator[Args]:
+    quarters = [0.0, 1.0, 0.5, 0.25, 0.75]
+    fixed = list(product(quarters[::-1], quarters, (False, True), quarters))[: count // 2]
+    yield from ({"x": x, "y": y, "z": z, "swapped": swapped} for z, y, swapped, x in fixed)
+    for _ in range(count - len(fixed)):
+        x, y = inputs.grid(source, 2) if source.one_in(4) else norm_inputs(source).values()
+        near = y + (1 - y) * 2.0 ** -source.integer(1, 12)
+        x, y, z = shortened([x, y, near if source.one_in(3) else inputs.degree(source)])
+        yield {"x": x, "y": y, "z": z, "swapped": source.one_in(2)}
+
+
+_AXIOMS: Final = {law.name: law for law in norm_laws(neutral=1)}
+
+TNORMS: Final = LawSet(
+    "x and y in [0, 1]",
+    {
+        "range": Property("Its values are in [0, 1].", {"x": REAL, "y": REAL}, _in_range),
+        "commutative": property_of(_AXIOMS["commutative"]),
+        "associative": _within_range(_AXIOMS["associative"]),
+        "monotone": replace(
+            _on_both_sides(_AXIOMS["increasing"], "Raising x or y cannot lower it."), halves=_halves
+        ),
+        "neutral": _on_both_sides(_AXIOMS["neutral"], "f(1, x) = f(x, 1) = x."),
+    },
+    {"x": REAL, "y": REAL},
+    _norm_cases,
+    lambda source: [
+        {"x": source.uniform(k / 9, 1), "y": source.uniform(k / 9, 1)} for k in range(8)
+    ],
+    lambda point: min(point) >= 0 and max(point) <= 1,
+)
