@@ -1,4 +1,4 @@
-"""The training accuracy of a whole CHC population, under an integral that is not linear in m.
+"""The fitness of `card_ga`: the training accuracy of a whole CHC population at once.
 
 A class's score depends on one gene only, so it can be bounded between the points of a grid of
 genes: by its values there if the terms rise with m, and by interval arithmetic otherwise. The
@@ -7,9 +7,10 @@ bounds settle nearly every row of a chromosome, and only the rest are integrated
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
-from typing import Final
+from typing import Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +19,17 @@ from choquet_ref._core.arrays import Floats, Ints, read_only, row_blocks
 from choquet_ref._core.checks import require
 from choquet_ref.batch.choquet_form import Levels, fired_levels, gains_and_losses, level_scores
 from choquet_ref.batch.intervals import Interval, interval
-from choquet_ref.batch.reasoning import decisions
-from choquet_ref.frm import GENE_RANGE
-from choquet_ref.variants.choquet_form import ChoquetLike
+from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions
+from choquet_ref.batch.rule_base import RuleBase, association_blocks
+from choquet_ref.frm import GENE_RANGE, gene_exponent
+from choquet_ref.ga.chc_operators import Chromosome
+from choquet_ref.ga.population import Fitness
+from choquet_ref.integrals import choquet
+from choquet_ref.variants.choquet_form import ChoquetLike, Integral
 from choquet_ref.variants.user_functions import unwrapped
 
-MAX_LEVELS: Final = 10_000_000
+MAX_LEVELS: Final = 20_000_000  # positive degrees, in the rows whose outcome may depend on q
+MAX_DEGREES: Final = 50_000_000  # rules × rows, for an integral that has no terms
 
 _MAX_BOUNDS: Final = 1 << 22  # grid intervals × classes × rows
 _MAX_INTERVALS: Final = 512
@@ -34,6 +40,10 @@ _CLEARLY_ABOVE: Final = 1 + 1e-6
 _AT_LEAST_TIED: Final = 1 - 1e-13
 
 _UNBOUNDED: Final = 1e300
+
+_CHOQUET: Final = ChoquetLike("choquet", lambda a, b, m: (b - a) * m, rises_with_m=True)
+
+_Blocks: TypeAlias = Iterable[tuple[slice, Sequence[Floats]]]  # as from `association_blocks`
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,40 +63,32 @@ class IntegralProblem:
 
 
 def integral_problem(
-    blocks: Iterable[tuple[slice, Sequence[Floats]]],
+    blocks: _Blocks,
     y: Ints,
     fallback: int | None,
-    integral: ChoquetLike,
+    integral: Integral,
     evaluations: int,
     votes: Floats | None = None,
 ) -> IntegralProblem:
-    levels = _all_levels(blocks)
-    classes = len(levels.counts) // len(y)
-    ends = _bounds(integral, levels, np.array(GENE_RANGE), classes)
-    own = ends[y, 0, :, np.arange(len(y))].T
-    right, wrong = _verdicts(own, _rival_bounds(ends, y, fallback).max(axis=0)[0])
-    if fallback is not None:
-        right |= (y == fallback) & (ends[:, 0, 1].max(axis=0) == 0)
-
-    rows = np.flatnonzero(~right & ~wrong)
-    rows = rows[np.argsort(y[rows], kind="stable")]
-    chosen = (np.arange(classes)[:, None] * len(y) + rows).ravel()
-    levels = _chosen_levels(levels, chosen)
-    affordable = min(evaluations // _EVALUATIONS_PER_INTERVAL, _MAX_BOUNDS // max(1, len(chosen)))
+    terms = integral if isinstance(integral, ChoquetLike) else _CHOQUET
+    classes, levels, rows, right = _open_rows(blocks, y, fallback, terms)
+    affordable = min(
+        evaluations // _EVALUATIONS_PER_INTERVAL, _MAX_BOUNDS // max(1, len(levels.counts))
+    )
     grid = np.linspace(*GENE_RANGE, 1 + min(max(affordable, 1), _MAX_INTERVALS))
-    bounds = _bounds(integral, levels, grid, classes)
-    always_right, total, votes = vote_counts(right, rows, votes)
+    bounds = _bounds(terms, levels, grid, classes)
+    counted = np.ones(len(y)) if votes is None else votes
     return IntegralProblem(
-        integral=integral,
+        integral=terms,
         levels=levels,
         y=y[rows],
         grid=grid,
         own=tuple(np.compress(y[rows] == k, bounds[k], axis=-1) for k in range(classes)),
         rival=_rival_bounds(bounds, y[rows], fallback),
         fallback=fallback,
-        always_right=always_right,
-        rows=total,
-        votes=votes,
+        always_right=int(counted[right].sum()),
+        rows=int(counted.sum()),
+        votes=None if votes is None else votes[rows],
     )
 
 
@@ -112,7 +114,9 @@ def _right_counts(problem: IntegralProblem, genes: Floats) -> Ints | Floats:
     for block in row_blocks(len(row), len(problem.levels.value) // max(1, len(problem.y))):
         winners = decisions(_scores(problem, row[block], q[chromosome[block]]), problem.fallback)
         right[chromosome[block], row[block]] = winners == problem.y[row[block]]
-    return tally(right, problem.votes)
+    return np.asarray(
+        np.count_nonzero(right, 1) if problem.votes is None else right @ problem.votes
+    )
 
 
 def _scores(problem: IntegralProblem, rows: Ints, q: Floats) -> Floats:
@@ -170,17 +174,51 @@ def _rival_bounds(bounds: Floats, y: Ints, fallback: int | None) -> Floats:
     return rival
 
 
-def _all_levels(blocks: Iterable[tuple[slice, Sequence[Floats]]]) -> Levels:
-    by_block, held = [], 0
-    for _, associations in blocks:
-        by_block.append([fired_levels(own) for own in associations])
-        held += sum(len(levels.value) for levels in by_block[-1])
-        require(
-            held <= MAX_LEVELS,
-            f"card_ga with this integral would hold over {MAX_LEVELS:,} association degrees; "
-            "train it on a sample of the rows",
+def _open_rows(
+    blocks: _Blocks, y: Ints, fallback: int | None, integral: ChoquetLike
+) -> tuple[int, Levels, Ints, NDArray[np.bool_]]:
+    """The number of classes; the rows that q may decide, by class; and which are always right."""
+    parts, owners, is_right, held = [], [], np.zeros(len(y), dtype=bool), 0
+    for block, associations in blocks:
+        classes, own, rows = len(associations), y[block], np.arange(len(y))[block]
+        levels = _joined([_levels(integral, degrees) for degrees in associations])
+        ends = _bounds(integral, levels, np.array(GENE_RANGE), classes)
+        rival = _rival_bounds(ends, own, fallback).max(axis=0)[0]
+        right, wrong = _verdicts(ends[own, 0, :, np.arange(len(own))].T, rival)
+        if fallback is not None:
+            right |= (own == fallback) & (ends[:, 0, 1].max(axis=0) == 0)
+        is_right[block], kept = right, np.flatnonzero(~right & ~wrong)
+        parts.append(
+            _chosen_levels(levels, (kept[:, None] + np.arange(classes) * len(own)).ravel())
         )
-    parts = [levels for own in zip(*by_block, strict=True) for levels in own]
+        owners.append(rows[kept])
+        held += len(parts[-1].value)
+        _require_room(held, MAX_LEVELS)
+    rows, levels = np.concatenate(owners), _joined(parts)
+    parts.clear()
+    order = np.argsort(y[rows], kind="stable")
+    chosen = (np.arange(classes)[:, None] + order * classes).ravel()
+    return classes, _chosen_levels(levels, chosen), rows[order], is_right
+
+
+def _levels(integral: ChoquetLike, associations: Floats) -> Levels:
+    levels = fired_levels(associations)
+    if integral is not _CHOQUET:
+        return levels
+    # Choquet's own integral keeps even the steps that are within rounding.
+    previous = np.roll(levels.value, 1)
+    previous[levels.starts] = 0
+    return replace(levels, previous=previous)
+
+
+def _require_room(degrees: int, limit: int) -> None:
+    require(
+        degrees <= limit,
+        f"card_ga would hold over {limit:,} association degrees; train it on a sample of the rows",
+    )
+
+
+def _joined(parts: Sequence[Levels]) -> Levels:
     return Levels(
         np.concatenate([part.previous for part in parts]),
         np.concatenate([part.value for part in parts]),
@@ -201,15 +239,38 @@ def gene_exponents(genes: Floats) -> Floats:
     return np.where(genes <= 1, genes, 1 / (2 - genes))
 
 
-def vote_counts(
-    is_right: NDArray[np.bool_], open_rows: Ints, votes: Floats | None
-) -> tuple[int, int, Floats | None]:
-    """The votes of the rows that are always right, of all rows, and of each that is still open."""
-    if votes is None:
-        return int(is_right.sum()), len(is_right), None
-    return int(votes[is_right].sum()), int(votes.sum()), votes[open_rows]
+def training_accuracies(
+    base: RuleBase,
+    reasoning: Reasoning,
+    x: Floats,
+    y: Ints,
+    evaluations: int,
+    votes: Floats | None = None,
+) -> Fitness[Chromosome]:
+    """The fitness, in the fastest form that the integral allows."""
+    integral = reasoning.integral
+    blocks = association_blocks(base, x, integral)
+    if integral is choquet or isinstance(integral, ChoquetLike):
+        problem = integral_problem(blocks, y, reasoning.fallback, integral, evaluations, votes)
+        return partial(integral_accuracies, problem)
+    _require_room(len(base.rules) * len(y), MAX_DEGREES)
+    return partial(_plain_accuracies, reasoning, tuple(blocks), y, votes)
 
 
-def tally(is_right: NDArray[np.bool_], votes: Floats | None) -> Ints | Floats:
-    """The votes that each chromosome wins, from a table of chromosomes by rows."""
-    return np.asarray(np.count_nonzero(is_right, axis=1) if votes is None else is_right @ votes)
+def _plain_accuracies(
+    reasoning: Reasoning,
+    blocks: _Blocks,
+    y: Ints,
+    votes: Floats | None,
+    population: Sequence[Chromosome],
+) -> list[float]:
+    def accuracy(genes: Chromosome) -> float:
+        tuned = with_genes(reasoning, genes)
+        scores = np.vstack([block_scores(tuned, associations) for _, associations in blocks])
+        return float(np.average(decisions(scores, reasoning.fallback) == y, weights=votes))
+
+    return list(map(accuracy, population))
+
+
+def with_genes(reasoning: Reasoning, genes: Chromosome) -> Reasoning:
+    return replace(reasoning, exponents=tuple(float(gene_exponent(gene)) for gene in genes))

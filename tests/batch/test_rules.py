@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from choquet_ref._core import arrays
 from choquet_ref._core.checks import InputError
+from choquet_ref.batch import exponent_fitness
+from choquet_ref.batch.exponent_fitness import integral_accuracies, integral_problem
 from choquet_ref.batch.frm import winning_classes
 from choquet_ref.batch.rule_base import association_blocks
 from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices
-from choquet_ref.classifiers.rules import power_fitness
 from choquet_ref.classifiers.rules.model import rule_scores
-from choquet_ref.classifiers.rules.power_fitness import power_accuracies, power_problem
 from choquet_ref.datasets.dataset import dataset
 from choquet_ref.frm import (
     RULE_METHODS,
@@ -26,6 +26,7 @@ from choquet_ref.frm import (
     method_aggregation,
     winning_class,
 )
+from choquet_ref.integrals import choquet
 from choquet_ref.norms import minimum_tnorm, product_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import chi_rules
@@ -117,6 +118,10 @@ def test_winning_classes(scores):
     assert winning_classes(np.array([scores], float))[0] == (-1 if expected is None else expected)
 
 
+def power_problem(blocks, y, fallback):
+    return integral_problem(blocks, y, fallback, choquet, 2000)
+
+
 def assert_fitness_is_accuracy(model, data, population):
     problem = power_problem(association_blocks(model.rule_base, data.x), data.y, model.fallback)
     models = [
@@ -124,7 +129,7 @@ def assert_fitness_is_accuracy(model, data, population):
         for genes in population
     ]
     expected = [np.mean(class_indices(one, data.x) == data.y) for one in models]
-    assert power_accuracies(problem, population) == expected
+    assert integral_accuracies(problem, population) == expected
     return expected
 
 
@@ -139,7 +144,6 @@ def test_power_fitness_is_the_accuracy_of_predict(problem, population, fallback)
 
 
 def test_power_fitness_over_several_blocks(monkeypatch):
-    monkeypatch.setattr(power_fitness, "_SCORE_CELLS", 1)
     monkeypatch.setattr(arrays, "BLOCK_CELLS", 1)
     data = noisy_data()
     population = np.random.default_rng(1).uniform(0.01, 1.99, (20, 3)).tolist()
@@ -153,7 +157,7 @@ def test_power_fitness_with_tiny_degrees_beside_many_rules():
     associations[:, 0, 0] = 1e-150, 2e-150
     associations[:, :, 1] = np.linspace(0.1, 0.9, 30_000)
     problem = power_problem([(slice(0, 2), list(associations))], np.array([1, 0]), None)
-    assert power_accuracies(problem, [(1.99, 1.99), (1.99, 1.0)]) == [1, 0.5]
+    assert integral_accuracies(problem, [(1.99, 1.99), (1.99, 1.0)]) == [1, 0.5]
 
 
 @pytest.mark.parametrize("method", ["ac", "dirac", "wmean", "owa"])
@@ -165,18 +169,18 @@ def test_the_block_size_changes_nothing(method, monkeypatch):
 
 
 def test_a_search_too_large_to_hold_is_refused(monkeypatch):
-    monkeypatch.setattr(power_fitness, "MAX_GAPS", 100)
+    monkeypatch.setattr(exponent_fitness, "MAX_LEVELS", 100)
     with pytest.raises(InputError, match="train it on a sample"):
         fit(noisy_data(), "card_ga")
 
 
 def test_a_large_population_is_scored_in_bounded_memory(monkeypatch):
-    monkeypatch.setattr(power_fitness, "_SCORE_CELLS", 1 << 14)
+    monkeypatch.setattr(arrays, "BLOCK_CELLS", 1 << 14)
     data = noisy_data()
     problem = power_problem(association_blocks(fit(data, "card").rule_base, data.x), data.y, None)
     population = [(1.0, 1.0, 1.0)] * 5000
     tracemalloc.start()
-    power_accuracies(problem, population)
+    integral_accuracies(problem, population)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * len(problem.y) * len(population)  # the scores of one class

@@ -16,6 +16,7 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref.batch.exponent_fitness import gene_exponents
 from choquet_ref.batch.farc_hd.matching import (
     longest_first,
     matching_degrees,
@@ -28,7 +29,6 @@ from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase, largest_class
 from choquet_ref.batch.rules import ArrayTNorm, positions
-from choquet_ref.classifiers.rules.power_fitness import gene_exponents
 from choquet_ref.ga.chc_driver import Contest
 from choquet_ref.ga.population import Individual
 from choquet_ref.variants.methods import AC

@@ -5,6 +5,7 @@ from typing import Final
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of, whole
+from choquet_ref.batch.exponent_fitness import training_accuracies, with_genes
 from choquet_ref.batch.ga import chc
 from choquet_ref.batch.norms import array_function, log_function, may_underflow
 from choquet_ref.batch.reasoning import Reasoning
@@ -12,7 +13,6 @@ from choquet_ref.batch.rule_base import RuleBase
 from choquet_ref.batch.rules import certainty_factors, chi_rules, penalised_certainty_factors
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.rules.exponents import training_accuracies, with_genes
 from choquet_ref.classifiers.rules.learner import (
     MAX_LABELS,
     Learned,
@@ -82,7 +82,8 @@ def learned_exponents(
 ) -> tuple[Reasoning, History]:
     """`progress` is called with the number of evaluations done."""
     votes = row_votes(data.y, class_weights)
-    accuracies, done = training_accuracies(base, reasoning, data, search.evaluations, votes), 0
+    accuracies = training_accuracies(base, reasoning, data.x, data.y, search.evaluations, votes)
+    done = 0
 
     def fitness(population: Sequence[Chromosome]) -> Sequence[float]:
         nonlocal done

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from choquet_ref import Partition, Rule, RuleModel, dataset, explain, fit, predict
+from choquet_ref.batch.exponent_fitness import training_accuracies
 from choquet_ref.batch.norms import log_function
-from choquet_ref.classifiers.rules.exponents import training_accuracies
 from choquet_ref.frm import gene_exponent, method_aggregation, soundness_degree, winning_class
 from choquet_ref.variants.names import reasoning_integral, reasoning_tnorm
 
@@ -99,7 +99,9 @@ def test_the_search_sees_the_exact_accuracy(integral):
     ]
     y = [winning_class(list(map(soundness_degree, associations(i), by_class))) for i in range(6)]
     data = dataset(ROWS, y, classes=[0, 1, 2])
-    assert training_accuracies(model.rule_base, model.reasoning, data, 100)([genes]) == [1]
+    assert training_accuracies(model.rule_base, model.reasoning, data.x, data.y, 100)([genes]) == [
+        1
+    ]
 
 
 def test_weights_survive_a_t_norm_that_falls_fast():

@@ -28,9 +28,9 @@ from choquet_ref import (
     reasoning_integral,
     sugeno,
 )
+from choquet_ref.batch.exponent_fitness import training_accuracies
 from choquet_ref.batch.intervals import Interval
 from choquet_ref.classifiers.prediction import class_indices
-from choquet_ref.classifiers.rules.exponents import training_accuracies
 from choquet_ref.classifiers.rules.model import rule_scores
 from tests.classifiers.rules.test_variants import METHODS, noisy
 
@@ -80,7 +80,9 @@ def test_the_search_assumes_nothing_of_the_integral(integral, fallback):
     tuned = [replace(model, method="card_ga", exponents=(*map(gene_exponent, g),)) for g in genes]
     expected = [(class_indices(one, data) == data.y).mean() for one in tuned]
     for evaluations in (1, 2000):
-        fitness = training_accuracies(model.rule_base, tuned[0].reasoning, data, evaluations)
+        fitness = training_accuracies(
+            model.rule_base, tuned[0].reasoning, data.x, data.y, evaluations
+        )
         assert fitness(genes) == expected
     assert len(set(expected)) > 3
 
