@@ -1,9 +1,11 @@
 """Triangular Ruspini partitions: Barrenechea et al. 2013, Section 2.2.2."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import pairwise
 
 from choquet_ref._core.arithmetic import (
     ROUNDING,
@@ -22,12 +24,14 @@ class Partition:
     """`labels` triangles whose peaks are evenly spaced from `low` to `high`.
 
     `shifts`, if given, moves each triangle by up to half the distance between two peaks.
+    `peaks`, if given, are the peaks in place of even ones, and rise from `low` to `high`.
     """
 
     low: Number
     high: Number
     labels: int = 3
     shifts: tuple[Number, ...] = field(default=(), repr=False)
+    peaks: tuple[Number, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         low, high = number("low", self.low), number("high", self.high)
@@ -44,6 +48,13 @@ class Partition:
             "shifts must hold a number from -1/2 to 1/2 for each label",
         )
         object.__setattr__(self, "shifts", shifts)
+        if peaks := numbers("peaks", self.peaks, allow_empty=True):
+            require(
+                (len(peaks), peaks[0], peaks[-1]) == (self.labels, low, high)
+                and all(a < b for a, b in pairwise(peaks)),
+                "peaks must hold a number for each label, rising from low to high",
+            )
+        object.__setattr__(self, "peaks", peaks)
 
 
 def memberships(x: Number, partition: Partition) -> tuple[Number, ...]:
@@ -73,12 +84,27 @@ def best_label(x: Number, partition: Partition) -> int:
     return degrees.index(max(degrees))
 
 
+def span_membership(x: Number, partition: Partition, first: int, last: int) -> Number:
+    """The membership of x in "from label `first` to label `last`".
+
+    Clause 3.3: Σ μ_k(x) over those labels. "At least k" ends at the highest label, and "at most k"
+    starts at label 0.
+    """
+    mu = fuzzify(x, partition)
+    require(not partition.shifts, "a span of labels needs a partition with no shifts")
+    last = whole("last", last, 0, len(mu) - 1)
+    return sum(mu[whole("first", first, 0, last) : last + 1])
+
+
 def position(x: Number, partition: Partition) -> Number:
     """Where x lies on a scale with the peak of label k at k. A constant domain is all at 0."""
     require(isinstance(partition, Partition), "a partition must be a Partition(low, high, labels)")
     x, low, high = number("x", x), partition.low, partition.high
     if low == high:
         return like(0, x, low, high)
+    if peaks := partition.peaks:
+        k = bisect_right(peaks[1:-1], x)
+        return k + (clamp(x, low, high) - peaks[k]) / (peaks[k + 1] - peaks[k])
     return (clamp(x, low, high) - low) / (high - low) * (partition.labels - 1)
 
 

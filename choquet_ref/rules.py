@@ -1,7 +1,7 @@
 """Fuzzy rules, and how Chi's algorithm learns them: Barrenechea et al. 2013, Section 2.2."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from itertools import groupby
 from typing import TypeAlias, cast
@@ -19,16 +19,19 @@ RuleWeight: TypeAlias = Callable[[Sequence[Number], Sequence[int], int], Number]
 class Rule:
     """Equation 1: if each x_i is label antecedent[i], then class `consequent`, with `weight`.
 
-    None in the antecedent leaves that attribute out of the rule.
+    None in the antecedent leaves that attribute out of the rule. With `last_labels`, which only a
+    `sparse_rules` model has, x_i is in the span of labels from antecedent[i] to last_labels[i].
     """
 
     antecedent: tuple[int | None, ...]
     consequent: int
     weight: Number
+    last_labels: tuple[int | None, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         # Antecedents are compared and hashed, which a list or an array would not allow.
         object.__setattr__(self, "antecedent", sequence("antecedent", self.antecedent))
+        object.__setattr__(self, "last_labels", sequence("last_labels", self.last_labels))
 
 
 def matching_degree(

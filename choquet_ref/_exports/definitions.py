@@ -146,6 +146,7 @@ from choquet_ref.partitions import (
     best_label,
     fuzzify,
     memberships,
+    span_membership,
     trapezoidal_membership,
 )
 from choquet_ref.properties import (

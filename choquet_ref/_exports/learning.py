@@ -4,12 +4,14 @@
 # ruff: noqa: F401
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.files import FilePath
+from choquet_ref.classifiers.formats.functions import Fingerprint
 from choquet_ref.classifiers.formats.model_json import (
     load_model,
     model_from_json,
     model_to_json,
     save_model,
 )
+from choquet_ref.classifiers.formats.pickles import read_old_pickle
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, Importance
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning

@@ -99,7 +99,7 @@ def integral_accuracies(
     genes = np.array(population)
     blocks = row_blocks(len(genes), 2 * len(problem.y))
     right = np.concatenate([_right_counts(problem, genes[block]) for block in blocks])
-    return list((problem.always_right + right) / problem.rows)
+    return list(((problem.always_right + right) / problem.rows).tolist())
 
 
 def _right_counts(problem: IntegralProblem, genes: Floats) -> Ints | Floats:

@@ -1,8 +1,9 @@
-"""One `fit`, `predict` and `explain` for every method."""
+"""The methods of `fit`, each declared once as a value, and `fit` itself."""
 
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from numbers import Real
 from typing import Any, Final, TypeAlias
 
@@ -11,35 +12,64 @@ import numpy as np
 from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
-from choquet_ref.classifiers.hyperplane.model import (
-    HYPERPLANE_METHODS,
-    HyperplaneModel,
-)
-from choquet_ref.classifiers.hyperplane.problem import column_options
+from choquet_ref.classifiers.hyperplane.problem import Progress, column_options
 from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
 from choquet_ref.classifiers.prediction import (
     Model,
 )
-from choquet_ref.classifiers.rules.fit import fit_rules, rule_option_names
-from choquet_ref.classifiers.rules.usefulness import doubt_about
+from choquet_ref.classifiers.rules.fit import LEARNERS, fit_rules, rule_option_names
+from choquet_ref.classifiers.rules.usefulness import ModelWarning, fault_of
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels
 from choquet_ref.frm import RULE_METHODS
 
-METHODS: Final = (*RULE_METHODS, *HYPERPLANE_METHODS)
-"""The names that `fit` takes: the rule classifier's seven, and the two hyperplane fits."""
-
 MAX_CLASSES: Final = 1000
 
-NO_CLASS_WEIGHT: Final = (
-    "hyperplane_ga has no option class_weight (--class-weight): its fitness is the paper's sum of "
-    "distances, whose penalty is set for unweighted classes; use the method hyperplane"
-)
+_Fitted: TypeAlias = tuple[Model, tuple[float, ...], Warning | None]  # with its fills and a doubt
 
-_HyperplaneFit: TypeAlias = Callable[..., tuple[HyperplaneModel, Warning | None]]
-_HYPERPLANE_FITS: Final[dict[str, tuple[_HyperplaneFit, Any]]] = {
-    "hyperplane_ga": (fit_hyperplane_ga, GaOptions),
-    "hyperplane": (lambda *task: (fit_hyperplane(*task), None), LogisticOptions),
+
+@dataclass(frozen=True)
+class FitMethod:
+    """A way to learn a model. To add one, declare it in `FIT_METHODS`."""
+
+    fit: Callable[..., _Fitted]  # of the data, seed and progress, and its options by keyword
+    option_names: Callable[[str], tuple[str, ...]]  # under the learner of this name
+    refusals: Mapping[str, str] = field(default_factory=dict)  # why it lacks an expected option
+
+
+def _rule_method(name: str) -> FitMethod:
+    def fitted(table: Dataset, seed: int, progress: Progress | None, **options: Any) -> _Fitted:
+        complete, fills = rule_table(table)
+        model = fit_rules(complete, name, seed, progress=progress, **options)
+        fault = fault_of(model, LEARNERS[model.learner], complete)
+        return model, fills, ModelWarning(fault) if fault else None
+
+    return FitMethod(fitted, partial(rule_option_names, name))
+
+
+def _hyperplane_method(search: Callable[..., Any], options_type: Any, **refusals: str) -> FitMethod:
+    def fitted(table: Dataset, seed: int, progress: Progress | None, **options: Any) -> _Fitted:
+        chosen = options_type(**column_options(table, options))
+        complete, fills = hyperplane_table(table)
+        model, doubt = search(complete, seed, chosen, progress)
+        return model, fills, doubt
+
+    return FitMethod(fitted, lambda _: tuple(f.name for f in fields(options_type)), refusals)
+
+
+FIT_METHODS: Final = {
+    **{name: _rule_method(name) for name in RULE_METHODS},
+    "hyperplane_ga": _hyperplane_method(
+        fit_hyperplane_ga,
+        GaOptions,
+        class_weight="hyperplane_ga has no option class_weight (--class-weight): its fitness is "
+        "the paper's sum of distances, whose penalty is set for unweighted classes; use the "
+        "method hyperplane",
+    ),
+    "hyperplane": _hyperplane_method(lambda *task: (fit_hyperplane(*task), None), LogisticOptions),
 }
+
+METHODS: Final = tuple(FIT_METHODS)
+"""The names that `fit` takes: the rule classifier's seven, and the two hyperplane fits."""
 
 
 def fit(
@@ -74,7 +104,8 @@ def doubted_fit(
 ) -> tuple[Model, Warning | None]:
     """`fit`, with its warning as a value, which a worker can hand back."""
     require(isinstance(data, Dataset), "data must be a Dataset: build one with dataset(x, y)")
-    allowed = option_names(method, options.get("learner", "chi"))
+    learner = options.get("learner", "chi")
+    allowed = option_names(method, learner)
     refuse_unsound(method, options)
     for name in options:
         require(name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}")
@@ -86,20 +117,9 @@ def doubted_fit(
         f"{data.target} has {len(data.classes):,} classes, past the limit of {MAX_CLASSES:,}; "
         "is it the right column?",
     )
-    # On numbers, Chi's rules and the hyperplanes keep the given order of the classes.
-    table = training_table(data, always_sorts=options.get("learner", "chi") != "chi")
+    table = training_table(data, always_sorts=LEARNERS[learner].sorts_classes)
     options = _for_seen_classes(options, set(data.classes) - set(table.classes))
-    model: Model
-    doubt: Warning | None
-    if method in RULE_METHODS:
-        complete, fills = rule_table(table)
-        model = fit_rules(complete, method, seed, progress=progress, **options)
-        doubt = doubt_about(model, complete)
-    else:
-        fit_method, options_type = _HYPERPLANE_FITS[method]
-        chosen = options_type(**column_options(table, options))
-        complete, fills = hyperplane_table(table)
-        model, doubt = fit_method(complete, seed, chosen, progress)
+    model, fills, doubt = FIT_METHODS[method].fit(table, seed, progress, **options)
     if not fills:
         return model, doubt
     model = replace(
@@ -113,13 +133,12 @@ def doubted_fit(
 
 
 def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
-    if one_of("method", method, METHODS) in RULE_METHODS:
-        return rule_option_names(method, learner)
-    return tuple(option.name for option in fields(_HYPERPLANE_FITS[method][1]))
+    return FIT_METHODS[one_of("method", method, METHODS)].option_names(learner)
 
 
 def refuse_unsound(method: str, options: Mapping[str, Any]) -> None:
-    require(method != "hyperplane_ga" or "class_weight" not in options, NO_CLASS_WEIGHT)
+    for name, reason in FIT_METHODS[one_of("method", method, METHODS)].refusals.items():
+        require(name not in options, reason)
 
 
 def _for_seen_classes(options: dict[str, Any], absent: set[Label]) -> dict[str, Any]:

@@ -1,19 +1,20 @@
-"""From a table with nominal values and gaps to the numbers that a classifier reads (chapter 13).
+"""From a table with nominal and missing values to the numbers that a classifier reads (chapter 13).
 
 A rule classifier reads a column for each attribute. A hyperplane reads an indicator column for each
-nominal value. Each column has a fill, which stands for a gap and for a value not met in training.
+nominal value. Each column has a fill, which stands for a missing value or one not met in training.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import numbers, require, same_length
 from choquet_ref.datasets.coding import with_seen_values
-from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.dataset import Dataset, attribute_names
 from choquet_ref.datasets.nominal import MAX_VALUES, UNSEEN, Categories, meaning
 from choquet_ref.encoding import is_rounding_noise
 
@@ -24,7 +25,7 @@ def training_table(data: Dataset, *, always_sorts: bool = False) -> Dataset:
 
 
 def with_seen_classes(data: Dataset, *, always: bool = False) -> Dataset:
-    """A table with nominal values or gaps has only the classes of its rows, sorted (13.1)."""
+    """A table with nominal or missing values has only the classes of its rows, sorted (13.1)."""
     if not (always or any(data.categories) or (data.keeps_incomplete and np.isnan(data.x).any())):
         return data
     seen = sorted(np.unique(data.y).tolist(), key=lambda k: meaning(str(data.classes[k])))
@@ -34,7 +35,7 @@ def with_seen_classes(data: Dataset, *, always: bool = False) -> Dataset:
 
 
 def rule_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
-    """`data` with no gaps, and the fill of each attribute (13.3)."""
+    """`data` with no missing value, and the fill of each attribute (13.3)."""
     if not (any(data.categories) or data.keeps_incomplete):
         return data, ()
     fills = tuple(
@@ -49,7 +50,7 @@ def rule_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
 
 
 def hyperplane_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
-    """`data` as numeric columns with no gaps, and the fill of each column (13.4)."""
+    """`data` as numeric columns with no missing value, and the fill of each column (13.4)."""
     if not (any(data.categories) or data.keeps_incomplete):
         return data, ()
     x, names = indicators(data.x, data.categories), column_titles(data.attributes, data.categories)
@@ -59,7 +60,7 @@ def hyperplane_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
 
 
 def filled(x: Floats, categories: Categories, fills: Sequence[float]) -> Floats:
-    """Rows in which each gap, and each value not met in training, is its column's fill."""
+    """Rows in which each value that is missing, or was not met in training, is its column's fill."""
     if not fills:
         return x
     is_unknown = np.isnan(x)
@@ -94,7 +95,12 @@ def each(categories: Categories, attributes: Sequence[str]) -> Categories:
     return categories or (None,) * len(attributes)
 
 
-def check_categories(attributes: Sequence[str], categories: Categories) -> None:
+def check_table_fields(model: Any, columns: int) -> None:
+    """The fields that say how either kind of model reads a table."""
+    attributes, categories = attribute_names(model.attributes), model.categories
+    require(isinstance(model.target, str), "target must be a name")
+    require(all(isinstance(marker, str) for marker in model.missing), "missing must hold texts")
+    require(model.decimal in (None, ".", ","), "decimal must be a point, a comma or None")
     same_length(attributes=attributes, categories=each(categories, attributes))
     require(not categories or any(categories), "categories must be empty if all are numeric")
     for name, values in zip(attributes, categories, strict=False):
@@ -106,11 +112,9 @@ def check_categories(attributes: Sequence[str], categories: Categories) -> None:
             ),
             f"the categories of {name!r} must be 1 to {MAX_VALUES:,} distinct texts",
         )
-
-
-def check_fills(fills: Sequence[float], columns: int, *, are_needed: bool) -> None:
+    are_needed = categories or model.keeps_incomplete
     require(
-        len(numbers("fills", fills, allow_empty=True)) == (columns if are_needed else 0),
+        len(numbers("fills", model.fills, allow_empty=True)) == (columns if are_needed else 0),
         f"fills needs {columns} values if the model has categories or keeps incomplete rows, "
         "and otherwise none",
     )

@@ -7,7 +7,7 @@ from typing import Any, Final
 from choquet_ref._core.checks import InputError, non_negative, one_of, require, whole
 from choquet_ref._core.files import FilePath, write_atomically
 from choquet_ref._core.subsets import MobiusMeasure
-from choquet_ref.classifiers.formats.shapes import shaped, versioned_document
+from choquet_ref.classifiers.formats.shapes import document_text, shaped, versioned_document
 from choquet_ref.fitting.monotonicity import MAX_CRITERIA, MAX_UNKNOWNS, family
 from choquet_ref.fitting.result import MeasureFit, require_fit
 from choquet_ref.properties import require_fuzzy
@@ -28,9 +28,12 @@ _OBJECTIVES_1: Final = ("least_squares", "variance", "margin", "nearest")
 
 def save_measure(found: MeasureFit, path: FilePath) -> None:
     """Write a fitted measure as JSON. If that fails, an earlier file is left as it was."""
-    document = {
-        "format": FORMAT,
-        "version": 1,
+    write_atomically(path, measure_to_json(found))
+
+
+def measure_to_json(found: MeasureFit) -> str:
+    """The text that `save_measure` writes. `measure_from_json` gives the measure back."""
+    fields = {
         "criteria": require_fit(found).criteria,
         "subsets": found.measure.subsets,
         "coefficients": [float(a) for a in found.measure.coefficients],
@@ -39,8 +42,15 @@ def save_measure(found: MeasureFit, path: FilePath) -> None:
         "gap": found.gap,
         "is_open": found.is_open,
     }
-    lines = (f" {json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
-    write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    return document_text(FORMAT, 1, fields)
+
+
+def measure_from_json(text: str | bytes) -> MeasureFit:
+    """The fitted measure that `text` holds. A damaged one is refused, with the cause."""
+    return _version_1(versioned_document(text, FORMAT, "fitted measure", [1])[1])
+
+
+measure_from_json.__module__ = "choquet_ref.fitting"  # by which a pickle names it
 
 
 def load_measure(path: FilePath) -> MeasureFit:
@@ -48,7 +58,7 @@ def load_measure(path: FilePath) -> MeasureFit:
     with open(path, "rb") as file:
         text = file.read()
     try:
-        return _version_1(versioned_document(text, FORMAT, "fitted measure", [1])[1])
+        return measure_from_json(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

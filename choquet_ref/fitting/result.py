@@ -1,7 +1,7 @@
 """A fitted measure, and what can be asked of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import combinations
 from typing import Any, Final
 
@@ -15,6 +15,7 @@ from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref._core.text import printable
 from choquet_ref.datasets.dataset import column_names
 from choquet_ref.fitting.linear import difference_unit, index_row, membership, minima, scores
+from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.openness import lowest, never_below
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.fitting.program import Program
@@ -38,6 +39,15 @@ class MeasureFit:
     gap: float  # no measure that meets the constraints beats the optimum by more than this
     is_open: bool  # whether other measures fit the data too
     _fitting: Any = field(default=None, repr=False, compare=False)  # the Program of those
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its file, and the program as plain arrays."""
+        from choquet_ref.fitting.files import measure_from_json, measure_to_json  # imports this
+
+        fitting = self._fitting
+        if isinstance(fitting, Program):
+            fitting = {f.name: getattr(fitting, f.name) for f in fields(fitting)[1:]}
+        return measure_from_json, (measure_to_json(self),), {"_fitting": fitting}
 
     def __str__(self) -> str:
         return summary(self)
@@ -165,6 +175,8 @@ def _rows(found: MeasureFit, x: Any) -> Floats:
 
 def _fitting_measures(found: MeasureFit) -> Program:
     fitting = require_fit(found)._fitting
+    if isinstance(fitting, dict):  # from a pickle
+        return Program(family(found.measure.n, found.measure.subsets), **fitting)
     if not isinstance(fitting, Program):
         raise InputError("a saved measure does not hold the data that this needs; fit it again")
     return fitting

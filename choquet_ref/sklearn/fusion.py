@@ -1,6 +1,7 @@
 """A scikit-learn classifier that fuses the probabilities of others with a fuzzy integral."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from numbers import Integral as Whole
 from typing import Any, Self
@@ -26,6 +27,7 @@ with imports_of_extra("sklearn"):
     from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 
+@dataclass(eq=False, repr=False)
 class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
     """Fuses other classifiers' probabilities of each class with a fuzzy integral (clause 12.16).
 
@@ -45,24 +47,14 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         densities_: those of a λ-measure, as classes by classifiers; None for a fitted measure.
     """
 
-    def __init__(
-        self,
-        estimators: Sequence[tuple[str, Any]],
-        *,
-        integral: str | Integral = "choquet",
-        measure: str = "fitted",
-        per_class: bool = False,
-        k: int | None = 2,
-        densities: ArrayLike | None = None,
-        cv: Any = 5,
-    ) -> None:
-        self.estimators = estimators
-        self.integral = integral
-        self.measure = measure
-        self.per_class = per_class
-        self.k = k
-        self.densities = densities
-        self.cv = cv
+    estimators: Sequence[tuple[str, Any]]
+    _: KW_ONLY
+    integral: str | Integral = "choquet"
+    measure: str = "fitted"
+    per_class: bool = False
+    k: int | None = 2
+    densities: ArrayLike | None = None
+    cv: Any = 5
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Find the measures from held-out probabilities, and fit each classifier to all rows."""

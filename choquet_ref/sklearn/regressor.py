@@ -1,6 +1,7 @@
 """Least squares under a fuzzy measure, as a regressor (extras `sklearn`, `fitting`)."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Final, Self
 
 import numpy as np
@@ -29,6 +30,7 @@ _UNEVEN: Final = (
 _ALONE: Final = MobiusMeasure(1, ((0,),), (1.0,))
 
 
+@dataclass(eq=False, repr=False)
 class ChoquetRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Predicts `intercept_` + `slope_` · (the Choquet integral of a row under `measure_`).
 
@@ -43,16 +45,10 @@ class ChoquetRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         result_: what `fit_measure` gave, to print or save. It is None for a single column.
     """
 
-    def __init__(
-        self,
-        k: int | None = 2,
-        *,
-        subsets: Sequence[Sequence[int | str]] | None = None,
-        rescale: bool = True,
-    ) -> None:
-        self.k = k
-        self.subsets = subsets
-        self.rescale = rescale
+    k: int | None = 2
+    _: KW_ONLY
+    subsets: Sequence[Sequence[int | str]] | None = None
+    rescale: bool = True
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the least squared error."""

@@ -56,6 +56,15 @@ def index_of(cell, values):
     return values.index(cell) if cell in values else next(alike, None)
 
 
+def holds(newer, older):
+    """Whether a JSON value is an older one, apart from fields that were added."""
+    if isinstance(older, dict):
+        return all(holds(newer[key], value) for key, value in older.items())
+    if isinstance(older, list):
+        return len(newer) == len(older) and all(map(holds, newer, older))
+    return newer == older
+
+
 def exact(value):
     if isinstance(value, dict):
         return {key: exact(item) for key, item in value.items()}

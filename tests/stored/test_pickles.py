@@ -1,35 +1,35 @@
 """Pickles that release 1.0.0 made under numpy 2, with its answers. They are never rewritten."""
 
 import json
-import pickle
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from choquet_ref import MobiusMeasure, Rule, fit, load_model, predict, save_model, shapley
+from choquet_ref import (
+    MobiusMeasure,
+    Rule,
+    fit,
+    load_model,
+    model_from_json,
+    predict,
+    read_old_pickle,
+    save_model,
+    shapley,
+)
 
 FOLDER = Path(__file__).parent / "v1" / "pickles"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
 ROWS = EXPECTED["rows"]
 
 
-class Unpickler(pickle.Unpickler):
-    def find_class(self, module, name):
-        # numpy 1.24 cannot read numpy 2's arrays, whoever made them: it lacks only this path.
-        if np.__version__.startswith("1."):
-            module = module.replace("numpy._core", "numpy.core")
-        return super().find_class(module, name)
-
-
 def loaded(name):
-    with (FOLDER / f"{name}.pickle").open("rb") as file:
-        return Unpickler(file).load()
+    return read_old_pickle(FOLDER / f"{name}.pickle")
 
 
 @pytest.mark.parametrize("name", EXPECTED["models"])
-def test_a_model_predicts_the_same_and_is_saved_as_version_1(name, tmp_path):
+def test_a_model_predicts_the_same_and_is_that_of_its_file(name, tmp_path):
     expected = EXPECTED["models"][name]
     if name.endswith("estimator"):
         pytest.importorskip("sklearn")
@@ -42,9 +42,11 @@ def test_a_model_predicts_the_same_and_is_saved_as_version_1(name, tmp_path):
         model = loaded(name)
     assert list(predict(model, ROWS)) == expected["classes"]
     save_model(model, tmp_path / "model.json")
-    document = json.loads((tmp_path / "model.json").read_bytes())
-    assert (document["version"], document) == (1, expected["file"])
-    assert load_model(tmp_path / "model.json") == model
+    assert (
+        load_model(tmp_path / "model.json")
+        == model
+        == model_from_json(json.dumps(expected["file"]))
+    )
 
 
 def test_a_data_set_gives_the_same_rules():

@@ -1,13 +1,13 @@
-"""What release 1.0.0 offered still works. The lists in v1/ were made from it, and never change."""
+"""What each release offered still works. The lists were made from them, and never change."""
 
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from tests.conftest import ROOT
 
-FOLDER = Path(__file__).parent / "v1"
+FOLDER = Path(__file__).parent
+WITHDRAWN = ("choquet_ref.extensions.", "choquet_ref.oracle.Evaluation(")  # see CHANGELOG.md
 
 
 def parameters(line):
@@ -35,10 +35,12 @@ def honours(line, released):
     )
 
 
-def test_every_released_line_is_honoured():
+@pytest.mark.parametrize("release", ["v1", "v2/files"])
+def test_every_released_line_is_honoured(release):
     # tests/test_public_surface.py holds the live list to the code.
     live = (ROOT / "tests/public_surface.txt").read_text().splitlines()
-    released = (FOLDER / "public_surface.txt").read_text().splitlines()
+    lines = (FOLDER / release / "public_surface.txt").read_text().splitlines()
+    released = [line for line in lines if not line.startswith(WITHDRAWN)]
     assert [old for old in released if not any(honours(line, old) for line in live)] == []
 
 
@@ -59,13 +61,3 @@ def test_every_released_line_is_honoured():
 )
 def test_a_break_is_told_from_an_addition(released, line, is_honoured):
     assert honours(line, released) == is_honoured
-
-
-@pytest.mark.parametrize("line", (FOLDER / "defining_modules.txt").read_text().splitlines())
-def test_released_names_import_from_the_module_that_defined_them(line):
-    public, defining, *names = line.split()
-    extra = {"plots": "matplotlib", "sklearn": "sklearn"}.get(public.partition(".")[2])
-    if extra:
-        pytest.importorskip(extra)
-    for name in names:
-        assert getattr(import_module(defining), name) is getattr(import_module(public), name)

@@ -11,7 +11,7 @@ import pytest
 from choquet_ref.classifiers.formats.model_json import load_model, model_from_json, model_to_json
 from choquet_ref.classifiers.prediction import explain, predict
 from tests.conftest import ROOT
-from tests.stored.reader import classified
+from tests.stored.reader import classified, holds
 
 FOLDER = Path(__file__).parent / "v1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
@@ -43,8 +43,9 @@ def test_the_specification_gives_the_same(name):
 
 
 @pytest.mark.parametrize("name", ANSWERS)
-def test_the_fields_do_not_change_within_a_version(name):
-    assert json.loads(model_to_json(load_model(FOLDER / name))) == document(name)
+def test_it_is_written_again_with_every_field(name):
+    written = json.loads(model_to_json(load_model(FOLDER / name)))
+    assert holds(written, document(name) | {"version": 3})
 
 
 @pytest.mark.parametrize("kind", ["rules", "hyperplane"])

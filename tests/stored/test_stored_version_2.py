@@ -62,13 +62,13 @@ def test_stored_probabilities(name):
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_the_fields_do_not_change_within_a_version(name):
+def test_it_is_written_again_with_every_field(name):
     assert document(name)["version"] == 2
     written = json.loads(model_to_json(stored(name)))
     for role in FUNCTIONS.get(name, {}):
         assert written[role].pop("probes") == pytest.approx(document(name)[role]["probes"], 1e-12)
         written[role]["probes"] = document(name)[role]["probes"]
-    assert written == document(name)
+    assert reader.holds(written, document(name) | {"version": 3})
 
 
 def test_a_stored_model_knows_its_functions():
@@ -77,4 +77,4 @@ def test_a_stored_model_knows_its_functions():
 
 
 def test_every_file_has_expected_answers():
-    assert {path.name for path in FOLDER.iterdir()} == {*EXPECTED, "expected.json"}
+    assert {path.name for path in FOLDER.glob("*.json")} == {*EXPECTED, "expected.json"}

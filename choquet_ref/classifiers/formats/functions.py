@@ -1,12 +1,13 @@
 """A user's t-norm or integral in a model file: its name and a few values, and never its code."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Final, NoReturn
 
 import numpy as np
 
-from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.checks import InputError, degrees, numbers, one_of, require, same_length
 from choquet_ref.batch.norms import array_function
 from choquet_ref.measures import power_measure
 from choquet_ref.variants.names import integral_of, reasoning_tnorm
@@ -14,22 +15,38 @@ from choquet_ref.variants.user_functions import UserFunction, name_of
 
 ROLES: Final = ("tnorm", "integral")
 
-_PAIRS: Final = ((0.3125, 0.8125), (0.6875, 0.5625), (0.1875, 0.0625))
-_ROWS: Final = ((0.4375,), (0.8125, 0.15625), (0.0625, 0.90625, 0.34375, 0.5625))
+_PROBES: Final[dict[str, Sequence[Sequence[float]]]] = {
+    "tnorm": ((0.3125, 0.8125), (0.6875, 0.5625), (0.1875, 0.0625)),
+    "integral": ((0.4375,), (0.8125, 0.15625), (0.0625, 0.90625, 0.34375, 0.5625)),
+}
 
 
-class Absent(UserFunction):
-    """Stands in for a function where a model is only described."""
+@dataclass(frozen=True)
+class Fingerprint:
+    """What tells a user's function from others: its values on inputs from the training rows."""
+
+    role: str  # "tnorm" or "integral"
+    inputs: tuple[tuple[float, ...], ...]  # degrees; a t-norm's are pairs
+    values: tuple[float, ...]
+    code: str | None = None  # a digest of its code
+
+    def __post_init__(self) -> None:
+        one_of("a fingerprint's role", self.role, ROLES)
+        same_length(inputs=self.inputs, values=numbers("values", self.values))
+        sizes = {len(degrees("a fingerprint's input", x)) for x in self.inputs}
+        require(self.role != "tnorm" or sizes == {2}, "a t-norm's inputs must be pairs")
 
 
 def described(role: str, given: Any) -> Any:
     """The value of the field `tnorm` or `integral`."""
     if isinstance(given, str):
         return given
-    return {"user": name_of(given), "probes": _probes(role, given)}
+    return {"user": name_of(given), "probes": _values(role, given, _PROBES[role])}
 
 
-def restored(role: str, stored: Any, given: Any, *, is_needed: bool) -> Any:
+def restored(
+    role: str, stored: Any, given: Any, marks: Sequence[Fingerprint], *, is_needed: bool
+) -> Any:
     """The name in the file, or the function that the user passed again if it is the same one."""
     if isinstance(stored, str):
         if given is not None:
@@ -43,19 +60,22 @@ def restored(role: str, stored: Any, given: Any, *, is_needed: bool) -> Any:
         )
 
     if given is None:
-        return refuse() if is_needed else Absent(stored["user"], refuse)
+        return refuse() if is_needed else UserFunction(stored["user"], refuse)
     require(callable(given), f"{role} must be the function {stored['user']!r}, not {given!r}")
-    found, expected = _probes(role, given), stored["probes"]
-    require(
-        len(found) == len(expected)
-        and all(math.isclose(a, b, abs_tol=1e-12) for a, b in zip(found, expected, strict=True)),
-        f"{name_of(given)} is not the {role} {stored['user']!r} that the model was fitted with: "
-        f"on the probes it gives {found}, not {list(expected)}",
-    )
+    inputs = [*_PROBES[role], *(x for mark in marks for x in mark.inputs)]
+    found = _values(role, given, inputs)
+    expected = [*stored["probes"], *(value for mark in marks for value in mark.values)]
+    require(len(found) == len(expected), f"damaged model: the {role} needs three probes")
+    for x, a, b in zip(inputs, found, expected, strict=True):
+        require(
+            math.isclose(a, b, abs_tol=1e-12),
+            f"{name_of(given)} is not the {role} {stored['user']!r} that the model was fitted "
+            f"with: at {x} it gives {a}, not {b}",
+        )
     return given
 
 
-def _probes(role: str, function: Callable[..., Any]) -> list[float]:
+def _values(role: str, function: Any, inputs: Sequence[Sequence[float]]) -> list[float]:
     if role == "tnorm":
-        return list(map(float, array_function(reasoning_tnorm(function))(*np.array(_PAIRS).T)))
-    return [float(integral_of(function)(x, power_measure(len(x), 2.0))) for x in _ROWS]
+        return list(map(float, array_function(reasoning_tnorm(function))(*np.array(inputs).T)))
+    return [float(integral_of(function)(x, power_measure(len(x), 2.0))) for x in inputs]

@@ -1,18 +1,15 @@
 """Models as JSON text and files. Each version's reader gives the fields that make the model."""
 
-import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
-from pathlib import Path
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
-from choquet_ref.classifiers.formats import version_1, version_2
-from choquet_ref.classifiers.formats.functions import ROLES, described, restored
-from choquet_ref.classifiers.formats.shapes import versioned_document
+from choquet_ref.classifiers.formats.functions import ROLES, Fingerprint, described, restored
+from choquet_ref.classifiers.formats.shapes import document_text, versioned_document
+from choquet_ref.classifiers.formats.versions import NEWEST, READERS
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.prediction import Model, require_model
@@ -24,20 +21,11 @@ from choquet_ref.variants.choquet_form import Integral
 
 FORMAT: Final = "choquet-ref model"
 
-_READERS: Final = {1: version_1.read, 2: version_2.read}
-
 
 def model_to_json(model: Model) -> str:
-    """The model as JSON, in the oldest version that holds it. `model_from_json` gives it back."""
+    """The model as JSON text. `model_from_json` gives it back."""
     kind = "rules" if isinstance(require_model(model), RuleModel) else "hyperplane"
-    version, fields = 2, _picked(model, version_2.SHAPES[kind])
-    with suppress(InputError):
-        older = _picked(fields, version_1.SHAPES[kind])
-        if version_1.read(kind, older) == version_2.read(kind, fields):
-            version, fields = 1, older
-    document = {"format": FORMAT, "version": version, "kind": kind, **fields}
-    lines = (f" {json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return document_text(FORMAT, max(READERS), {"kind": kind, **_picked(model, NEWEST[kind])})
 
 
 def model_from_json(
@@ -55,38 +43,39 @@ def model_from_json(
 def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions: bool) -> Model:
     """Without `needs_functions`, a model whose functions are not given can still be described."""
     require(isinstance(text, str | bytes | bytearray), "a model's JSON must be text or bytes")
-    version, document = versioned_document(text, FORMAT, "model", _READERS)
+    version, document = versioned_document(text, FORMAT, "model", READERS)
     with _damage():
-        kind = one_of("kind", document.pop("kind", None), version_2.SHAPES)
-        fields = _READERS[version](kind, document)
+        kind = one_of("kind", document.pop("kind", None), NEWEST)
+        fields = READERS[version](kind, document)
+        marks = tuple(Fingerprint(**mark) for mark in fields.pop("fingerprints", ()))
     for role in ROLES:
         given = functions.get(role)
         if role in fields:
-            fields[role] = restored(role, fields[role], given, is_needed=needs_functions)
+            own = [mark for mark in marks if mark.role == role]
+            fields[role] = restored(role, fields[role], given, own, is_needed=needs_functions)
         else:
             require(given is None, f"a {kind} model takes no {role}")
     with _damage():
-        return _model(kind, fields)
+        return _model(kind, fields, marks)
 
 
-def _model(kind: str, fields: dict[str, Any]) -> Model:
+def _model(kind: str, fields: dict[str, Any], marks: tuple[Fingerprint, ...]) -> Model:
     fields = fields | {"history": History(**fields["history"])}
     if kind == "hyperplane":
         return HyperplaneModel(**fields)
     fields["partitions"] = tuple(Partition(**partition) for partition in fields["partitions"])
     fields["rules"] = tuple(Rule(**rule) for rule in fields["rules"])
-    return RuleModel(**fields)
+    return RuleModel(**fields, fingerprints=marks)
 
 
 def _picked(value: Any, shape: Any, name: str = "") -> Any:
-    """As plain JSON, the parts of a model, or of its fields, that `shape` names."""
+    """As plain JSON, the parts of a model that `shape` names."""
     if name in ROLES and callable(value):
         return described(name, value)
     if isinstance(shape, tuple) and isinstance(value, tuple | list):
         shape = next(one for one in shape if isinstance(one, list))
     if isinstance(shape, dict):
-        part = value.get if isinstance(value, dict) else partial(getattr, value)
-        return {key: _picked(part(key), inner, key) for key, inner in shape.items()}
+        return {key: _picked(getattr(value, key), inner, key) for key, inner in shape.items()}
     if isinstance(shape, list):
         return [_picked(item, shape[0]) for item in value]
     return float(value) if isinstance(value, Fraction | float) else value
@@ -115,6 +104,7 @@ def load_model(
 def read_model_file(path: FilePath, functions: dict[str, Any], *, needs_functions: bool) -> Model:
     require_path(path)
     try:
-        return read_model(Path(path).read_bytes(), functions, needs_functions=needs_functions)
+        with open(path, "rb") as file:
+            return read_model(file.read(), functions, needs_functions=needs_functions)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

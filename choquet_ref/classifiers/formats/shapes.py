@@ -17,6 +17,13 @@ LABEL: Final = (str, bool, float)
 _LARGEST: Final = math.nextafter(math.inf, 0)
 
 
+def document_text(format_name: str, version: int, fields: dict[str, Any]) -> str:
+    """A JSON file of one of our formats, with a line for each field."""
+    document = {"format": format_name, "version": version, **fields}
+    lines = (f" {json.dumps(k)}: {json.dumps(v, allow_nan=False)}" for k, v in document.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
 def versioned_document(
     text: str | bytes, format_name: str, noun: str, versions: Collection[int]
 ) -> tuple[int, dict[str, Any]]:

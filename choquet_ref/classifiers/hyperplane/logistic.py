@@ -74,7 +74,6 @@ def fit_hyperplane(
         isinstance(options.probabilities, bool | np.bool_), "probabilities must be True or False"
     )
     model, scale = logistic_fit(data, seed, options, progress)
-    # The scale is kept only on request, since version 1 of the model file cannot hold it.
     return replace(model, scale=scale) if options.probabilities else model
 
 

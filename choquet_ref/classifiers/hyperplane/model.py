@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, field
 from math import comb
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -23,8 +23,7 @@ from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.numeric_tables import (
-    check_categories,
-    check_fills,
+    check_table_fields,
     column_titles,
     filled,
     indicators,
@@ -40,13 +39,18 @@ MAX_TABLE_ATTRIBUTES: Final = 10
 MAX_COEFFICIENTS: Final = 2**MAX_TABLE_ATTRIBUTES - 1
 
 _LARGEST_PARAMETER: Final = 1e100
+_OWN_FIELDS: Final = {
+    "hyperplane_ga": (),
+    "hyperplane": ("scale",),
+    "choquistic": ("scale", "directions"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class HyperplaneModel:
     """A normalised Choquet hyperplane over scaled attributes. `str(model)` spells it out.
 
-    The ranges, a, b, subsets and fills are over `columns`.
+    The ranges, a, b, subsets, fills and directions are over `columns`.
     """
 
     method: str
@@ -63,17 +67,17 @@ class HyperplaneModel:
     ridge: float | None = None  # hyperplane: the regularisation that was used
     history: History = field(default=History(), repr=False)
     categories: Categories = ()  # each attribute's nominal values or None; () if all are numeric
-    fills: tuple[float, ...] = field(default=(), repr=False)  # what stands for a gap in each column
-    keeps_incomplete: bool = False  # whether a row with a gap gets a class
+    fills: tuple[float, ...] = field(default=(), repr=False)  # for a missing value in each column
+    keeps_incomplete: bool = False  # whether a row with a missing value gets a class
     scale: float | None = None  # log odds for each unit of the projection, if it has probabilities
+    directions: tuple[int, ...] = field(default=(), repr=False)  # choquistic: 1, or −1 for a cost
+    missing: tuple[str, ...] = field(default=(), repr=False)  # texts that marked a missing value
+    decimal: str | None = field(default=None, repr=False)  # the decimal mark, if one was given
 
     def __post_init__(self) -> None:
-        one_of("method", self.method, HYPERPLANE_METHODS)
-        require(isinstance(self.target, str), "target must be a name")
-        check_categories(attribute_names(self.attributes), self.categories)
+        own_fields = _OWN_FIELDS[one_of("method", self.method, _OWN_FIELDS)]
+        check_table_fields(self, len(self.ranges))
         names = attribute_names(self.columns)
-        are_needed = bool(self.categories) or self.keeps_incomplete
-        check_fills(self.fills, len(names), are_needed=are_needed)
         whole("the number of attributes", len(names), 1, MAX_ATTRIBUTES)
         same_length(attributes=names, ranges=self.ranges, a=self.a, b=self.b)
         for name, ends in zip(names, self.ranges, strict=True):
@@ -94,8 +98,13 @@ class HyperplaneModel:
         if self.ridge is not None:
             moderate("ridge", [positive("ridge", self.ridge)], _LARGEST_PARAMETER)
         if self.scale is not None:
-            require(self.method == "hyperplane", f"{self.method} has no probabilities, so no scale")
+            require("scale" in own_fields, f"{self.method} has no probabilities, so no scale")
             moderate("scale", [positive("scale", self.scale)], _LARGEST_PARAMETER)
+        require(
+            len(self.directions) == (len(names) if "directions" in own_fields else 0)
+            and all(d in (1, -1) and d * self.b[i] >= 0 for i, d in enumerate(self.directions)),
+            "directions must hold the sign of each b under choquistic, and otherwise be empty",
+        )
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -106,6 +115,11 @@ class HyperplaneModel:
     def measure(self) -> MobiusMeasure:
         """μ, as a function of a set of indices into `columns`."""
         return MobiusMeasure(len(self.ranges), self.subsets, self.coefficients)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from choquet_ref.classifiers.formats.pickles import reduced_model  # which imports this
+
+        return reduced_model(self)
 
     def __str__(self) -> str:
         return printable_lines(_description(self))
@@ -181,7 +195,7 @@ def _description(model: HyperplaneModel) -> Iterator[str]:
     if model.categories:
         yield "A column name=value is 1 for that value, 0 for another, and its fill for an unknown."
     if model.keeps_incomplete:
-        yield "A gap counts as its column's fill."
+        yield "A missing value counts as its column's fill."
     names, fills = model.columns, [f" {fill:10g}" for fill in model.fills]
     yield f"{'a':>10} {'b':>10} {'low':>10} {'high':>10}{'fill'.rjust(11) * bool(fills)}  attribute"
     for i, (name, a, b) in enumerate(zip(names, model.a, model.b, strict=True)):

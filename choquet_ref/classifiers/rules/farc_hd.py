@@ -155,4 +155,11 @@ def _decoded(
     return base, replace(reasoning, exponents=exponents)
 
 
-FARC_HD: Final = Learner("farc_hd", _learn, lambda _: _OPTIONS)
+FARC_HD: Final = Learner(
+    "farc_hd",
+    _learn,
+    lambda _: _OPTIONS,
+    "a lower --min-confidence",
+    has_short_rules=True,
+    sorts_classes=True,
+)

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from choquet_ref._core.checks import degree, non_negative, positive, require, whole
+from choquet_ref._core.checks import non_negative, positive, require, whole
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import RuleBase, largest_class
 from choquet_ref.classifiers.history import History
@@ -45,6 +45,9 @@ class Learner:
     name: str
     learn: Callable[..., Learned]  # of a task, and its own options by keyword
     option_names: Callable[[Method], tuple[str, ...]]
+    cure: str  # the option to try if it learns no rule
+    has_short_rules: bool  # or else each rule names every attribute
+    sorts_classes: bool  # even of a table of numbers, which otherwise keeps their given order
 
 
 def training_partitions(data: Dataset, labels: int) -> tuple[Partition, ...]:
@@ -72,7 +75,12 @@ def check_rule_base(base: RuleBase) -> None:
             f"rule {number} must name one existing label, or none, for each attribute",
         )
         whole(f"the class of rule {number}", rule.consequent, 0, base.classes - 1)
-        degree(f"the weight of rule {number}", rule.weight)
+        spans = zip(labels, rule.last_labels, counts, strict=False)
+        require(
+            len(rule.last_labels) in (0, len(counts))
+            and all(b is None if a is None else b in range(a, count) for a, b, count in spans),
+            f"rule {number} must end each span of labels at an existing one, not before its first",
+        )
 
 
 def completed(reasoning: Reasoning, base: RuleBase, seed: int) -> Reasoning:

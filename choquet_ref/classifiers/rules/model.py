@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import one_of, require, same_length
+from choquet_ref._core.checks import degree, non_negative, numbers, one_of, require, same_length
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.reasoning import Reasoning, Scores, decisions, score_blocks
 from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.classifiers.formats.functions import Fingerprint
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.numeric_tables import check_categories, check_fills, each, filled
-from choquet_ref.classifiers.rules.chi import RULE_WEIGHTS
+from choquet_ref.classifiers.numeric_tables import (
+    check_table_fields,
+    each,
+    filled,
+)
+from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
 from choquet_ref.classifiers.rules.learner import check_reasoning, check_rule_base
 from choquet_ref.datasets.dataset import Label, attribute_names, class_labels
 from choquet_ref.datasets.nominal import Categories
@@ -26,6 +31,8 @@ from choquet_ref.variants.choquet_form import Integral
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.variants.user_functions import name_of
+
+SPARSE_RULES: Final = "sparse_rules"
 
 _LABEL_NAMES: Final = {
     2: ("low", "high"),
@@ -53,25 +60,26 @@ class RuleModel:
     history: History = field(default=History(), repr=False)
     learner: str = "chi"  # where the rules came from; prediction does not use it
     categories: Categories = ()  # each attribute's nominal values or None; () if all are numeric
-    fills: tuple[float, ...] = field(default=(), repr=False)  # what stands for a gap in each column
-    keeps_incomplete: bool = False  # whether a row with a gap gets a class
+    fills: tuple[float, ...] = field(default=(), repr=False)  # for a missing value in each column
+    keeps_incomplete: bool = False  # whether a row with a missing value gets a class
+    constants: tuple[float, ...] = field(default=(), repr=False)  # sparse_rules: for each class
+    fingerprints: tuple[Fingerprint, ...] = field(default=(), repr=False)
+    missing: tuple[str, ...] = field(default=(), repr=False)  # texts that marked a missing value
+    decimal: str | None = field(default=None, repr=False)  # the decimal mark, if one was given
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tnorm", stored_tnorm(self.tnorm))
         object.__setattr__(self, "integral", stored_integral(self.integral))
-        reasoning, base = self.reasoning, self.rule_base
-        one_of("rule_weight", self.rule_weight, RULE_WEIGHTS)
-        require(
-            self.integral == "choquet" or reasoning.method.measure,
-            f"{self.method} uses no integral, so it cannot take {name_of(self.integral)!r}",
-        )
-        require(isinstance(self.target, str), "target must be a name")
         require(isinstance(self.learner, str), "learner must be a name")
         require(len(class_labels(self.classes)) >= 2, "a model needs at least two classes")
         same_length(attributes=attribute_names(self.attributes), partitions=self.partitions)
-        check_rule_base(base)
+        check_rule_base(self.rule_base)
         _check_encoding(self)
-        check_reasoning(reasoning, base)
+        (_check_sparse if self.method == SPARSE_RULES else _check_published)(self)
+        require(
+            all(callable(getattr(self, mark.role)) for mark in self.fingerprints),
+            "only a user's own function has a fingerprint",
+        )
 
     @property
     def rule_base(self) -> RuleBase:
@@ -81,6 +89,11 @@ class RuleModel:
     def reasoning(self) -> Reasoning:
         method, integral = named_method(self.method), array_integral(self.integral)
         return Reasoning(method, integral, self.fallback, self.exponents, self.weights)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from choquet_ref.classifiers.formats.pickles import reduced_model  # which imports this
+
+        return reduced_model(self)
 
     def __str__(self) -> str:
         return printable_lines(_description(self))
@@ -120,17 +133,28 @@ def _condition_name(model: RuleModel, attribute: int, label: int) -> str:
     if values is not None:
         return values[label] if label < len(values) else f"not {values[0]}"
     p = model.partitions[attribute]
-    if model.learner != "chi" and p.low % 1 == 0 and p.high - p.low == p.labels - 1:
+    are_integers = p.low % 1 == 0 and p.high - p.low == p.labels - 1 and not p.peaks
+    if are_integers and model.learner != CHI.name:
         return f"about {int(p.low) + label}"  # FARC-HD gives each of a few integers its own label
     return label_name(label, p.labels)
 
 
+def _span_name(model: RuleModel, attribute: int, first: int, last: int) -> str:
+    low, high = (_condition_name(model, attribute, label) for label in (first, last))
+    if first == last:
+        return low
+    if last == model.partitions[attribute].labels - 1:
+        return f"at least {low}"
+    return f"{low} to {high}" if first else f"at most {high}"
+
+
 def rule_text(model: RuleModel, index: int) -> str:
     rule = model.rules[index]
+    lasts: Any = rule.last_labels or rule.antecedent
     conditions = " and ".join(
-        f"{model.attributes[i]} is {_condition_name(model, i, label)}"
-        for i, label in enumerate(rule.antecedent)
-        if label is not None
+        f"{model.attributes[i]} is {_span_name(model, i, first, lasts[i])}"
+        for i, first in enumerate(rule.antecedent)
+        if first is not None
     )
     conclusion = f"{model.classes[rule.consequent]} with weight {float(rule.weight):.4g}"
     return f"R{index + 1}: if {conditions or 'anything'} then {conclusion}"
@@ -138,7 +162,7 @@ def rule_text(model: RuleModel, index: int) -> str:
 
 def _description(model: RuleModel) -> Iterator[str]:
     yield f"Rule classifier {model.method}: {len(model.rules)} rules, {name_of(model.tnorm)} t-norm"
-    if model.learner != "chi":
+    if model.learner != CHI.name:
         yield f"Learner: {model.learner}"
     if model.rule_weight != "pcf":
         yield f"Rule weight: {model.rule_weight}"
@@ -155,17 +179,43 @@ def _description(model: RuleModel) -> Iterator[str]:
 def _attribute_text(model: RuleModel, i: int) -> str:
     name, p = model.attributes[i], model.partitions[i]
     if values := each(model.categories, model.attributes)[i]:
-        others = "a gap or any other value" if model.keeps_incomplete else "any other value"
+        others = "a missing or any other value" if model.keeps_incomplete else "any other value"
         return f"{name}: {', '.join(values)}; {others} counts as {values[int(model.fills[i])]}"
-    gap = f"; a gap counts as {float(model.fills[i]):g}" if model.keeps_incomplete else ""
+    fill = f"; if missing, {float(model.fills[i]):g}" if model.keeps_incomplete else ""
     shifts = f", shifted by {', '.join(f'{float(s):.3g}' for s in p.shifts)}" if p.shifts else ""
-    return f"{name}: {p.labels} labels from {float(p.low):g} to {float(p.high):g}{shifts}{gap}"
+    return f"{name}: {p.labels} labels from {float(p.low):g} to {float(p.high):g}{shifts}{fill}"
+
+
+def _check_published(model: RuleModel) -> None:
+    one_of("rule_weight", model.rule_weight, RULE_WEIGHTS)
+    require(
+        model.integral == "choquet" or model.reasoning.method.measure,
+        f"{model.method} uses no integral, so it cannot take {name_of(model.integral)!r}",
+    )
+    check_reasoning(model.reasoning, model.rule_base)
+    for number, rule in enumerate(model.rules, 1):
+        degree(f"the weight of rule {number}", rule.weight)
+    spans, peaks = (r.last_labels for r in model.rules), (p.peaks for p in model.partitions)
+    require(
+        not any([model.constants, *spans, *peaks]),
+        f"{model.method} has no constants, last_labels or peaks",
+    )
+
+
+def _check_sparse(model: RuleModel) -> None:
+    same_length(classes=model.classes, constants=numbers("constants", model.constants))
+    non_negative("the weights of the rules", [0, *(rule.weight for rule in model.rules)])
+    require(
+        (model.tnorm, model.integral, model.rule_weight) == ("minimum", "choquet", "fitted")
+        and model.fallback is None
+        and not any([model.exponents, model.weights, *(p.shifts for p in model.partitions)]),
+        f"{model.method} has the tnorm minimum, the integral choquet and the rule_weight fitted, "
+        "and no fallback, exponents, weights or shifts",
+    )
 
 
 def _check_encoding(model: RuleModel) -> None:
-    check_categories(model.attributes, model.categories)
-    are_needed = bool(model.categories) or model.keeps_incomplete
-    check_fills(model.fills, len(model.attributes), are_needed=are_needed)
+    check_table_fields(model, len(model.attributes))
     for i, values in enumerate(model.categories):
         if values:
             name, p = model.attributes[i], model.partitions[i]

@@ -9,6 +9,7 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints
 from choquet_ref.batch.rule_base import antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
+from choquet_ref.classifiers.rules.learner import Learner
 from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.datasets.dataset import Dataset
 
@@ -20,22 +21,17 @@ class ModelWarning(UserWarning):
     """A model was fitted, but is unlikely to classify well. The message names the cure."""
 
 
-def doubt_about(model: RuleModel, data: Dataset) -> ModelWarning | None:
+def fault_of(model: RuleModel, learner: Learner, data: Dataset) -> str | None:
     """`data` holds the training rows as the learner had them."""
-    return ModelWarning(message) if (message := _fault(model, data)) else None
-
-
-def _fault(model: RuleModel, data: Dataset) -> str | None:
     # The messages hold no figure, so that the folds of one evaluation give one warning.
     if not model.rules:
-        cure = "more --labels" if model.learner == "chi" else "a lower --min-confidence"
-        return f"no rule was learned, so no row can fire one; try {cure} or another --tnorm"
+        return f"no rule was learned, so no row can fire one; try {learner.cure} or another --tnorm"
     if len(data.y) < _FEWEST_ROWS:
         return None
     # Steps of the golden ratio spread the sample, whatever period the rows' order has.
     steps = np.arange(_SAMPLE) * (5**0.5 - 1) / 2 % 1
     sample = np.unique((steps * len(data.y)).astype(np.intp))
-    if model.learner == "chi" and _covers_only_own_rows(model, data, sample):
+    if not learner.has_short_rules and _covers_only_own_rows(model, data, sample):
         return (
             "over a third of the training rows fire no rule but their own, so about as many new "
             "rows will fire none: Chi's rules name every attribute; use --learner farc_hd "
