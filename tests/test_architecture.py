@@ -33,6 +33,7 @@ READERS_AND_WRITERS = (
     "datasets/readers",
     "datasets/fetch.py",
     "fitting/files.py",
+    "formats/pickles.py",
 )
 EXTRAS = {
     "testing": {"hypothesis", "pytest"},
