@@ -60,7 +60,7 @@ def hyperplane_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
 
 
 def filled(x: Floats, categories: Categories, fills: Sequence[float]) -> Floats:
-    """Rows in which each value that is missing, or was not met in training, is its column's fill."""
+    """Rows in which each value that is missing or was not met in training is its column's fill."""
     if not fills:
         return x
     is_unknown = np.isnan(x)

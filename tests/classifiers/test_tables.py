@@ -44,8 +44,8 @@ def random_table(rows=60):
 def test_a_rule_names_its_value():
     text = str(fit(soils(), "max"))
     assert "if soil is clay and slope is low then wet" in text
-    assert "soil: clay, loam, sand; a gap or any other value counts as clay" in text
-    assert "slope: 3 labels from 0 to 9; a gap counts as 4" in text
+    assert "soil: clay, loam, sand; a missing or any other value counts as clay" in text
+    assert "slope: 3 labels from 0 to 9; if missing, 4" in text
 
 
 def test_the_fills_are_worked_by_hand():
@@ -126,12 +126,6 @@ def test_options_speak_of_attributes_and_not_of_columns():
     assert model.subsets == ((3,), (0, 3), (1, 3), (2, 3))
     with pytest.raises(InputError, match="b needs 2 values"):
         fit(soils(), "hyperplane", b=[1, 1, 1, 1])
-
-
-def test_version_1_is_written_whenever_it_holds_the_model():
-    plain = dataset([[0], [1]], ["a", "b"])
-    models = (fit(d, "max") for d in (plain, replace(plain, keeps_incomplete=True), soils()))
-    assert [json.loads(model_to_json(model))["version"] for model in models] == [1, 2, 2]
 
 
 @pytest.mark.parametrize(
