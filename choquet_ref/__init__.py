@@ -8,19 +8,6 @@ from choquet_ref._exports.definitions import *  # noqa: F403
 
 __version__ = "1.0.0"
 
-# The public names are those in `_exports`, and those that these modules export.
-_PUBLIC_MODULES = (
-    "measures",
-    "frm",
-    "ga",
-    "batch",
-    "fitting",
-    "experiments",
-    "oracle",
-    "testing",
-    "sklearn",
-    "plots",
-)
 
 if TYPE_CHECKING:  # a type checker would take any misspelt name from `__getattr__`
     from choquet_ref import batch as batch

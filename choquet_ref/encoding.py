@@ -1,6 +1,6 @@
 """Nominal attributes and missing values, as numbers for the two classifiers (chapter 13).
 
-A cell is a number, the index of a nominal value in the order of clause 13.1, or None for a gap.
+A cell is a number, the index of a nominal value in the order of clause 13.1, or None if missing.
 `training` is one attribute's cell in each training row.
 """
 
@@ -27,7 +27,7 @@ def seen_values(training: Sequence[int | None]) -> tuple[int, ...]:
 def training_mean(training: Sequence[Number | None]) -> Number:
     """What stands for a missing number.
 
-    Clause 13.2: the mean of the training cells that are not gaps, or 0 if all are.
+    Clause 13.2: the mean of the training cells that are not missing, or 0 if all are.
     """
     cells = [cell for cell in sequence("training", training) if cell is not None]
     known = numbers("training", cells or [0])
@@ -54,7 +54,7 @@ def nominal_partition(values: int) -> Partition:
 def nominal_label(cell: int | None, training: Sequence[int | None]) -> int:
     """The one label that a nominal cell matches in a rule classifier.
 
-    Clause 13.3: its place among the seen values. A gap or any other value counts as the commonest.
+    Clause 13.3: its place among the seen values. A missing or unseen one counts as the commonest.
     """
     seen = seen_values(training)
     return seen.index(cell if _checked_cell(cell) in seen else commonest_value(training))
@@ -63,7 +63,7 @@ def nominal_label(cell: int | None, training: Sequence[int | None]) -> int:
 def nominal_indicators(cell: int | None, training: Sequence[int | None]) -> tuple[Number, ...]:
     """The columns that a nominal cell gives a hyperplane, one for each seen value.
 
-    Clause 13.4: 1 for its own value and 0 for the others. A gap or any other value has each
+    Clause 13.4: 1 for its own value and 0 for the others. A missing or unseen value has each
     column's training mean, which is that value's share.
     """
     known, seen = _known_values(training), seen_values(training)

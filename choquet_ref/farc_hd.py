@@ -13,8 +13,8 @@ from typing import Final, NamedTuple, TypeAlias
 from choquet_ref._core.arithmetic import ROUNDING, Number, like, sum_of
 from choquet_ref._core.checks import degree, degrees, number, require, same_length, sequence, whole
 from choquet_ref.norms import TNorm, product_tnorm
-from choquet_ref.partitions import Partition, fuzzify
-from choquet_ref.rules import Rule, checked_classes, checked_example
+from choquet_ref.partitions import Partition
+from choquet_ref.rules import Rule, checked_classes, fuzzified
 
 Itemset: TypeAlias = tuple[tuple[int, int], ...]
 """Conditions as (attribute, label), in the order of the attributes."""
@@ -88,15 +88,14 @@ def examined_rules(
 ) -> Iterator[Examined]:
     """Every rule that the search of clause 14.3 weighs, in the order in which it does."""
     partitions, y = sequence("partitions", partitions), checked_classes(classes)
-    rows = [checked_example(x, partitions) for x in sequence("examples", examples)]
+    rows = [fuzzified(x, partitions) for x in sequence("examples", examples)]
     same_length(examples=rows, classes=y)
     require(rows, "examples must not be empty")
     require(isinstance(search, CandidateSearch), "search must be a CandidateSearch")
     p_c = Fraction(y.count(whole("consequent", consequent, 0)), len(y))
-    fuzzified = [list(map(fuzzify, x, partitions)) for x in rows]
 
     def examine(A: Itemset) -> Examined:
-        mu = [reduce(tnorm, (row[i][k] for i, k in A)) for row in fuzzified]
+        mu = [reduce(tnorm, (row[i][k] for i, k in A)) for row in rows]
         antecedent = tuple(map(dict(A).get, range(len(partitions))))
         rule = Rule(antecedent, consequent, fuzzy_confidence(mu, y, consequent))
         return Examined(rule, fuzzy_support(mu, y, consequent) / p_c)

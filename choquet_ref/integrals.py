@@ -103,8 +103,8 @@ def sugeno(x: Sequence[Number], measure: Measure) -> Number:
 
     Clause 10.1: S_m(x) = max min(x_(i), m(A_(i))).
     """
-    levels = unit_levels(non_negative("x", x), measure)
-    return like_levels(max(min(value, m) for _, value, m, _ in levels), levels)
+    found = unit_levels(non_negative("x", x), measure)
+    return like_levels(max(min(value, m) for _, value, m, _ in found), found)
 
 
 def ct_integral(x: Sequence[Number], measure: Measure, tnorm: TNorm) -> Number:
@@ -112,9 +112,9 @@ def ct_integral(x: Sequence[Number], measure: Measure, tnorm: TNorm) -> Number:
 
     Clause 10.4: Σ T(x_(i) − x_(i−1), m(A_(i))).
     """
-    levels = unit_levels(degrees("x", x), measure)
-    total = sum(tnorm(value - previous, m) for previous, value, m, _ in levels)
-    return like_levels(total, levels)
+    found = unit_levels(degrees("x", x), measure)
+    total = sum(tnorm(value - previous, m) for previous, value, m, _ in found)
+    return like_levels(total, found)
 
 
 def cc_integral(x: Sequence[Number], measure: Measure, copula: Fusion) -> Number:
@@ -122,9 +122,9 @@ def cc_integral(x: Sequence[Number], measure: Measure, copula: Fusion) -> Number
 
     Clause 10.5: Σ C(x_(i), m(A_(i))) − C(x_(i−1), m(A_(i))).
     """
-    levels = unit_levels(degrees("x", x), measure)
-    total = sum(copula(value, m) - copula(previous, m) for previous, value, m, _ in levels)
-    return like_levels(total, levels)
+    found = unit_levels(degrees("x", x), measure)
+    total = sum(copula(value, m) - copula(previous, m) for previous, value, m, _ in found)
+    return like_levels(total, found)
 
 
 def cf_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number:
@@ -150,9 +150,9 @@ def cf_bare_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number
 
     Clause 10.15: x_(1) + Σ F(x_(i) − x_(i−1), m(A_(i))) over i >= 2.
     """
-    levels = unit_levels(degrees("x", x), measure)
-    terms = (f(value - previous, m) for previous, value, m, _ in levels[1:])
-    return like_levels(sum(terms, levels[0].value), levels)
+    found = unit_levels(degrees("x", x), measure)
+    terms = (f(value - previous, m) for previous, value, m, _ in found[1:])
+    return like_levels(sum(terms, found[0].value), found)
 
 
 def cf1f2_uncapped_integral(
@@ -162,9 +162,9 @@ def cf1f2_uncapped_integral(
 
     Clause 10.16: x_(1) + Σ F1(x_(i), m(A_(i))) − F2(x_(i−1), m(A_(i))) over i >= 2.
     """
-    levels = unit_levels(degrees("x", x), measure)
-    terms = (f1(value, m) - f2(previous, m) for previous, value, m, _ in levels[1:])
-    return like_levels(sum(terms, levels[0].value), levels)
+    found = unit_levels(degrees("x", x), measure)
+    terms = (f1(value, m) - f2(previous, m) for previous, value, m, _ in found[1:])
+    return like_levels(sum(terms, found[0].value), found)
 
 
 def d_choquet_integral(x: Sequence[Number], measure: Measure, dissimilarity: Fusion) -> Number:
@@ -172,9 +172,9 @@ def d_choquet_integral(x: Sequence[Number], measure: Measure, dissimilarity: Fus
 
     Clause 10.14: Σ δ(x_(i), x_(i−1)) · m(A_(i)).
     """
-    levels = unit_levels(degrees("x", x), measure)
-    total = sum(dissimilarity(value, previous) * m for previous, value, m, _ in levels)
-    return like_levels(total, levels)
+    found = unit_levels(degrees("x", x), measure)
+    total = sum(dissimilarity(value, previous) * m for previous, value, m, _ in found)
+    return like_levels(total, found)
 
 
 class Level(NamedTuple):
@@ -186,45 +186,26 @@ class Level(NamedTuple):
     subset: Subset  # A_(i) = {(i), …, (n)}
 
 
-def levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
-    """The levels of x under any set function. Equal values keep their order."""
+def levels(x: Sequence[Number], measure: Measure, *, fuzzy: bool = False) -> tuple[Level, ...]:
+    """The levels of x under any set function, or a `fuzzy` one. Equal values keep their order."""
     x = numbers("x", x)
-    m = as_function(measure, len(x))
-    order = sorted(range(len(x)), key=lambda i: x[i])
-    ascending = (like(0, x[0]), *(x[i] for i in order))
-    return tuple(
-        Level(ascending[i], ascending[i + 1], number("a value of the measure", m(a)), a)
-        for i, a in enumerate(upper_sets(order))
-    )
-
-
-def fuzzy_levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
-    """The levels of x, refusing a measure that is seen to break Definition 4.
-
-    A table is checked whole. A function is checked only on the sets that x visits, since it may
-    have too many subsets to list.
-    """
-    if not callable(measure):
-        return levels(x, fuzzy_table(measure))
-    found = levels(x, measure)
-    sets = (*(level.subset for level in found), frozenset[int]())
-    m = numbers("measure", (*(level.measure for level in found), measure(frozenset())))
-    require_fuzzy_chain(sets, m)
-    return found
+    order = sorted(range(len(x)), key=lambda element: x[element])
+    x_, A = (like(0, x[0]), *(x[element] for element in order)), upper_sets(order)
+    return tuple(map(Level, x_, x_[1:], (_fuzzy_values if fuzzy else _values)(measure, A), A))
 
 
 def unit_levels(x: Sequence[Number], measure: Measure) -> tuple[Level, ...]:
     """The levels of x, with the rounding that a float measure may have taken out of its ends."""
-    first, *rest = fuzzy_levels(x, measure)
+    first, *rest = levels(x, measure, fuzzy=True)
     return (
         first._replace(measure=like(1, first.measure)),
         *(level._replace(measure=clamp(level.measure, 0, 1)) for level in rest),
     )
 
 
-def like_levels(total: Number, levels: Sequence[Level]) -> Number:
+def like_levels(total: Number, found: Sequence[Level]) -> Number:
     """`total` as a float if it, x or the measure has one, else as a Fraction."""
-    return like(total, total, levels[0].value, *(level.measure for level in levels))
+    return like(total, total, found[0].value, *(level.measure for level in found))
 
 
 def require_fuzzy_chain(sets: Sequence[Subset], m: Sequence[Number]) -> None:
@@ -243,11 +224,19 @@ def require_fuzzy_chain(sets: Sequence[Subset], m: Sequence[Number]) -> None:
             )
 
 
+def _values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
+    return [
+        number("a value of the measure", m) for m in map(as_function(measure, len(sets[0])), sets)
+    ]
+
+
 def _fuzzy_values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
-    """The measure of each of n nested sets. A table is checked whole, and a function on these."""
-    m = as_function(measure if callable(measure) else fuzzy_table(measure), len(sets))
+    """The measure of each of n nested sets, refusing one that is seen to break Definition 4.
+
+    A table is checked whole. A function may have too many subsets, so it is checked only on these.
+    """
     chain = (*sets, frozenset[int]())
-    values = [number("a value of the measure", m(a)) for a in chain]
+    values = _values(measure if callable(measure) else fuzzy_table(measure), chain)
     require_fuzzy_chain(chain, numbers("measure", values))
     return values[:-1]
 

@@ -35,10 +35,9 @@ from choquet_ref._core.checks import (
 )
 from choquet_ref._core.subsets import (
     MAX_SUBSETS,
+    BuiltInMeasure,
     Subset,
     Subsets,
-    SymmetricSetFunction,
-    UncopiedSetFunction,
     covering_pairs,
     mask_of,
 )
@@ -80,7 +79,7 @@ def cardinality_measure(n: int) -> SetFunction:
     Section 3.1 (1), clause 1.5: m(A) = |A| / n.
     """
     n = whole("n", n, 1)
-    return SymmetricSetFunction(n, lambda a: Fraction(len(a), n))
+    return BuiltInMeasure(n, lambda a: Fraction(len(a), n), is_symmetric=True)
 
 
 def dirac_measure(n: int, element: int) -> SetFunction:
@@ -90,7 +89,7 @@ def dirac_measure(n: int, element: int) -> SetFunction:
     """
     n = whole("n", n, 1)
     element = whole("element", element, 0, n - 1)
-    return UncopiedSetFunction(n, lambda a: Fraction(1 if element in a else 0))
+    return BuiltInMeasure(n, lambda a: Fraction(1 if element in a else 0))
 
 
 def order_statistic_measure(n: int, position: int) -> SetFunction:
@@ -100,7 +99,7 @@ def order_statistic_measure(n: int, position: int) -> SetFunction:
     """
     n = whole("n", n, 1)
     i = whole("position", position, 1, n)
-    return SymmetricSetFunction(n, lambda a: Fraction(1 if len(a) > n - i else 0))
+    return BuiltInMeasure(n, lambda a: Fraction(1 if len(a) > n - i else 0), is_symmetric=True)
 
 
 def median_position(n: int) -> int:
@@ -127,7 +126,7 @@ def owa_measure(weights: Sequence[Number]) -> SetFunction:
     """
     w = weight_vector("weights", weights)
     partial_sums = tuple(accumulate(w, initial=like(0, w[0])))
-    return SymmetricSetFunction(len(w), lambda a: partial_sums[len(a)])
+    return BuiltInMeasure(len(w), lambda a: partial_sums[len(a)], is_symmetric=True)
 
 
 def power_measure(n: int, q: Number) -> SetFunction:
@@ -137,7 +136,7 @@ def power_measure(n: int, q: Number) -> SetFunction:
     """
     n = whole("n", n, 1)
     q = positive("q", q)
-    return SymmetricSetFunction(n, lambda a: power(Fraction(len(a), n), q))
+    return BuiltInMeasure(n, lambda a: power(Fraction(len(a), n), q), is_symmetric=True)
 
 
 def sugeno_lambda(densities: Sequence[Number]) -> Number:

@@ -149,13 +149,7 @@ def submodularity_violation(measure: Measure) -> Violation | None:
 
     Clause 9.7: m(A ∪ B) + m(A ∩ B) <= m(A) + m(B).
     """
-    table = tabulate(measure)
-    m, allowed = at_unit_scale(table), slack(table)
-    for a, b in neighbours(len(m)):
-        if m[a | b] - m[a] > m[b] - m[a & b] + allowed:
-            rule = "union and intersection must not measure more than the two sets"
-            return violation(table, rule, a, b, a | b, a & b)
-    return None
+    return _modularity_violation(measure, 1, "more")
 
 
 def supermodularity_violation(measure: Measure) -> Violation | None:
@@ -163,13 +157,7 @@ def supermodularity_violation(measure: Measure) -> Violation | None:
 
     Clause 9.8: m(A ∪ B) + m(A ∩ B) >= m(A) + m(B).
     """
-    table = tabulate(measure)
-    m, allowed = at_unit_scale(table), slack(table)
-    for a, b in neighbours(len(m)):
-        if m[a | b] - m[a] < m[b] - m[a & b] - allowed:
-            rule = "union and intersection must not measure less than the two sets"
-            return violation(table, rule, a, b, a | b, a & b)
-    return None
+    return _modularity_violation(measure, -1, "less")
 
 
 def is_submodular(measure: Measure) -> bool:
@@ -269,6 +257,16 @@ def violation(m: Table | MobiusMeasure, rule: str, *masks: int) -> Violation:
     values = {subset_of(a): m(subset_of(a)) if callable(m) else m[a] for a in masks}
     listed = ", ".join(f"m({subset_text(a)}) = {shown(value)}" for a, value in values.items())
     return Violation(tuple(map(subset_of, masks)), f"{rule}, but {listed}")
+
+
+def _modularity_violation(measure: Measure, sign: int, word: str) -> Violation | None:
+    table = tabulate(measure)
+    m, allowed = at_unit_scale(table), slack(table)
+    for a, b in neighbours(len(m)):
+        if sign * (m[a | b] - m[a]) > sign * (m[b] - m[a & b]) + allowed:
+            rule = f"union and intersection must not measure {word} than the two sets"
+            return violation(table, rule, a, b, a | b, a & b)
+    return None
 
 
 def _weighty_subsets(measure: MobiusMeasure) -> list[tuple[int, ...]]:

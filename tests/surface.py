@@ -9,12 +9,23 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-import choquet_ref
 from choquet_ref.cli import COMMANDS, _parser
 from choquet_ref.cli.reproduce import EXPERIMENTS
 
 ROOT = Path(__file__).resolve().parents[1]
-MODULES = ("choquet_ref", *(f"choquet_ref.{name}" for name in choquet_ref._PUBLIC_MODULES))
+PUBLIC_MODULES = (
+    "measures",
+    "frm",
+    "ga",
+    "batch",
+    "fitting",
+    "experiments",
+    "oracle",
+    "testing",
+    "sklearn",
+    "plots",
+)
+MODULES = ("choquet_ref", *(f"choquet_ref.{name}" for name in PUBLIC_MODULES))
 WHOLE_COMMANDS = [
     words
     for name in COMMANDS

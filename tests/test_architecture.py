@@ -2,32 +2,39 @@
 
 import ast
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
-import choquet_ref
 from tests.conftest import ROOT
 
-OUTER_LAYERS = (
-    {"ga", "extras"},
+DEFINITIONS = (  # in plain Python; each may import only those before it
+    "_core",
+    "properties",
+    "measures",
+    "indices",
+    "norms",
+    "integrals",
+    "hyperplane",
+    "identification",
+    "partitions",
+    "encoding",
+    "rules",
+    "farc_hd",
+    "scores",
+    "variants",
+    "frm",
+)
+LAYERS = (
+    *({part} for part in DEFINITIONS),
+    {"ga"},
     {"batch"},
     {"datasets"},
     {"classifiers", "fitting"},
-    {"oracle", "experiments", "files"},
-    {
-        "cli",
-        "testing",
-        "sklearn",
-        "plots",
-        "extensions",
-        "__init__",
-        "__main__",
-    },
+    {"oracle", "experiments"},
+    {"cli", "testing", "sklearn", "plots", "_exports", "__init__", "__main__"},
 )
-PARTS = {path.stem for path in (ROOT / "choquet_ref").iterdir()} - {"__pycache__", "py"}
-DEFINITIONS = PARTS.difference(*OUTER_LAYERS)
-LAYERS = (DEFINITIONS, *OUTER_LAYERS)
-USES = 5  # from this layer on, a module may touch the world
+LAYER = {part: i for i, layer in enumerate(LAYERS) for part in layer}
 READERS_AND_WRITERS = (
     "_core/files.py",
     "datasets/readers",
@@ -49,8 +56,8 @@ def part_of(path):
     return path.relative_to(ROOT).parts[1].removesuffix(".py")
 
 
-def layer_of(part):
-    return next(i for i, layer in enumerate(LAYERS) if part in layer)
+def name_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts)
 
 
 def imports_of(path):
@@ -61,20 +68,29 @@ def imports_of(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
+def test_every_file_and_folder_at_the_top_is_listed():
+    assert set(map(part_of, SOURCES)) == set(LAYER)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = set(map(name_of, SOURCES))
+
+    def imported(path):
+        return {".".join(name[:end]) for name in imports_of(path) for end in (None, -1)} & modules
+
+    TopologicalSorter({name_of(path): imported(path) for path in SOURCES}).prepare()
+
+
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_imports(path):
     part = part_of(path)
-    layer = layer_of(part)
+    is_reader = any(name in path.as_posix() for name in READERS_AND_WRITERS)
     for package, *inner in imports_of(path):
-        if package == "choquet_ref" and part == "extensions":
-            assert inner[0] in choquet_ref.__all__, "extensions holds only the released names"
-        elif package == "choquet_ref" and inner != ["__version__"]:
-            assert layer_of(inner[0]) <= layer, f"{part} imports {inner[0]}"
-            assert inner[0] != "extensions", "import from the definitions themselves"
+        if package == "choquet_ref" and inner != ["__version__"]:
+            assert LAYER[inner[0]] <= LAYER[part], f"{part} imports {inner[0]}"
         elif package == "numpy":
-            assert layer > 0 or path.name == "arrays.py", "definitions are plain Python"
+            assert part not in DEFINITIONS or path.name == "arrays.py", "it must be plain Python"
         elif package in sys.stdlib_module_names:
-            does_io = layer >= USES or any(name in path.as_posix() for name in READERS_AND_WRITERS)
-            assert does_io or package not in IMPURE
+            assert LAYER[part] >= LAYER["oracle"] or is_reader or package not in IMPURE
         elif package != "choquet_ref":
             assert package in EXTRAS.get(part, ()), f"{part} imports {package}"

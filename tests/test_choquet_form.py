@@ -4,6 +4,8 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from choquet_ref import (
     InputError,
@@ -12,6 +14,7 @@ from choquet_ref import (
     cardinality_measure,
     choquet_like,
     d_choquet_integral,
+    integrals,
     matching_degree,
     memberships,
     named_function,
@@ -21,6 +24,7 @@ from choquet_ref import (
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.variants.integrals import INTEGRALS
 from choquet_ref.variants.operators import FUSIONS
+from tests.strategies import cases
 
 PAIR = [0, 0.3, 0.5, 1]
 SQUARES = choquet_like(lambda previous, value, m: (value - previous) ** 2 * m)
@@ -68,6 +72,19 @@ def test_d_choquet_agrees_with_its_source(name, values):
     expected = pytest.approx(values, abs=1e-14)
     assert [d_choquet_integral(x, table, named_function(name)) for x in rows] == expected
     assert batch.integrate(rows, table, f"d_choquet:{name}").tolist() == expected
+
+
+@pytest.mark.parametrize("kind", INTEGRALS.values(), ids=INTEGRALS)
+@given(case=cases(), number=st.sampled_from([F, float]), data=st.data())
+def test_a_declaration_gives_the_value_of_its_formula(kind, case, number, data):
+    measure, x, _ = case
+    x = list(map(number, x))
+    plain = ([f for f in slot.choices.values() if not f.takes_p] for slot in kind.slots)
+    functions = [data.draw(st.sampled_from(choices)) for choices in plain]
+    formula = getattr(integrals, f"{kind.kind}_integral" if kind.slots else kind.kind)
+    declared, defined = kind.of(*functions)(x, measure), formula(x, measure, *functions)
+    assert declared == (defined if number is F else pytest.approx(defined, abs=1e-15))
+    assert type(declared) is type(defined) is number
 
 
 def test_every_declaration_has_an_operation():

@@ -89,6 +89,11 @@ def test_classify_follows_the_aggregation_and_the_tnorm():
     assert classify([4, 4], rules, partitions, [max, max]) is None
 
 
+def test_a_conjunction_that_is_not_0_at_0_is_still_applied():
+    rules, partitions = [Rule((0, 2), 0, 1)], [Partition(0, 4)] * 2
+    assert class_scores([0, 0], rules, partitions, [max], lambda x, y: (x + y) / 2) == (F(1, 2),)
+
+
 def test_gene_exponent():
     genes = ["0.01", "0.5", "1", "1.2", "1.75", "1.99"]
     assert [gene_exponent(F(g)) for g in genes] == [F(1, 100), F(1, 2), 1, F(5, 4), 4, 100]

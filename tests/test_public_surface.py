@@ -26,7 +26,7 @@ from choquet_ref import choquet, classify, shapley
 assert "numpy" not in sys.modules, "the definitions are plain Python"
 assert {"choquet", "fit"} <= set(dir(choquet_ref))
 assert not {"choquet_ref.oracle", "sklearn", "matplotlib", "hypothesis"} & set(sys.modules)
-for name in set(choquet_ref._PUBLIC_MODULES) - {"plots", "sklearn", "testing"}:
+for name in ("measures", "frm", "ga", "batch", "fitting", "experiments", "oracle"):
     assert getattr(choquet_ref, name) is sys.modules[f"choquet_ref.{name}"]
 assert not hasattr(choquet_ref, "absent")
 """

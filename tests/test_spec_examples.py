@@ -24,7 +24,7 @@ def text_of(value):
 def namespace():
     names = {}
     for module in pkgutil.walk_packages(choquet_ref.__path__, "choquet_ref."):
-        if module.name.split(".")[1] in DEFINITIONS | {"ga"}:
+        if module.name.split(".")[1] in (*DEFINITIONS, "ga"):
             names |= vars(importlib.import_module(module.name))
     return names | {"F": Fraction, "show": lambda value: print(text_of(value))}
 

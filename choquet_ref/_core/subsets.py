@@ -46,17 +46,14 @@ class SetFunction:
 
 
 @dataclass(frozen=True)
-class UncopiedSetFunction(SetFunction):
-    """One whose `value` takes any set, which spares an integral the copying of n sets."""
+class BuiltInMeasure(SetFunction):
+    """One of the package's own. Its `value` takes any set, so an integral need not copy n sets."""
 
     value: Callable[[Subset], Number]
+    is_symmetric: bool = False  # then n + 1 values say all
 
     def __call__(self, subset: Subset) -> Number:
         return self.value(subset)
-
-
-class SymmetricSetFunction(UncopiedSetFunction):
-    """One that depends only on the size of a set, so that all rows share its n values."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +84,10 @@ class MobiusMeasure:
 
 Measure: TypeAlias = Sequence[Number] | Callable[[frozenset[int]], Number]
 """A table in bit-mask order, a `SetFunction`, a `MobiusMeasure`, or a function of a frozenset."""
+
+
+def known_symmetric(measure: object) -> bool:
+    return isinstance(measure, BuiltInMeasure) and measure.is_symmetric
 
 
 def subset_of(mask: int) -> frozenset[int]:
@@ -127,13 +128,12 @@ def tabulate(measure: Measure) -> Table:
         for smaller, larger in covering_pairs(len(a)):
             a[larger] += a[smaller]
         return numbers("measure", [unit * value for value in a])
-    if isinstance(measure, SymmetricSetFunction):
-        masks = range(table_length(measure.n))
-        by_size = numbers("measure", [measure(frozenset(range(k))) for k in range(measure.n + 1)])
-        return tuple(by_size[mask.bit_count()] for mask in masks)
     if isinstance(measure, SetFunction):
         masks = range(table_length(measure.n))
-        return numbers("measure", [measure(subset_of(mask)) for mask in masks])
+        if not known_symmetric(measure):
+            return numbers("measure", [measure(subset_of(mask)) for mask in masks])
+        by_size = numbers("measure", [measure(frozenset(range(k))) for k in range(measure.n + 1)])
+        return tuple(by_size[mask.bit_count()] for mask in masks)
     if callable(measure):
         raise InputError("a bare function does not say what n is; pass SetFunction(n, function)")
     values = sequence("measure", measure)
@@ -154,12 +154,12 @@ def as_function(measure: Measure, n: int) -> SetFunction:
     if isinstance(measure, SetFunction):
         function = measure
     elif isinstance(measure, MobiusMeasure):
-        function = UncopiedSetFunction(measure.n, measure)
+        function = BuiltInMeasure(measure.n, measure)
     elif callable(measure):
         function = SetFunction(n, measure)
     else:
         table = tabulate(measure)
-        function = UncopiedSetFunction(element_count(len(table)), lambda a: table[mask_of(a)])
+        function = BuiltInMeasure(element_count(len(table)), lambda a: table[mask_of(a)])
     require(function.n == n, f"the measure is over {function.n} elements, but there are {n} values")
     return function
 

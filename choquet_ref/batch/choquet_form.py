@@ -123,7 +123,7 @@ def negative_score(name: str, score: Number, x: Sequence[Number]) -> InputError:
 
 
 def fired_levels(associations: Floats) -> Levels:
-    """The levels of each row's positive degrees. Degrees within rounding leave no gap."""
+    """The levels of each row's positive degrees. Degrees within rounding count as equal."""
     if not len(associations):
         associations = np.zeros((1, associations.shape[1]))
     ascending = np.sort(np.ascontiguousarray(associations.T), axis=1)
@@ -137,7 +137,7 @@ def fired_levels(associations: Floats) -> Levels:
 
 
 def settled(previous: Floats, value: Floats) -> Floats:
-    """x_(i−1) after clause 10.13: some functions jump at a gap of 0, so rounding leaves none."""
+    """x_(i−1) after clause 10.13: some functions jump at a step of 0, so rounding leaves none."""
     is_tied = value - previous <= value * float(ROUNDING)
     return np.where(is_tied, value, previous) if is_tied.any() else previous
 

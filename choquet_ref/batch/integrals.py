@@ -15,9 +15,9 @@ from choquet_ref._core.subsets import (
     Measure,
     MobiusMeasure,
     SetFunction,
-    SymmetricSetFunction,
     as_function,
     element_count,
+    known_symmetric,
     upper_sets,
 )
 from choquet_ref.batch.transforms import Tabular, fuzzy_table_array
@@ -48,8 +48,8 @@ def sugeno(x: ArrayLike, measure: Tabular, axis: int = -1) -> Floats:
 
 
 def _choquet(ascending: Floats, m: Floats) -> Floats:
-    gaps = ascending[1:] - ascending[:-1]
-    return np.asarray(ascending[0] * m[0] + np.einsum("ir,ir->r", gaps, m[1:]))
+    steps = ascending[1:] - ascending[:-1]
+    return np.asarray(ascending[0] * m[0] + np.einsum("ir,ir->r", steps, m[1:]))
 
 
 def _sugeno(ascending: Floats, m: Floats) -> Floats:
@@ -80,7 +80,7 @@ def _levels_under(measure: Tabular, x: Floats) -> tuple[int, _Levels]:
     """The n of a measure, and its levels. A function is tabulated only if that saves calls."""
     if callable(measure):
         n = measure.n if isinstance(measure, SetFunction | MobiusMeasure) else x.shape[-1]
-        if isinstance(measure, SymmetricSetFunction) or n > MAX_TABLE_ELEMENTS or x.size < 1 << n:
+        if known_symmetric(measure) or n > MAX_TABLE_ELEMENTS or x.size < 1 << n:
             return n, partial(_function_levels, measure)
         measure = measure if isinstance(measure, MobiusMeasure) else as_function(measure, n)
     table = fuzzy_table_array(measure)
@@ -118,7 +118,7 @@ def _chains(measure: Measure, orders: Ints) -> Floats:
             a[np.arange(count), places[:, subset].min(axis=1)] += coefficient
         return a[:, ::-1].cumsum(axis=1)[:, ::-1]
     m = as_function(measure, n)
-    distinct = orders[:1] if isinstance(m, SymmetricSetFunction) else orders
+    distinct = orders[:1] if known_symmetric(m) else orders
     chains = [
         numbers("measure", [*map(m, upper_sets(order)), m(frozenset())])
         for order in distinct.tolist()

@@ -60,7 +60,7 @@ def log_matching_blocks(
     on_logs: ArrayTNorm,
     classes: int = 1,
 ) -> Iterator[tuple[slice, Floats]]:
-    """The logarithms of `matching_blocks`, by a t-norm from `underflow.log_function`."""
+    """The logarithms of `matching_blocks`, by a t-norm from `norms.log_function`."""
     matching = _matcher(antecedents)
     for block, memberships in _membership_blocks(x, partitions, len(antecedents), classes):
         with np.errstate(divide="ignore"):

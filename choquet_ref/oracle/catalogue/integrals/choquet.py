@@ -6,7 +6,7 @@ from typing import Final
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, mask_of
-from choquet_ref.integrals import choquet, fuzzy_levels
+from choquet_ref.integrals import choquet, levels
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import CHOQUET_LAWS
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
@@ -52,7 +52,7 @@ def _placed_by_order(x: Values) -> list[Fraction]:
 def measure_of_sizes(by_size: Values, n: int) -> Measure:
     """Doubles may miss 0, 1 or a neighbour by rounding. This is the exact measure beside them."""
     require(len(by_size) == n + 1, f"{n} values need {n + 1} in the measure")
-    fuzzy_levels([0.0] * n, lambda subset: float(by_size[len(subset)]))
+    levels([0.0] * n, lambda subset: float(by_size[len(subset)]), fuzzy=True)
     capped = (min(m, Fraction(1)) for m in by_size[1:-1])
     exact = [*accumulate(capped, lambda a, b: max(a, b), initial=Fraction(0)), Fraction(1)]
     return lambda subset: exact[len(subset)]
