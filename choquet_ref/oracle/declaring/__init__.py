@@ -38,11 +38,13 @@ from choquet_ref.oracle.declaring.operation import Inputs as Inputs
 from choquet_ref.oracle.declaring.operation import Law as Law
 from choquet_ref.oracle.declaring.operation import Operation as Operation
 from choquet_ref.oracle.declaring.operation import convention as convention
+from choquet_ref.oracle.declaring.operation import convention_of as convention_of
 from choquet_ref.oracle.declaring.operation import excuse as excuse
 from choquet_ref.oracle.declaring.operation import instead as instead
 from choquet_ref.oracle.declaring.operation import law_of as law_of
 from choquet_ref.oracle.declaring.operation import law_with as law_with
 from choquet_ref.oracle.declaring.operation import mistake as mistake
+from choquet_ref.oracle.declaring.operation import mistake_of as mistake_of
 from choquet_ref.oracle.declaring.operation import never_large as never_large
 from choquet_ref.oracle.declaring.operation import operation_of as operation_of
 from choquet_ref.oracle.declaring.operation import sending as sending

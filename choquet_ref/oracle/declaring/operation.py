@@ -114,13 +114,16 @@ def operation_of(
 
 def law_of(claims: Claims, arguments: Fields, inputs: Inputs) -> Law:
     """The law that has a function's name, and that its docstring states."""
-    name = claims.__name__.strip("_").replace("_", "-")
-    return Law(name, _summary(claims), arguments, inputs, claims)
+    return Law(_hyphenated(claims), _summary(claims), arguments, inputs, claims)
 
 
 def law_with(arguments: Fields, inputs: Inputs) -> Callable[[Claims], Law]:
     """`law_of` for laws that share their arguments, and how those are drawn."""
     return lambda claims: law_of(claims, arguments, inputs)
+
+
+def _hyphenated(function: Callable[..., Any]) -> str:
+    return function.__name__.strip("_").replace("_", "-")
 
 
 def _docstring(function: Callable[..., Any]) -> str:
@@ -165,6 +168,17 @@ def excuse(name: str, description: str, change: Callable[[Operation], Operation]
 
 def mistake(name: str, description: str, change: Callable[[Operation], Operation]) -> Habit:
     return Habit(name, description, change, is_convention=False)
+
+
+def convention_of(reference: Callable[..., Any]) -> Habit:
+    """The convention that a function follows. It has the function's name and description."""
+    sentence = _summary(reference)
+    description = sentence[0].lower() + sentence[1:].removesuffix(".")
+    return convention(_hyphenated(reference), description, instead(reference))
+
+
+def mistake_of(reference: Callable[..., Any]) -> Habit:
+    return replace(convention_of(reference), is_convention=False)
 
 
 def instead(reference: Callable[..., Any]) -> Callable[[Operation], Operation]:

@@ -46,3 +46,14 @@ def test_the_catalogue_is_the_same_when_python_drops_docstrings():
     printed = subprocess.check_output([sys.executable, "-B", "-OO", "-c", program], text=True)
     is_same = printed.strip() == ascii(operations_page())
     assert is_same
+
+
+def test_a_function_names_and_describes_the_habit_that_it_has():
+    def _third_for_half(x):
+        """It divides by 3."""
+        return x / 3
+
+    wrong, other = d.mistake_of(_third_for_half), d.convention_of(_third_for_half)
+    assert (wrong.name, wrong.description) == ("third-for-half", "it divides by 3")
+    assert (wrong.is_convention, other.is_convention) == (False, True)
+    assert wrong.change(d.operation_of(halved, **FIELDS)).reference(x=6) == 2

@@ -105,7 +105,8 @@ def _statistic_units(results: Results) -> Fraction:
     return 2 * (n + k + 8) * ((k - 1) * by_method + statistic * places) / within
 
 
-def _keels_statistic(results: Results) -> Decision:
+def _keel_aligned_ranks(results: Results) -> Decision:
+    """It divides the numerator's sum of squares by k, not the denominator's, as in KEEL."""
     n, k, by_method, by_set, places = _rank_squares(results)
     require(places != by_set, "the denominator is 0")
     between = by_method / k - Fraction(k * n**2 * (k * n + 1) ** 2, 4)
@@ -196,12 +197,6 @@ OPERATIONS: Final = (
         ),
         inputs=results_inputs,
         laws=[_ALIGNED],
-        habits=[
-            d.mistake(
-                "keel-aligned-ranks",
-                "it divides the numerator's sum of squares by k, not the denominator's, as in KEEL",
-                d.instead(_keels_statistic),
-            )
-        ],
+        habits=[d.mistake_of(_keel_aligned_ranks)],
     ),
 )

@@ -34,7 +34,7 @@ _NEGLIGIBLE: Final = 1000
 
 
 def precise_tail(x: Fraction, freedom: int) -> Fraction:
-    """The chi-square tail to `DIGITS` digits.
+    """The chi-square tail to `DIGITS` digits, where `chi_square_tail` has only a double's.
 
     It is 1 less the terms that clause 12.5 leaves out, from a = ν/2 upwards, which needs no erfc.
     """
@@ -141,6 +141,7 @@ def _places(p_values: Sequence[Number]) -> list[tuple[int, Number]]:
 
 
 def _hochberg(p_values: Sequence[Number]) -> list[Number]:
+    """It takes Hochberg's running minimum from the largest p-value down."""
     places = _places(p_values)
     return [min(factor * q for factor, q in places if q >= p) for _, p in places]
 
@@ -179,16 +180,15 @@ def _signed_rank_test(x: Values, y: Values) -> Decision:
     return Decision(answer, unsafe_from=margin / (8 * max(scales)) if widest else math.inf)
 
 
-def _without_zeros(x: Values, y: Values) -> Decision:
+def _zeros_dropped(x: Values, y: Values) -> Decision:
+    """Pairs of equal results are dropped before ranking, as Wilcoxon did."""
     kept = [(a, b) for a, b in zip(x, y, strict=True) if a != b]
     return _signed_rank_test(*zip(*kept, strict=True)) if kept else Decision({}, unsafe_from=0)
 
 
 def _pair_inputs(source: Source) -> Args:
-    n, spread = (
-        source.size("pairs", source.integer(1, 20), sizes=d.SLOW_SIZES),
-        source.choice([3, 10**6]),
-    )
+    n = source.size("pairs", source.integer(1, 20), sizes=d.SLOW_SIZES)
+    spread = source.choice([3, 10**6])
     return {key: [50 + source.integer(0, spread) / 4 for _ in range(n)] for key in "xy"}
 
 
@@ -240,11 +240,7 @@ OPERATIONS: Final = (
                 "it scales each p-value, but does not raise it to those before it",
                 d.instead(lambda p_values: [min(1, m * p) for m, p in _places(p_values)]),
             ),
-            d.mistake(
-                "hochberg",
-                "it takes Hochberg's running minimum from the largest p-value down",
-                d.instead(_hochberg),
-            ),
+            d.mistake_of(_hochberg),
         ],
     ),
     d.operation_of(
@@ -255,12 +251,6 @@ OPERATIONS: Final = (
         reference=_signed_rank_test,
         bound=d.Bound("16n · p for the p-value; the rank sums are exact", _wilcoxon_units),
         inputs=_pair_inputs,
-        habits=[
-            d.convention(
-                "zeros-dropped",
-                "pairs of equal results are dropped before ranking, as Wilcoxon did",
-                d.instead(_without_zeros),
-            )
-        ],
+        habits=[d.convention_of(_zeros_dropped)],
     ),
 )

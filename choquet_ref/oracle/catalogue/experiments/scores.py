@@ -95,10 +95,8 @@ def _rule(source: Source) -> Args:
 
 
 def _votes(source: Source) -> Args:
-    n, classes = (
-        inputs.size(source),
-        source.size("classes", source.integer(1, 4), sizes=d.SLOW_SIZES),
-    )
+    n = inputs.size(source)
+    classes = source.size("classes", source.integer(1, 4), sizes=d.SLOW_SIZES)
     return {
         "probabilities": [inputs.grid(source, n) for _ in range(classes)],
         "measure": inputs.grid_measure(source, n),

@@ -111,7 +111,8 @@ def _spare_rule(
     return [d.at_most(with_copy(1), with_copy(0))]
 
 
-def _as_a_fraction(predictions: Any, classes: Any, **rest: Any) -> Number:
+def _accuracy_as_fraction(predictions: Any, classes: Any, **rest: Any) -> Number:
+    """Accuracy in the fitness is a fraction, as in the FARC-HD paper, not in percent."""
     accuracy = selection_fitness(predictions, classes, (), (), 0, 0)
     return selection_fitness(predictions, classes, **rest) - accuracy + accuracy / 100
 
@@ -155,12 +156,6 @@ OPERATIONS: Final = (
         bound=d.Bound("8(100 + α·R + 2β·m), for m examples", _fitness_units),
         inputs=_fitness_inputs,
         laws=[_perfect, _spare_rule],
-        habits=[
-            d.convention(
-                "accuracy-as-fraction",
-                "accuracy in the fitness is a fraction, as in the FARC-HD paper, not in percent",
-                d.instead(_as_a_fraction),
-            )
-        ],
+        habits=[d.convention_of(_accuracy_as_fraction)],
     ),
 )

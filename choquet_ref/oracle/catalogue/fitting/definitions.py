@@ -60,10 +60,8 @@ def _error_inputs(source: Source) -> Args:
 
 def _margin_inputs(source: Source) -> Args:
     args = _scored(source)
-    count, last = (
-        source.size("preferences", source.integer(1, 4), sizes={263: 1}),
-        len(args["x"]) - 1,
-    )
+    count = source.size("preferences", source.integer(1, 4), sizes={263: 1})
+    last = len(args["x"]) - 1
     preferences = [
         {"better": last - source.integer(0, min(last, 5)), "worse": inputs.late(source, last + 1)}
         | {"threshold": threshold}

@@ -67,6 +67,7 @@ def _mutation_inputs(source: Source) -> Args:
 
 
 def _lowest_bit_first(genes: Sequence[int], bits: int, rate: float, draws: Sequence[float]) -> Any:
+    """A gene's first draw goes to its lowest bit, not its highest."""
     return flip_bits(genes[::-1], bits, rate, draws[::-1])[::-1]
 
 
@@ -165,13 +166,7 @@ OPERATIONS: Final = (
         arguments={"genes": _GENES, "bits": _BITS, "rate": d.DOUBLE, "draws": DRAWS},
         result=d.Listed(d.WHOLE),
         inputs=_mutation_inputs,
-        habits=[
-            d.mistake(
-                "lowest-bit-first",
-                "a gene's first draw goes to its lowest bit, not its highest",
-                d.instead(_lowest_bit_first),
-            )
-        ],
+        habits=[d.mistake_of(_lowest_bit_first)],
     ),
     d.Operation(
         name="binary_run",

@@ -85,10 +85,8 @@ def _gray_inputs(source: Source) -> Args:
 
 
 def _parents(source: Source) -> Json:
-    space, n = (
-        search_space(source),
-        inputs.length(source, usual_most=20, dimension="genes", sizes=d.SLOW_SIZES),
-    )
+    space = search_space(source)
+    n = inputs.length(source, usual_most=20, dimension="genes", sizes=d.SLOW_SIZES)
     x, y = _genes(source, n, **space), _genes(source, n, **space)
     return {"x": x, "y": [a if source.one_in(6) else b for a, b in zip(x, y, strict=True)], **space}
 

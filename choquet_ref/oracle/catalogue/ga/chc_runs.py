@@ -51,10 +51,8 @@ def _run_inputs(source: Source) -> Args:
     population = source.size("population", population, sizes=d.SLOW_SIZES)
     generations = source.size("generations", 4 if source.stretched else 0, sizes={36: 1, 263: 1})
     population = source.integer(2, 4) if source.stretched == "generations" else population
-    seed, genes = (
-        inputs.word(source),
-        source.size("genes", source.integer(1, 5), sizes=d.SLOW_SIZES),
-    )
+    seed = inputs.word(source)
+    genes = source.size("genes", source.integer(1, 5), sizes=d.SLOW_SIZES)
     return {
         "seed": seed,
         "target": [source.uniform(**space) for _ in range(genes)],

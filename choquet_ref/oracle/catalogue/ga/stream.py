@@ -13,8 +13,6 @@ from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
 DRAWS: Final = d.Listed(d.DOUBLE, "draws")
 
-_DRAWING: Final[d.Fields] = {"seed": d.WORD, "count": d.Whole(0, 100_000)}
-
 
 def roundoff_to_floor(product: Fraction) -> Fraction | float:
     """The roundoff that could carry a product of doubles across a whole number."""
@@ -22,18 +20,26 @@ def roundoff_to_floor(product: Fraction) -> Fraction | float:
     return roundoff_to_close(difference, 4 * product, band=0) if difference else math.inf
 
 
-def _drawing_inputs(source: Source) -> Args:
-    return {"seed": inputs.word(source), "count": inputs.length(source, 0)}
+def _drawing(function: Callable[..., Any], field: str, kind: d.Kind, **rest: Any) -> d.Operation:
+    """The operation of a function that gives a list, under the name `field`, and a state."""
 
-
-def _continues(field: str) -> d.Law:
-    def claims(f: Callable[..., Any], seed: int, count: int) -> list[Claim]:
+    def continues(f: Callable[..., Any], seed: int, count: int) -> list[Claim]:
+        """Drawing from the returned state carries on the same stream."""
         first = f(seed, count)
         joined = first[field] + f(first["state"], 2)[field]
         return [d.equal(joined, f(seed, count + 2)[field])]
 
-    statement = "Drawing from the returned state carries on the same stream."
-    return d.Law("continues", statement, _DRAWING, _drawing_inputs, claims)
+    return d.operation_of(
+        function,
+        arguments={"seed": d.WORD, "count": d.Whole(0, 100_000)},
+        result=d.Record({field: d.Listed(kind), "state": d.WORD}),
+        reference=lambda seed, count: dict(
+            zip((field, "state"), function(seed, count), strict=True)
+        ),
+        inputs=lambda source: {"seed": inputs.word(source), "count": inputs.length(source, 0)},
+        laws=[continues],
+        **rest,
+    )
 
 
 def _shuffle(draws: Sequence[float]) -> Decision:
@@ -50,34 +56,14 @@ def _survivor_inputs(source: Source) -> Args:
     }
 
 
-def _later_wins(scores: Sequence[float], count: int) -> list[int]:
+def _later_wins_ties(scores: Sequence[float], count: int) -> list[int]:
+    """It reverses an ascending sort, so the later of equals wins."""
     return [len(scores) - 1 - i for i in survivors(scores[::-1], count)]
 
 
 OPERATIONS: Final = (
-    d.operation_of(
-        splitmix64,
-        clause="6.1",
-        arguments=_DRAWING,
-        result=d.Record({"outputs": d.Listed(d.WORD), "state": d.WORD}),
-        reference=lambda seed, count: dict(
-            zip(("outputs", "state"), splitmix64(seed, count), strict=True)
-        ),
-        inputs=_drawing_inputs,
-        laws=[_continues("outputs")],
-    ),
-    d.operation_of(
-        uniforms,
-        clause="6.2",
-        arguments=_DRAWING,
-        result=d.Record({"draws": d.Listed(d.DOUBLE), "state": d.WORD}),
-        reference=lambda seed, count: dict(
-            zip(("draws", "state"), uniforms(seed, count), strict=True)
-        ),
-        replays_doubles=True,
-        inputs=_drawing_inputs,
-        laws=[_continues("draws")],
-    ),
+    _drawing(splitmix64, "outputs", d.WORD, clause="6.1"),
+    _drawing(uniforms, "draws", d.DOUBLE, clause="6.2", replays_doubles=True),
     d.operation_of(
         derived_seed,
         clause="6.2",
@@ -100,12 +86,6 @@ OPERATIONS: Final = (
         arguments={"scores": d.Listed(d.DOUBLE, "n"), "count": d.Whole(1)},
         result=d.Listed(d.WHOLE),
         inputs=_survivor_inputs,
-        habits=[
-            d.mistake(
-                "later-wins-ties",
-                "it reverses an ascending sort, so the later of equals wins",
-                d.instead(_later_wins),
-            )
-        ],
+        habits=[d.mistake_of(_later_wins_ties)],
     ),
 )

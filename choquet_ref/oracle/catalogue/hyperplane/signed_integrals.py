@@ -64,7 +64,8 @@ def _projection_units(x: Values, measure: Values, a: Values, b: Values) -> Fract
     return integral_units(shifted, measure) + moved
 
 
-def _symmetric(x: Values, measure: Values) -> object:
+def _symmetric_integral(x: Values, measure: Values) -> object:
+    """Negative inputs get Šipoš's symmetric integral, not the asymmetric one."""
     gains, losses = [max(v, Fraction()) for v in x], [max(-v, Fraction()) for v in x]
     return signed_choquet(gains, measure) - signed_choquet(losses, measure)
 
@@ -127,11 +128,7 @@ OPERATIONS: Final = (
         laws=_LAWS,
         habits=[
             MOBIUS_ARGUMENT,
-            d.convention(
-                "symmetric-integral",
-                "negative inputs get Šipoš's symmetric integral, not the asymmetric one",
-                d.instead(_symmetric),
-            ),
+            d.convention_of(_symmetric_integral),
             d.mistake(
                 "negatives-clipped",
                 "it integrates from 0 upwards only, so negative inputs count as 0",

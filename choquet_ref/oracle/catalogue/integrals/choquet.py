@@ -40,6 +40,7 @@ def _descending(x: Values, measure: Values) -> Fraction:
 
 
 def _lower_sets(x: Values, measure: Values) -> Fraction:
+    """Each set holds the smallest values, as after a descending sort of the indices."""
     order = sorted(range(len(x)), key=lambda i: x[i])
     return _summed(x, measure, order, order[::-1])
 
@@ -89,11 +90,7 @@ OPERATIONS: Final = (
         habits=[
             MOBIUS_ARGUMENT,
             d.mistake(*_DESCENDING_SORT, d.instead(_descending)),
-            d.mistake(
-                "lower-sets",
-                "each set holds the smallest values, as after a descending sort of the indices",
-                d.instead(_lower_sets),
-            ),
+            d.mistake_of(_lower_sets),
             d.mistake(
                 *SORTED_POSITIONS,
                 d.instead(lambda x, measure: choquet(sorted(x), measure)),

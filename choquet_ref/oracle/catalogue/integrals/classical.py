@@ -47,7 +47,8 @@ def _mobius_inputs(source: Source) -> Args:
     return {"x": inputs.reals(source, element_count(len(a))), "coefficients": a}
 
 
-def _sugeno_descending(x: Values, measure: Values) -> Number:
+def _sugeno_lower_sets(x: Values, measure: Values) -> Number:
+    """It pairs each value with the set of those below it, as after a descending sort."""
     return max(min(-level.value, level.measure) for level in levels([-v for v in x], measure))
 
 
@@ -104,11 +105,7 @@ OPERATIONS: Final = (
         ],
         habits=[
             MOBIUS_ARGUMENT,
-            d.mistake(
-                "sugeno-lower-sets",
-                "it pairs each value with the set of those below it, as after a descending sort",
-                d.instead(_sugeno_descending),
-            ),
+            d.mistake_of(_sugeno_lower_sets),
             d.mistake(
                 *SORTED_POSITIONS,
                 d.instead(lambda x, measure: sugeno(sorted(x), measure)),

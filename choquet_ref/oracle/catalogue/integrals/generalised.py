@@ -1,6 +1,6 @@
 """The Choquet integral with other functions in its terms: clauses 10.4 to 10.7, and any other.
 
-An integral that is declared in `integrals`, and has nothing of its own here, gets `_derived`.
+An integral that is declared in `INTEGRALS`, and has nothing of its own here, gets `_derived`.
 """
 
 import math

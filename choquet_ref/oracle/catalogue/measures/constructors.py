@@ -5,7 +5,6 @@ from typing import Any, Final
 
 from choquet_ref import measures
 from choquet_ref.batch.transforms import random_measure
-from choquet_ref.measures import measure_from_draws
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import monotone_claims, table_law, table_size
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
@@ -102,7 +101,7 @@ OPERATIONS: Final = (
         inputs=lambda source: {"n": inputs.size(source), "q": inputs.exponent(source)},
     ),
     d.operation_of(
-        measure_from_draws,
+        measures.measure_from_draws,
         arguments={"draws": d.Listed(d.REAL, "draws")},
         result=d.FUZZY_MEASURE,
         inputs=lambda source: {"draws": inputs.draws(source, (1 << table_size(source)) - 2)},

@@ -81,6 +81,10 @@ def _opposite_in_dual(f: Callable[..., Any], measure: Values) -> list[Claim]:
     return [d.equal(f(dual_measure(measure)), [[-1 * v for v in row] for row in f(measure)])]
 
 
+def _same_in_dual(f: Callable[..., Any], measure: Values) -> list[Claim]:
+    return [d.equal(f(dual_measure(measure)), f(measure))]
+
+
 def _pairs_of(
     index: Callable[[Values], Sequence[Number]], diagonal: bool = False
 ) -> Callable[..., Any]:
@@ -99,7 +103,8 @@ def _summing_to_one(measure: Values) -> list[Number]:
     return [value / sum(values) for value in values]
 
 
-def _over_log_n(measure: Values) -> Number:
+def _entropy_normalised(measure: Values) -> Number:
+    """Entropy is divided by ln n, as in kappalab."""
     require(len(measure) > 2, "the convention divides by ln n, which is 0")
     return entropy(measure) / log(element_count(len(measure)))
 
@@ -109,11 +114,7 @@ _VALUE_LAWS: Final = (
     table_law(
         "null-element", "An element that adds nothing gets 0, and changes no other.", _null_element
     ),
-    table_law(
-        "dual",
-        "The dual has the same values.",
-        lambda f, measure: [d.equal(f(dual_measure(measure)), f(measure))],
-    ),
+    table_law("dual", "The dual has the same values.", _same_in_dual),
 )
 
 OPERATIONS: Final = (
@@ -221,11 +222,7 @@ OPERATIONS: Final = (
         bound=d.Bound("40(n + 4)·3^n", lambda measure: 10 * cancellation_units(measure)),
         inputs=d.never_large(_fuzzy_inputs(least=1)),
         laws=[
-            table_law(
-                "dual",
-                "The dual has the same entropy.",
-                lambda f, measure: [d.equal(f(dual_measure(measure)), f(measure))],
-            ),
+            table_law("dual", "The dual has the same entropy.", _same_in_dual),
             table_law(
                 "range",
                 "It lies in [0, ln n].",
@@ -234,11 +231,7 @@ OPERATIONS: Final = (
         ],
         habits=[
             MOBIUS_ARGUMENT,
-            d.convention(
-                "entropy-normalised",
-                "entropy is divided by ln n, as in kappalab",
-                d.instead(_over_log_n),
-            ),
+            d.convention_of(_entropy_normalised),
             d.convention(
                 "entropy-in-bits",
                 "entropy takes logarithms to base 2",

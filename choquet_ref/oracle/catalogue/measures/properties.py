@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Final
+from typing import Any, Final
 
 from choquet_ref import measures
 from choquet_ref._core.checks import require, whole
@@ -12,7 +12,6 @@ from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import largest, to_scale
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, predicate
 from choquet_ref.oracle.declaring import Args, Decision, Source, inputs
-from choquet_ref.properties import is_additive, is_fuzzy_measure, is_symmetric
 
 
 def _value(measure: Sequence[Fraction], subset: Sequence[int]) -> Fraction:
@@ -85,6 +84,13 @@ def _nearly_fuzzy(source: Source) -> Args:
     return {"measure": m}
 
 
+def _property(function: Callable[..., bool], **rest: Any) -> d.Operation:
+    table = {"measure": d.SET_FUNCTION}
+    return d.operation_of(
+        function, arguments=table, result=d.TRUTH, habits=[LOOSE_TOLERANCE], **rest
+    )
+
+
 OPERATIONS: Final = (
     d.Operation(
         name="measure_value",
@@ -96,31 +102,22 @@ OPERATIONS: Final = (
         inputs=_value_inputs,
         reach={"subset": 9},  # of the elements of the table
     ),
-    d.operation_of(
-        is_fuzzy_measure,
+    _property(
+        measures.is_fuzzy_measure,
         summary="Whether a table is 0 on the empty set, 1 on the whole set, and monotone.",
-        arguments={"measure": d.SET_FUNCTION},
-        result=d.TRUTH,
         reference=_is_fuzzy,
-        habits=[LOOSE_TOLERANCE],
         inputs=_nearly_fuzzy,
     ),
-    d.operation_of(
-        is_additive,
+    _property(
+        measures.is_additive,
         summary="Whether the measures of disjoint sets add.",
-        arguments={"measure": d.SET_FUNCTION},
-        result=d.TRUTH,
         reference=_judged(measures.is_additive, _additivity_differences),
-        habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.additive_table(inputs.grid_weights(source, n))),
     ),
-    d.operation_of(
-        is_symmetric,
+    _property(
+        measures.is_symmetric,
         summary="Whether sets of one size have one measure.",
-        arguments={"measure": d.SET_FUNCTION},
-        result=d.TRUTH,
         reference=_judged(measures.is_symmetric, _symmetry_differences),
-        habits=[LOOSE_TOLERANCE],
         inputs=_nearly(lambda source, n: inputs.symmetric_table(inputs.measure_by_size(source, n))),
     ),
 )

@@ -5,16 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
-from choquet_ref._core.subsets import element_count, subset_of
+from choquet_ref._core.subsets import element_count
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.declaring import Args, Json
+from choquet_ref.properties import mobius, to_cardinality_order
 
 _Order: TypeAlias = Callable[[int], Sequence[int]]
 """For n elements, the bit mask of the subset at each place of the table."""
 
 
 def _by_size(n: int) -> list[int]:
-    return sorted(range(1 << n), key=lambda a: (a.bit_count(), sorted(subset_of(a))))
+    return list(map(int, to_cardinality_order(range(1 << n))))
 
 
 def _reversed_bits(n: int) -> list[int]:
@@ -54,10 +55,7 @@ def _listing(order: _Order) -> Callable[[d.Operation], d.Operation]:
 
 
 def _as_mobius(args: Args) -> Args:
-    table = [Fraction(value) for value in args["measure"]]
-    for bit in (1 << i for i in range(element_count(len(table)))):
-        table = [value - table[a ^ bit] if a & bit else value for a, value in enumerate(table)]
-    return {**args, "measure": table}
+    return {**args, "measure": list(mobius(list(map(Fraction, args["measure"]))))}
 
 
 MOBIUS_ARGUMENT: Final = d.convention(

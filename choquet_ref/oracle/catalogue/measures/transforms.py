@@ -34,7 +34,8 @@ def _inverse_transform(function: Callable[..., Any]) -> d.Habit:
     )
 
 
-def _signed_by_subset(measure: Values) -> list[Any]:
+def _sign_of_subset(measure: Values) -> list[Any]:
+    """The sign of a term is (−1)^|B|, not (−1)^(|A| − |B|)."""
     return [-value if a.bit_count() % 2 else value for a, value in enumerate(mobius(measure))]
 
 
@@ -90,14 +91,7 @@ OPERATIONS: Final = (
                 lambda f, measure: [d.equal(sum(f(measure)), measure[-1])],
             ),
         ],
-        habits=[
-            _inverse_transform(zeta),
-            d.mistake(
-                "sign-of-subset",
-                "the sign of a term is (−1)^|B|, not (−1)^(|A| − |B|)",
-                d.instead(_signed_by_subset),
-            ),
-        ],
+        habits=[_inverse_transform(zeta), d.mistake_of(_sign_of_subset)],
     ),
     d.operation_of(
         zeta,

@@ -8,7 +8,6 @@ from typing import Any, Final
 
 from choquet_ref import norms
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.norms import minimum_tnorm, product_tnorm
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
@@ -111,11 +110,8 @@ def _hamacher_for_einstein(hamacher: Callable[..., Number]) -> d.Habit:
 
 
 def _no_neutral_element(constant: int) -> d.Habit:
-    def reference(x: Number, y: Number) -> Any:
-        return constant
-
     description = "the drastic operator is constant, even where an argument is the neutral element"
-    return d.mistake("no-neutral-element", description, d.instead(reference))
+    return d.mistake("no-neutral-element", description, d.instead(lambda x, y: constant))
 
 
 def _line_on_the_other_side(on_line: Callable[..., Any]) -> d.Habit:
@@ -131,8 +127,10 @@ def _line_on_the_other_side(on_line: Callable[..., Any]) -> d.Habit:
 
 
 OPERATIONS: Final = (
-    on_unit_square(product_tnorm, bound=d.Bound("x·y", lambda x, y: x * y), laws=norm_laws(1)),
-    on_unit_square(minimum_tnorm, laws=norm_laws(1)),
+    on_unit_square(
+        norms.product_tnorm, bound=d.Bound("x·y", lambda x, y: x * y), laws=norm_laws(1)
+    ),
+    on_unit_square(norms.minimum_tnorm, laws=norm_laws(1)),
     _norm(norms.lukasiewicz_tnorm),
     _norm(
         norms.drastic_tnorm,

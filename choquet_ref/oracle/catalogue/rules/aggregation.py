@@ -88,6 +88,7 @@ def _aggregate(
 
 
 def _zeros_counted(associations: Values, method: str, q: Fraction, weights: Values) -> Number:
+    """Rules that do not fire count towards n."""
     return aggregation_for(method, q, weights)(associations) if associations else 0
 
 
@@ -210,9 +211,7 @@ OPERATIONS: Final = (
         ),
         habits=[
             *METHOD_HABITS,
-            d.mistake(
-                "zeros-counted", "rules that do not fire count towards n", d.instead(_zeros_counted)
-            ),
+            d.mistake_of(_zeros_counted),
         ],
     ),
     d.Operation(

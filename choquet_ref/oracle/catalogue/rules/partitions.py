@@ -42,10 +42,8 @@ def _fuzzify(x: Fraction, partition: Partition, falls: bool = False) -> Decision
     if falls:
         wider = _fuzzify(x, domains.widened(partition))
         return replace(wider, answer=wider.answer[1:-1])
-    edge, units = (
-        magnitude(domains.snap_distance(x, partition) - ROUNDING),
-        position_units(partition),
-    )
+    edge = magnitude(domains.snap_distance(x, partition) - ROUNDING)
+    units = position_units(partition)
     is_moot = edge <= units / 2**53
     return Decision(fuzzify(x, partition), unsafe_from=0 if is_moot else math.inf)
 
@@ -113,12 +111,14 @@ def _mirror(f: Callable[..., Any], x: Fraction, corners: Values) -> list[Claim]:
     return [d.equal(f(-x, [-corner for corner in reversed(corners)]), f(x, corners))]
 
 
-def _shouldered(x: Fraction, corners: Values) -> Number:
+def _shoulders(x: Fraction, corners: Values) -> Number:
+    """Beyond a vertical side of a trapezoid the membership stays 1."""
     membership, (a, b, c, end) = trapezoidal_membership(x, corners), corners
     return 1 if x < a == b or c == end < x else membership
 
 
 def _open_corners(x: Fraction, corners: Values) -> Number:
+    """The corner of a trapezoid's vertical side has membership 0."""
     return trapezoidal_membership(x, corners) * (corners[0] < x < corners[3])
 
 
@@ -162,17 +162,6 @@ OPERATIONS: Final = (
         inputs=_trapezoid_inputs,
         reach={"corners": 4},
         laws=[_trapezoid_law(_unit_free), _trapezoid_law(_mirror)],
-        habits=[
-            d.convention(
-                "shoulders",
-                "beyond a vertical side of a trapezoid the membership stays 1",
-                d.instead(_shouldered),
-            ),
-            d.mistake(
-                "open-corners",
-                "the corner of a trapezoid's vertical side has membership 0",
-                d.instead(_open_corners),
-            ),
-        ],
+        habits=[d.convention_of(_shoulders), d.mistake_of(_open_corners)],
     ),
 )

@@ -119,7 +119,9 @@ def _reasoned(
 
 
 def _classify(any_tie: bool = False, any_fallback: bool = False, **args: Any) -> Decision:
-    scores = _reasoned(class_scores, **args).answer
+    """The scores say which other classes rounding could make the winner."""
+    found = _reasoned(lambda *given: (classify(*given), class_scores(*given)), **args)
+    answer, scores = found.answer
     cells = list(zip(args["example"], args["partitions"], strict=True))
     exact = (
         args["method"] in _METHODS_WITHOUT_DIVISION
@@ -128,7 +130,7 @@ def _classify(any_tie: bool = False, any_fallback: bool = False, **args: Any) ->
         and is_coarse(r.weight for r in args["rules"])
     )
     winner = _winner(scores, _score_units(**args), exact, any_tie, any_fallback)
-    return replace(_reasoned(classify, **args), rivals=winner.rivals)
+    return Decision(answer, winner.rivals, found.unsafe_from)
 
 
 def _winner_inputs(source: Source) -> Args:
