@@ -60,8 +60,8 @@ def name_of(path):
     return ".".join(path.relative_to(ROOT).with_suffix("").parts)
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports_of(path, nodes=ast.walk):
+    for node in nodes(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -72,11 +72,12 @@ def test_every_file_and_folder_at_the_top_is_listed():
     assert set(map(part_of, SOURCES)) == set(LAYER)
 
 
-def test_no_modules_import_each_other_in_a_circle():
+def test_no_modules_load_each_other_in_a_circle():
     modules = set(map(name_of, SOURCES))
 
     def imported(path):
-        return {".".join(name[:end]) for name in imports_of(path) for end in (None, -1)} & modules
+        on_loading = imports_of(path, ast.iter_child_nodes)
+        return {".".join(name[:end]) for name in on_loading for end in (None, -1)} & modules
 
     TopologicalSorter({name_of(path): imported(path) for path in SOURCES}).prepare()
 
