@@ -15,15 +15,11 @@ from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.methods import METHODS
 from choquet_ref.classifiers.prediction import Model
+from choquet_ref.cli import report_files
 from choquet_ref.cli.arguments import add_reading_arguments, labelled_data, model_rows, read_options
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.cli.method_arguments import FLAGS
-from choquet_ref.cli.report_files import (
-    add_list_argument,
-    add_report_arguments,
-    text_stream,
-    write_report,
-)
+from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.choice import matching_columns
@@ -55,9 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="its model as JSON, or KEEL's rule base; repeat it for KEEL's data base",
     )
-    add_list_argument(parser, "--convention", f"declare conventions: {', '.join(OWN_CONVENTIONS)}")
+    report_files.add_list_argument(
+        parser, "--convention", f"declare conventions: {', '.join(OWN_CONVENTIONS)}"
+    )
     add("--precision", choices=SLACKS, default="double", help="single is for code in float32")
-    add_report_arguments(parser)
+    report_files.add_report_arguments(parser)
     add = parser.add_argument_group("the program's settings, as for fit").add_argument
     for name in FIT_OPTIONS:
         parse, placeholder, text = FLAGS[name]

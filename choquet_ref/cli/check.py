@@ -10,12 +10,8 @@ from typing import Any
 
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import require_harmless
-from choquet_ref.cli.report_files import (
-    add_list_argument,
-    add_report_arguments,
-    text_stream,
-    write_report,
-)
+from choquet_ref.cli import report_files
+from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.oracle.checking.checker import command_report, command_rerun
 from choquet_ref.oracle.checking.options import Options, known_failure_entries
 from choquet_ref.oracle.reports.documents import json_text, report_document, report_junit
@@ -25,7 +21,7 @@ from choquet_ref.oracle.reports.text import operation_text, summary_text
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
-    add, names = parser.add_argument, partial(add_list_argument, parser)
+    add, names = parser.add_argument, partial(report_files.add_list_argument, parser)
 
     def number(flag: str, metavar: str, text: str) -> None:
         usual = getattr(Options(), flag[2:].replace("-", "_"))
@@ -54,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     number("--shrink-requests", "N", "for explaining and shrinking an operation's failures")
     number("--shrink-seconds", "SECONDS", "the same limit as a time")
-    add_report_arguments(parser)
+    report_files.add_report_arguments(parser)
     add("command", nargs="*", metavar="COMMAND", help="the implementation and its arguments")
 
 

@@ -1,34 +1,73 @@
-"""The whole suite as one parametrised pytest function."""
+"""Tests of a user's functions: one law at a time, or the whole suite for pytest."""
 
 import inspect
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from types import MappingProxyType
+from typing import Any, Final
+from unittest import SkipTest
 
 import hypothesis
 import pytest
+from hypothesis import strategies as st
 
 from choquet_ref._core.checks import require
+from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking import checker, selection
 from choquet_ref.oracle.checking.attempt import Outcome, attempt
 from choquet_ref.oracle.checking.cases import Case, law_case_count
-from choquet_ref.oracle.checking.checker import (
-    FunctionCheck,
-    Implementation,
-    function_check,
-    verdict_on,
-)
+from choquet_ref.oracle.checking.checker import FunctionCheck, Implementation
 from choquet_ref.oracle.checking.functions import FORMS, Functions
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import Options, is_selected, matches
-from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, laws_of, reason_to_drop
-from choquet_ref.oracle.declaring.kinds import Args
-from choquet_ref.oracle.declaring.operation import Law
-from choquet_ref.oracle.declaring.precision import PRECISIONS
+from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, unknown
+from choquet_ref.oracle.declaring.kinds import Args, decoded_fields
+from choquet_ref.oracle.declaring.operation import Law, Operation
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, EXACT_PRECISION, PRECISIONS
 from choquet_ref.oracle.reports.text import outcome_text
 from choquet_ref.testing.strategies import generated
+
+_DECLARED: Final = {
+    f"{op.name}/{law.name}": (op, law) for op in OPERATIONS.values() for law in op.laws
+}
+
+LAWS: Final[Mapping[str, str]] = MappingProxyType(
+    {name: law.statement for name, (_, law) in _DECLARED.items()}
+)
+"""The statement of each law, by a name such as "choquet/monotone"."""
+
+
+def law_arguments(law: str) -> st.SearchStrategy[Args]:
+    """What `assert_law` needs to try the law once."""
+    return generated(_declared(law)[1].inputs)
+
+
+def assert_law(law: str, function: Callable[..., Any], args: Args, *, exact: bool = False) -> None:
+    """Raise AssertionError, showing each call, if `function` breaks the law at `args`.
+
+    The function gets float64 arrays. If `exact`, it gets lists of Fractions and may not round.
+    If it raises NotImplementedError, the test is skipped.
+    """
+    __tracebackhide__ = True
+    operation, declared = _declared(law)
+    decoded_fields(declared.arguments, args)
+    precision, form = (EXACT_PRECISION, "fractions") if exact else (DOUBLE_PRECISION, "float64")
+    case = Case(law, operation, args, precision, form, declared, declared.statement)
+    outcome = attempt(case, Functions({operation.name: function}))
+    if outcome.fault:
+        raise AssertionError(outcome_text(outcome))
+    if outcome.status == "unsupported":
+        raise SkipTest(f"{law} is not checked, since the function does not support this input")
+
+
+def _declared(law: str) -> tuple[Operation, Law]:
+    require(isinstance(law, str), 'law must be a name from LAWS, such as "choquet/monotone"')
+    if law not in _DECLARED:
+        raise unknown("law", law, _DECLARED)
+    return _DECLARED[law]
 
 
 def conformance_tests(
@@ -43,7 +82,7 @@ def conformance_tests(
     Assign the result to a name that starts with `test_`, in a module or a test class. The
     arguments are those of `choquet_ref.oracle.check_functions`.
     """
-    job = function_check(functions, batched or {}, forms, options)
+    job = checker.function_check(functions, batched or {}, forms, options)
     require(
         not all(plan.left_out for plan in job.plans),
         "no operation is selected, so nothing would be checked",
@@ -67,13 +106,13 @@ def _tests(plan: Plan, job: FunctionCheck) -> Iterator[tuple[str, Callable[[], N
         return
     yield operation.name, partial(_conforms, job._replace(plans=[plan]))
     base = Case("", operation, {}, PRECISIONS[settings.precision], job.forms[0])
-    for law in laws_of(plan) if settings.cases else ():
+    for law in selection.laws_of(plan) if settings.cases else ():
         name = f"{operation.name}/law-{law.name}"
         if not is_selected(f"{name}-1", settings):
             yield name, partial(_left_out, NOT_SELECTED)
         elif any(matches(f"{name}-1", entry) for entry in settings.known_failures):
             yield name, partial(_left_out, "the known failures")
-        elif reason := reason_to_drop(plan, law):
+        elif reason := selection.reason_to_drop(plan, law):
             yield name, partial(_left_out, reason)
         else:
             case = replace(base, id=name, law=law, comment=law.statement)
@@ -85,7 +124,7 @@ def _left_out(reason: str) -> None:
 
 
 def _conforms(job: FunctionCheck) -> None:
-    verdict = verdict_on(job)
+    verdict = checker.verdict_on(job)
     if not verdict:
         pytest.fail(str(verdict), pytrace=False)
     print(verdict)  # its counts are kept with the test, and `pytest -rP` shows them

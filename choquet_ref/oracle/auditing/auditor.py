@@ -18,6 +18,8 @@ from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, Hyperpl
 from choquet_ref.classifiers.methods import MAX_CLASSES, METHODS
 from choquet_ref.classifiers.numeric_tables import with_seen_classes
 from choquet_ref.classifiers.prediction import Model
+from choquet_ref.classifiers.rules.chi import CHI
+from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label
@@ -25,11 +27,12 @@ from choquet_ref.datasets.notes import listed, naming
 from choquet_ref.oracle.auditing import declared, predictions_file
 from choquet_ref.oracle.auditing.explanations import explanations
 from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learned_from
-from choquet_ref.oracle.auditing.predictions_file import Prediction, class_finder
+from choquet_ref.oracle.auditing.predictions_file import Prediction, class_finder, predictions_in
 from choquet_ref.oracle.auditing.rules_file import rules_in, rules_of
 from choquet_ref.oracle.auditing.terms import SLACKS, Run, Stated, is_incomplete
 from choquet_ref.oracle.checking.checker import Verdict
 from choquet_ref.oracle.reports.audits import Audit, audit_document, audit_text
+from choquet_ref.variants.methods import Method, named_method
 
 GivenRules: TypeAlias = Model | Mapping[str, str] | None
 """A model, or KEEL's texts by file name."""
@@ -118,12 +121,7 @@ def audited(
         source = str(predictions) if is_file else "predictions"
         text = _text(source, encoding) if is_file else ""
         with naming(source):
-            find = predictions_file.answer_finder(data.classes, order)
-            given = (
-                predictions_file.predictions_in(source, text, find, data.target)
-                if is_file
-                else _listed(predictions)
-            )
+            given = predictions_in(source, text, data, order) if is_file else _listed(predictions)
             answers = predictions_file.answers_of(given, data.classes, order, is_classified, truths)
         return Run(data, x, answers, stated, order or train.classes)
 
@@ -134,9 +132,10 @@ def audited(
         judgement = judged_hyperplane(run_of(data), model, slack.value)
         return Audit({"method": method}, None, judgement, (), True, _idle_notes(conventions))
 
-    data, stated, chosen = _rule_inputs(train, method, rules, options)
+    reasoning = named_method(method)
+    data, stated, chosen = _rule_inputs(train, reasoning, rules, options)
     run = run_of(data, stated)
-    settings = declared.settings_for(run, method, chosen, slack)
+    settings = declared.settings_for(run, reasoning, chosen, slack)
     settings, idle = declared.with_conventions(run, settings, conventions)
     learn = lru_cache(maxsize=4)(partial(learned_from, run))  # a diagnosis asks for the same again
     judgement = judged(run, settings, learn(settings.learning))
@@ -147,23 +146,23 @@ def audited(
 
 
 def _rule_inputs(
-    train: Dataset, method: str, rules: GivenRules, options: Mapping[str, Any]
+    train: Dataset, method: Method, rules: GivenRules, options: Mapping[str, Any]
 ) -> tuple[Dataset, Stated | None, dict[str, Any]]:
     """The rows with their classes in the order of `fit`, the program's rules, and the options."""
     stated = rules_in(rules, train) if isinstance(rules, Mapping) else None
     own = dict(stated.options) if stated else {}
     if isinstance(rules, RuleModel):
         own = declared.options_in(rules, method)
-    learner = options.get("learner", own.get("learner", "chi"))
+    learner = LEARNERS[one_of("learner", (own | dict(options)).get("learner", CHI.name), LEARNERS)]
     declared.check_options(method, options, learner)
-    data = _in_order(train, with_seen_classes(train, always=learner != "chi").classes)
+    data = _in_order(train, with_seen_classes(train, always=learner is not CHI).classes)
     if stated:
         place = [data.classes.index(label) for label in train.classes]
         moved = tuple(replace(r, consequent=place[r.consequent]) for r in stated.rules)
         stated = replace(stated, rules=moved)
     elif isinstance(rules, RuleModel):
         stated = rules_of(rules, data)
-    return data, stated, own | dict(options)
+    return data, stated, {**own, **options, "learner": learner}
 
 
 def _hyperplane(method: str, rules: GivenRules, options: Mapping[str, Any]) -> HyperplaneModel:

@@ -5,19 +5,12 @@ from dataclasses import fields, replace
 from functools import reduce
 from typing import Any, Final
 
-from choquet_ref._core.checks import (
-    InputError,
-    non_negative,
-    one_of,
-    positive,
-    require,
-    sequence,
-    whole,
-)
+from choquet_ref._core import checks
+from choquet_ref._core.checks import InputError, one_of, require, whole
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
 from choquet_ref.classifiers.rules.fit import LEARNERS, rule_option_names
-from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, MAX_LABELS
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, MAX_LABELS, Learner
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import listed
@@ -29,7 +22,7 @@ from choquet_ref.oracle.auditing.predictions_file import class_finder
 from choquet_ref.oracle.auditing.terms import Learning, Named, Run, Settings, changed
 from choquet_ref.oracle.catalogue import CONVENTIONS
 from choquet_ref.oracle.declaring.kinds import Json
-from choquet_ref.variants.methods import named_method
+from choquet_ref.variants.methods import Method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
 
 _SEARCH: Final = tuple(field.name for field in fields(CandidateSearch))
@@ -54,7 +47,7 @@ def integral_of(given: Any) -> Named[Any]:
     return Named(stored := stored_integral(given), array_integral(stored))
 
 
-def options_in(model: RuleModel, method: str) -> dict[str, Any]:
+def options_in(model: RuleModel, method: Method) -> dict[str, Any]:
     """The options that a model states, and that `method` has."""
     stated: dict[str, Any] = {
         "learner": model.learner,
@@ -68,24 +61,24 @@ def options_in(model: RuleModel, method: str) -> dict[str, Any]:
     categories = model.categories or [None] * len(model.partitions)
     numeric = (p.labels for p, own in zip(model.partitions, categories, strict=True) if not own)
     stated["labels"] = max(numeric, default=None)
-    allowed = _option_names(method, model.learner if model.learner == "farc_hd" else "chi")
+    allowed = _option_names(method, LEARNERS.get(model.learner, CHI))
     return {n: v for n, v in stated.items() if n in allowed and v is not None and v not in ((), {})}
 
 
-def check_options(method: str, options: Mapping[str, Any], learner: str) -> None:
+def check_options(method: Method, options: Mapping[str, Any], learner: Learner) -> None:
     allowed = _option_names(method, learner)
     for name in options:
         require(
             name in allowed,
-            f"an audit of {method} with the learner {learner} has no option {name}; "
+            f"an audit of {method.name} with the learner {learner.name} has no option {name}; "
             f"it takes {', '.join(allowed)}",
         )
 
 
 def settings_for(
-    run: Run, method: str, options: Mapping[str, Any], precision: Named[float]
+    run: Run, method: Method, options: Mapping[str, Any], precision: Named[float]
 ) -> Settings:
-    learner, chosen = LEARNERS[options.get("learner", CHI.name)], named_method(method)
+    learner = options["learner"]
     whole("the number of attributes", len(run.train.attributes), 1, MAX_ATTRIBUTES)
     is_chi, tnorm = learner is CHI, tnorm_of(options.get("tnorm", "product"))
     integral = integral_of(options.get("integral", "choquet"))
@@ -109,11 +102,11 @@ def settings_for(
     )
     return Settings(
         learning=learning,
-        method=chosen,
+        method=method,
         integral=integral,
         fallback=_fallback(run.train, options.get("fallback", "none" if is_chi else "majority")),
-        exponents=_exponents(run, options.get("exponents")) if chosen.reads_q else (),
-        weights=_weights(run, method, options) if chosen.reads_weights else (),
+        exponents=_exponents(run, options.get("exponents")) if method.reads_q else (),
+        weights=_weights(run, method, options) if method.reads_weights else (),
     )
 
 
@@ -157,12 +150,11 @@ def described(run: Run, settings: Settings) -> dict[str, Json]:
     }
 
 
-def _option_names(method: str, learner: str) -> list[str]:
-    chosen = named_method(method)
-    names = [name for name in rule_option_names(method, learner) if name in FIT_OPTIONS]
-    if learner == "chi" and "evaluations" in names:
+def _option_names(method: Method, learner: Learner) -> list[str]:
+    names = [name for name in rule_option_names(method.name, learner.name) if name in FIT_OPTIONS]
+    if learner is CHI and "evaluations" in names:
         names.remove("evaluations")
-    return [*names, *["exponents"] * chosen.reads_q, *["seed"] * chosen.reads_weights]
+    return [*names, *["exponents"] * method.reads_q, *["seed"] * method.reads_weights]
 
 
 def _fallback(train: Dataset, given: object) -> int | None:
@@ -187,27 +179,30 @@ def _exponents(run: Run, given: Any) -> tuple[float, ...]:
     )
     present = {classes[k] for k in set(run.train.y.tolist())}
     if not isinstance(given, Mapping):
-        values = sequence("exponents", given)
+        values = checks.sequence("exponents", given)
         named = [label for label in order if len(values) == len(order) or label in present]
         require(len(values) == len(named), f"exponents needs a value for each of {listed(order)}")
         given = dict(zip(named, values, strict=True))
     find = class_finder(classes)
-    q = {find(str(label)): float(positive("an exponent", value)) for label, value in given.items()}
+    q = {
+        find(str(label)): float(checks.positive("an exponent", value))
+        for label, value in given.items()
+    }
     lacking = [label for k, label in enumerate(classes) if label in present and k not in q]
     require(not lacking, f"exponents has no value for {listed(lacking)}")
     return tuple(q.get(k, 1.0) for k in range(len(classes)))
 
 
-def _weights(run: Run, method: str, options: Mapping[str, Any]) -> tuple[float, ...]:
+def _weights(run: Run, method: Method, options: Mapping[str, Any]) -> tuple[float, ...]:
     if "seed" in options:
         seed, most = whole("seed", options["seed"], 0, 2**64 - 1), len(run.train.y)
         return tuple(1 - u for u in uniforms(seed, most * options.get("coverings", 2))[0])
     require(
         "weights" in options,
-        f"{method} draws its weights at random, so the audit needs the program's: give --weights, "
+        f"{method.name} draws its weights at random, so the audit needs the program's: give --weights, "
         "or --seed if it draws them as fit does, or --rules with the model's JSON",
     )
-    weights = tuple(map(float, non_negative("weights", options["weights"])))
+    weights = tuple(map(float, checks.non_negative("weights", options["weights"])))
     require(weights[0] > 0, "the first of the weights must be positive")
     require(sum(weights) < float("inf"), "the sum of the weights overflows")
     return weights

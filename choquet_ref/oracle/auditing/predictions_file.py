@@ -12,7 +12,7 @@ from choquet_ref._core.arrays import Ints
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.tables import unguarded
 from choquet_ref._core.text import printable
-from choquet_ref.datasets.dataset import Label
+from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.nominal import UNSEEN, meaning, value_finder
 from choquet_ref.datasets.notes import counted, excerpt, listed
 from choquet_ref.datasets.readers.csv_file import csv_sheet
@@ -56,10 +56,11 @@ def class_finder(classes: Sequence[Label]) -> ClassFinder:
     return found
 
 
-def predictions_in(source: str, text: str, find: ClassFinder, target: str) -> list[Prediction]:
+def predictions_in(name: str, text: str, data: Dataset, order: Sequence[Label]) -> list[Prediction]:
     """Blank lines in a single column are rows with no class, even at the end."""
     lines = [line.strip() for line in text.removesuffix("\n").split("\n")]
     require(text, "there are no predictions")
+    find = _answer_finder(data.classes, order)
     if any(line.lower().rstrip(",;") == "@data" for line in lines):
         return _keel(lines, find)
     first = _first_line(lines, find)
@@ -71,11 +72,11 @@ def predictions_in(source: str, text: str, find: ClassFinder, target: str) -> li
     if not any(map(_SEPARATOR.search, unknown)):
         return [Prediction(f"line {j}", line) for j, line in enumerate(lines[start:], start + 1)]
     try:
-        table = csv_sheet(source, iter(text.splitlines(True)[first:]), first + 1, _NO_HEADER, ())
+        table = csv_sheet(name, iter(text.splitlines(True)[first:]), first + 1, _NO_HEADER, ())
         rows = list(table.rows)
     except InputError as error:  # the flags that it suggests are for the data
         raise InputError(str(error).partition("; ")[0]) from None
-    return _table(rows, find, target)
+    return _table(rows, find, data.target)
 
 
 def _first_line(lines: Sequence[str], find: ClassFinder) -> int:
@@ -148,7 +149,7 @@ def _unnamed_columns(
     return 1, None
 
 
-def answer_finder(classes: Sequence[Label], order: Sequence[Label]) -> ClassFinder:
+def _answer_finder(classes: Sequence[Label], order: Sequence[Label]) -> ClassFinder:
     """A class by its number from 0 in the program's `order`, or else by its name."""
     by_name, by_number = class_finder(classes), class_finder(range(len(order)))
 
@@ -172,7 +173,7 @@ def answers_of(
     """
     by_name = cache(class_finder(classes))
     are_names = all(by_name(prediction.cell) is not None for prediction in predictions)
-    find = by_name if are_names else answer_finder(classes, order)
+    find = by_name if are_names else _answer_finder(classes, order)
     rows, filled = np.arange(len(is_classified)), len(predictions)
     while filled and not predictions[filled - 1].cell and not predictions[filled - 1].truth:
         filled -= 1

@@ -66,9 +66,7 @@ class Weights:
         pairs = [(j, k) for j, region in enumerate(regions) for k in sorted(proposed[region])]
         weights = np.array([self._known[regions[j]][k] for j, k in pairs])
         places = np.array([j for j, _ in pairs], dtype=np.intp)
-        kept = heaviest_proposals(
-            places, np.where(np.isnan(weights), -np.inf, weights), self._least
-        )
+        kept = heaviest_proposals(places, np.fmax(weights, -np.inf), self._least)  # NaN loses
         return dict.fromkeys(regions, NO_CLASS) | {regions[pairs[i][0]]: pairs[i][1] for i in kept}
 
     def may_keep(self, region: Region, k: int) -> bool:
@@ -91,14 +89,9 @@ class Weights:
     def _may_round(self) -> bool:
         """Whether some membership is inexact. If none is, a weight of 0 is 0 in any program."""
         grid = self._grid
-        return not all(
-            is_exact(value, partition)
-            for column, partition, code in zip(
-                grid.data.x.T, grid.partitions, grid.codes, strict=True
-            )
-            if code is None
-            for value in np.unique(column).tolist()
-        )
+        columns = zip(grid.data.x.T, grid.partitions, grid.codes, strict=True)
+        numeric = ((np.unique(column).tolist(), p) for column, p, code in columns if code is None)
+        return not all(is_exact(value, p) for values, p in numeric for value in values)
 
     def _support(self, regions: Ints) -> Floats:
         """Regions by classes: the sum of the matching degrees, in a unit of the region's own."""

@@ -17,8 +17,6 @@ from choquet_ref.oracle.declaring.kinds import Args, Kind, Record, kind_text
 from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
 
-_Kind = Literal["convention", "mistake", "precision"]
-
 _SAMPLE: Final = 16  # cases on which a partial match is tried
 _PROOF: Final = 300  # cases that a complete match must survive, of each outcome
 _MOST_COMBINED: Final = 4
@@ -29,7 +27,7 @@ _LARGEST_SAMPLED: Final = 1000  # numbers in the input
 @dataclass(frozen=True)
 class Diagnosis:
     name: str
-    kind: _Kind
+    kind: Literal["convention", "mistake", "precision"]
     description: str
     complete: bool  # False: it explains most of the failures, but not all
     habit: Habit | None = field(default=None, repr=False, compare=False)
@@ -125,7 +123,7 @@ def accounts_for(habits: Sequence[Habit], case: Case, subject: Subject) -> bool:
 
 
 def diagnosis_of(habit: Habit, *, complete: bool) -> Diagnosis:
-    kind: _Kind = "convention" if habit.is_convention else "mistake"
+    kind: Final = "convention" if habit.is_convention else "mistake"
     return Diagnosis(habit.name, kind, habit.description, complete, habit)
 
 

@@ -8,17 +8,10 @@ from typing import Final
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
+from choquet_ref.oracle.checking import conditions
 from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, Rationed, Subject, attempt
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.conditions import (
-    Condition,
-    applies,
-    holds,
-    is_meant_for,
-    listed_words,
-    moved_into,
-    parsed_conditions,
-)
+from choquet_ref.oracle.checking.conditions import Condition, applies, holds, is_meant_for
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.options import Options
@@ -70,7 +63,7 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
     is_drawn = not case.law and all(case.args is not v.args for v in case.operation.vectors)
     if outcome.reason.startswith("domain") and is_drawn:
         # Few large inputs lie wholly in a narrow domain, and they must not all be lost.
-        args = moved_into(plan.domain, case.arguments, case.args)
+        args = conditions.moved_into(plan.domain, case.arguments, case.args)
         moved = attempt(replace(case, args=args), subject)
         return (outcome, False) if moved.status == "skipped" else (moved, True)
     is_doubtful = plan.conventions and outcome.status == "skipped" and not outcome.reason
@@ -137,21 +130,21 @@ def _conditions(texts: Iterable[str], twins: Sequence[Operation]) -> list[Condit
     """Refuses a condition that could apply to nothing, which would otherwise pass unnoticed."""
     found = []
     for text in texts:
-        conditions = parsed_conditions(text)
-        meant = [op for op in (*OPERATIONS.values(), *twins) if is_meant_for(conditions[0], op)]
+        parsed = conditions.parsed_conditions(text)
+        meant = [op for op in (*OPERATIONS.values(), *twins) if is_meant_for(parsed[0], op)]
         if not meant:
-            raise unknown("operation", conditions[0].operations, OPERATIONS)
-        uses = [(c, op) for c in conditions for op in meant if applies(c, op)]
+            raise unknown("operation", parsed[0].operations, OPERATIONS)
+        uses = [(c, op) for c in parsed for op in meant if applies(c, op)]
         require(
             uses,
             f"no operation has arguments that can be compared as in {text!r}; "
             "`choquet-ref operations` lists them",
         )
-        words = [pair for use in uses for pair in listed_words(*use)]
+        words = [pair for use in uses for pair in conditions.listed_words(*use)]
         choices = dict.fromkeys(choice for _, kind in words for choice in kind.choices)
         for word, _ in words:
             require(word in choices, f"in {text!r}, {word!r} is not one of {', '.join(choices)}")
-        found += conditions
+        found += parsed
     return found
 
 

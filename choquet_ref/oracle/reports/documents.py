@@ -9,20 +9,13 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from choquet_ref import __version__
-from choquet_ref.oracle.checking.attempt import Exchange, Outcome
+from choquet_ref._core.text import printable
+from choquet_ref.oracle.checking.attempt import Exchange
 from choquet_ref.oracle.checking.investigation import Defect, Failure
 from choquet_ref.oracle.declaring.kinds import Json, as_doubles
-from choquet_ref.oracle.reports import tallies
+from choquet_ref.oracle.reports import tallies, text
 from choquet_ref.oracle.reports.tallies import ROUNDING, OperationReport, Report
-from choquet_ref.oracle.reports.text import (
-    Rerun,
-    failure_text,
-    operation_text,
-    printable,
-    rerun_patterns,
-    summary_text,
-    writable,
-)
+from choquet_ref.oracle.reports.text import Rerun, summary_text, writable
 
 _OF_DIAGNOSIS: Final = ("name", "kind", "description", "complete")
 _COUNTED: Final = {"tests": "testcase", "failures": "failure", "errors": "error"}
@@ -68,9 +61,11 @@ def suite(
     return element
 
 
-def _added(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
-    child = ElementTree.SubElement(parent, tag, {k: printable(v) for k, v in attributes.items()})
-    child.text = printable(text) or None
+def _added(parent: Element, tag: str, body: str = "", **attributes: str) -> Element:
+    """What a program wrote must not break the file, so its control characters are escaped."""
+    safe = {key: printable(value, keep="\n") for key, value in attributes.items()}
+    child = ElementTree.SubElement(parent, tag, safe)
+    child.text = printable(body, keep="\n") or None
     return child
 
 
@@ -127,9 +122,9 @@ def _operation_suite(report: OperationReport, rerun: Rerun) -> Element:
 
     def entry(case_id: str, status: str) -> Entry:
         if status == "failed":
-            text = failure_text(failures[case_id], rerun)
-            message = f"clause {report.operation.clause}: {text.splitlines()[0]}"
-            return Entry(case_id, "failure", message, text)
+            body = text.failure_text(failures[case_id], rerun)
+            message = f"clause {report.operation.clause}: {body.splitlines()[0]}"
+            return Entry(case_id, "failure", message, body)
         if status == "skipped":
             reason = report.reasons.get(case_id, ROUNDING)
             return Entry(case_id, "skipped", status, f"left out by {reason}")
@@ -145,7 +140,7 @@ def _operation_suite(report: OperationReport, rerun: Rerun) -> Element:
     }
     entries = [entry(*pair) for pair in tallies.case_statuses(report).items()]
     given = {name: value for name, value in properties.items() if value}
-    return suite(report.operation.name, entries, given, operation_text(report, rerun))
+    return suite(report.operation.name, entries, given, text.operation_text(report, rerun))
 
 
 def _operation_document(report: OperationReport, rerun: Rerun) -> Json:
@@ -175,23 +170,21 @@ def _defect_document(defect: Defect) -> Json:
 
 
 def _failure_document(failure: Failure, rerun: Rerun) -> Json:
-    case = failure.found.case
+    case, fault = failure.found.case, failure.smallest.fault
+    assert fault
+    *earlier_calls, last_call = map(_call_document, failure.smallest.calls)
     return {
         "id": case.id,
         "comment": case.comment,
         "flags": list(case.flags),
         "form": case.form or None,
-        **_outcome_document(failure.smallest),
+        **asdict(fault),
+        **last_call,
+        "earlier_calls": earlier_calls,
         "shrunk": failure.smallest is not failure.found,
         "after": None if failure.after is None else [earlier.id for earlier in failure.after],
-        "rerun": rerun(rerun_patterns(failure)),
+        "rerun": rerun(text.rerun_patterns(failure)),
     }
-
-
-def _outcome_document(outcome: Outcome) -> Json:
-    assert outcome.fault
-    calls = list(map(_call_document, outcome.calls))
-    return {**asdict(outcome.fault), **calls[-1], "earlier_calls": calls[:-1]}
 
 
 def _call_document(call: Exchange) -> Json:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Final, TypeAlias
 
-from choquet_ref._core.text import printable_lines
+from choquet_ref._core.text import printable
 from choquet_ref.datasets.notes import counted
 from choquet_ref.oracle.checking.attempt import Exchange, Outcome
 from choquet_ref.oracle.checking.diagnosis import Diagnosis, diagnosis_of
@@ -72,7 +72,7 @@ def summary_text(report: Report) -> str:
             + counted(len(checked), "operation")
             + (f"; {unsupported} {others} unsupported." if unsupported else ".")
         )
-    return printable("\n".join(lines))
+    return printable("\n".join(lines), keep="\n")
 
 
 def report_text(report: Report, rerun: Rerun) -> str:
@@ -85,7 +85,8 @@ def failure_text(failure: Failure, rerun: Rerun) -> str:
     if failure.after is not None:
         lines.append(_field("note", "it passes when asked alone, so an earlier request changes it"))
         lines += [_field("earlier", abridged(case.args)) for case in failure.after[-3:]]
-    return printable("\n".join([*lines, _field("rerun", rerun(rerun_patterns(failure)))]))
+    lines.append(_field("rerun", rerun(rerun_patterns(failure))))
+    return printable("\n".join(lines), keep="\n")
 
 
 def outcome_text(outcome: Outcome, *, is_shrunk: bool = False) -> str:
@@ -96,7 +97,7 @@ def outcome_text(outcome: Outcome, *, is_shrunk: bool = False) -> str:
         lines.append(_field("law" if case.law else "about", case.comment))
     for call in outcome.calls:
         lines += _call_lines(call, is_of_law=case.law is not None)
-    return printable("\n".join(lines))
+    return printable("\n".join(lines), keep="\n")
 
 
 def rerun_patterns(failure: Failure) -> list[str]:
@@ -202,7 +203,8 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _paragraph(text: str) -> str:
-    return textwrap.indent(textwrap.fill(printable(text), 94, break_on_hyphens=False), _INDENT)
+    filled = textwrap.fill(printable(text, keep="\n"), 94, break_on_hyphens=False)
+    return textwrap.indent(filled, _INDENT)
 
 
 def _field(name: str, value: str) -> str:
@@ -230,11 +232,6 @@ def writable(value: Json, depth: int = 0) -> Json:
         return value
     is_finite = isinstance(value, float) and math.isfinite(value)
     return value if is_finite else brief(value)
-
-
-def printable(text: str) -> str:
-    """What a program wrote must not steer the terminal, or break an XML file."""
-    return printable_lines(text.split("\n"))
 
 
 def _pieces(value: Json, count: int, depth: int = 0) -> Iterator[str]:
