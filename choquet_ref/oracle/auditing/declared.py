@@ -199,8 +199,8 @@ def _weights(run: Run, method: Method, options: Mapping[str, Any]) -> tuple[floa
         return tuple(1 - u for u in uniforms(seed, most * options.get("coverings", 2))[0])
     require(
         "weights" in options,
-        f"{method.name} draws its weights at random, so the audit needs the program's: give --weights, "
-        "or --seed if it draws them as fit does, or --rules with the model's JSON",
+        f"{method.name} draws its weights at random, so the audit needs the program's: give "
+        "--weights, or --seed if it draws them as fit does, or --rules with the model's JSON",
     )
     weights = tuple(map(float, checks.non_negative("weights", options["weights"])))
     require(weights[0] > 0, "the first of the weights must be positive")

@@ -15,12 +15,8 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints
-from choquet_ref.batch.farc_hd.candidates import (
-    Candidates,
-    candidates_by_class,
-    frequent_items,
-    memberships_of,
-)
+from choquet_ref.batch.farc_hd import candidates
+from choquet_ref.batch.farc_hd.candidates import Candidates, candidates_by_class
 from choquet_ref.batch.farc_hd.prescreening import prescreen
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.rule_base import matching_degrees
@@ -50,9 +46,9 @@ class Prescreening:
             orders = [None if code is None else code.tolist() for code in grid.codes]
             listed.sort(key=lambda c: (c[0], own.index(c[1]) if (own := orders[c[0]]) else c[1]))
         items = np.array(listed, dtype=np.intp).reshape(-1, 2)
-        self._items = frequent_items(t, grid.data.y, items, float(search.min_support))
+        self._items = candidates.frequent_items(t, grid.data.y, items, float(search.min_support))
         self._index = {tuple(item): j for j, item in enumerate(self._items.tolist())}
-        self._memberships = memberships_of(t, self._items)
+        self._memberships = candidates.memberships_of(t, self._items)
         self._tnorm = array_function(grid.learning.tnorm.value)
         self._candidates = cache(self._searched)
         self.kept = {

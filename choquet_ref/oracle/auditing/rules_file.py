@@ -104,11 +104,8 @@ def rules_of(model: RuleModel, train: Dataset) -> Stated:
 
 def digits_of(printed: Iterable[Decimal]) -> Digits:
     """Whole numbers, which print as 1 or 1.0 at any precision, say nothing of it."""
-    shapes = [
-        n.as_tuple()
-        for n in printed
-        if n != n.to_integral_value() or int(n.as_tuple().exponent) < -1
-    ]
+    telling = (n for n in printed if n != n.to_integral_value() or int(n.as_tuple().exponent) < -1)
+    shapes = [n.as_tuple() for n in telling]
     if not shapes:
         return Digits()
     decimals = max(-int(shape.exponent) for shape in shapes)

@@ -9,15 +9,9 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require
+from choquet_ref.batch import rules
 from choquet_ref.batch.norms import array_function, log_function, may_underflow
-from choquet_ref.batch.rules import (
-    MAX_MATCHING_STEPS,
-    MAX_REGIONS,
-    class_supports,
-    heaviest_proposals,
-    log_matching_blocks,
-    matching_blocks,
-)
+from choquet_ref.batch.rules import MAX_MATCHING_STEPS, MAX_REGIONS
 from choquet_ref.oracle.auditing import habits
 from choquet_ref.oracle.auditing.grid import Grid
 from choquet_ref.oracle.auditing.terms import CF, NO_CLASS, Region
@@ -66,7 +60,7 @@ class Weights:
         pairs = [(j, k) for j, region in enumerate(regions) for k in sorted(proposed[region])]
         weights = np.array([self._known[regions[j]][k] for j, k in pairs])
         places = np.array([j for j, _ in pairs], dtype=np.intp)
-        kept = heaviest_proposals(places, np.fmax(weights, -np.inf), self._least)  # NaN loses
+        kept = rules.heaviest_proposals(places, np.fmax(weights, -np.inf), self._least)  # NaN loses
         return dict.fromkeys(regions, NO_CLASS) | {regions[pairs[i][0]]: pairs[i][1] for i in kept}
 
     def may_keep(self, region: Region, k: int) -> bool:
@@ -104,7 +98,7 @@ class Weights:
         partitions, offsets = self._grid.matched_partitions()
         tnorm, classes = self._grid.learning.tnorm.value, len(data.classes)
         is_faint = may_underflow(log_function(tnorm), 0.5, len(partitions))
-        matching = log_matching_blocks if is_faint else matching_blocks
+        matching = rules.log_matching_blocks if is_faint else rules.matching_blocks
         join = log_function(tnorm) if is_faint else array_function(tnorm)
         # Most rows are far from a few regions, and are passed over.
         nearest = np.clip(self._own_regions, regions.min(axis=0), regions.max(axis=0))
@@ -115,4 +109,4 @@ class Weights:
             homes = np.array([place.get(tuple(r), -1) for r in self._own_regions[near].tolist()])
             each, nothing = np.arange(len(regions))[:, None], -np.inf if is_faint else 0
             blocks = ((rows, np.where(each == homes[rows], mu, nothing)) for rows, mu in blocks)
-        return class_supports(blocks, data.y[near], (len(regions), classes), is_faint)
+        return rules.class_supports(blocks, data.y[near], (len(regions), classes), is_faint)

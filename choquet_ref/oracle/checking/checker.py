@@ -92,10 +92,9 @@ def command_report(
 ) -> Report:
     require(words, "name the command to check after --, as in: choquet-ref check -- node mine.js")
     subject = Command(words, float(positive("timeout", timeout)))
+    planned = plans(list(OPERATIONS.values()), settings)
     try:
-        return check(
-            subject, plans(list(OPERATIONS.values()), settings), settings, progress=progress
-        )
+        return check(subject, planned, settings, progress=progress)
     finally:
         subject.restart()
 

@@ -14,17 +14,9 @@ from itertools import combinations
 from typing import Final, NamedTuple
 
 from choquet_ref._core.checks import InputError
+from choquet_ref.oracle.checking import conditions
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.conditions import (
-    Comparison,
-    Condition,
-    axis_sizes,
-    holds,
-    item_kind,
-    named_items,
-    named_kinds,
-    named_values,
-)
+from choquet_ref.oracle.checking.conditions import Comparison, Condition, holds
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.kinds import Json, Record
 from choquet_ref.oracle.declaring.precision import representable
@@ -48,18 +40,18 @@ class Traits:
 def traits_of(case: Case) -> Traits:
     with suppress(InputError):  # rounding to float32 can make a tie
         case = replace(case, args=representable(Record(case.arguments), case.args, case.precision))
-    arguments, args, named = case.arguments, case.args, named_kinds(case.arguments)
+    arguments, args, named = case.arguments, case.args, conditions.named_kinds(case.arguments)
     plain, edges, counts = {f"{case.form} arguments"} if case.form else set(), set(), {}
-    if "n" in (sizes := axis_sizes(arguments, args)):
+    if "n" in (sizes := conditions.axis_sizes(arguments, args)):
         counts["n"] = sizes["n"]
     for name, kind in named.items():
-        item = item_kind(kind)
+        item = conditions.item_kind(kind)
         if isinstance(kind, kinds.Listed | kinds.Weights) and kind.axis != "n":
-            lists = named_values(arguments, args, name)
+            lists = conditions.named_values(arguments, args, name)
             counts[f"len({name})"] = max((len(part.value) for part in lists), default=0)
         if isinstance(item, Record):
             continue
-        values = [part.value for part in named_items(arguments, args, name)]
+        values = [part.value for part in conditions.named_items(arguments, args, name)]
         if isinstance(item, kinds.Name):
             plain |= {f"{name}={value}" for value in values}
             plain |= {f"{name}!={choice}" for choice in item.choices if choice not in values}
@@ -87,7 +79,7 @@ def _edges(name: str, values: list[Json], *, is_table: bool) -> set[str]:
 
 def _relations(case: Case) -> set[str]:
     """How single numbers stand to each other, and values to their ranges."""
-    named = named_kinds(case.arguments)
+    named = conditions.named_kinds(case.arguments)
     singles = [n for n, k in named.items() if isinstance(k, kinds.Real) and n in case.arguments]
     opposites = {f"{a}={b}": [Comparison(a, "!=", b)] for a, b in combinations(singles, 2)}
     if {"low", "high"} <= named.keys():

@@ -145,23 +145,23 @@ def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
     # The same samples at every seed, so that the seed does not decide how it is called.
     samples = [_point(_exact(args).values()) for args in subject.samples(_source(0))]
     gauge = gauged(unwrapped(function), samples)
-    trial = _Trial(subject, gauge)
-    held: dict[str, set[int]] = {law: set() for law in subject.properties}
+    trial, laws = _Trial(subject, gauge), subject.properties
+    held: dict[str, set[int]] = {law: set() for law in laws}
     found: dict[str, Counterexample] = {}
 
     def try_law(law: str, args: Args, exact: Args) -> None:
-        stated = subject.properties[law]
+        stated = laws[law]
         verdict = trial.judged(stated, exact)
         if isinstance(verdict, Counterexample):
             found[law] = _smallest_counterexample(trial, stated, args) or verdict
         elif verdict:
             held[law].add(hash(repr(args)))
 
-    def try_laws(case: Args, laws: Iterable[str], narrows: bool) -> None:
+    def try_laws(case: Args, names: Iterable[str], narrows: bool) -> None:
         exact = _exact(case)
         trial.calls.clear()
-        for law in laws:
-            stated = subject.properties[law]
+        for law in names:
+            stated = laws[law]
             try_law(law, stated.args_in(case), stated.args_in(exact))
             if narrows and stated.halves and law not in found:
                 args = _narrowed(trial, stated, stated.args_in(case))
@@ -174,7 +174,8 @@ def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
         followed.add(law)
         points = [call.arguments for call in found[law].calls]
         for i, case in enumerate(subject.leads(points)):
-            open_laws = [k for k in held if k not in found or _length(found[k]) > len(case["x"])]
+            lengths = {k: len(known.calls[0].arguments[0]) for k, known in found.items()}
+            open_laws = [k for k in held if k not in found or lengths[k] > len(case["x"])]
             try_laws(case, open_laws, i < 2 * len(points))
 
     return Survey(
@@ -182,10 +183,7 @@ def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
         subject.domain,
         seed,
         0.0 if gauge.call.takes_fractions else float(gauge.float_error),
-        {
-            k: Finding(p.statement, len(held[k]), found.get(k))
-            for k, p in subject.properties.items()
-        },
+        {k: Finding(laws[k].statement, len(seen), found.get(k)) for k, seen in held.items()},
         tuple(_smallest_failure(trial, *failure) for failure in trial.failures.items()),
     )
 
@@ -264,7 +262,3 @@ def _point(arguments: Iterable[Any]) -> Point:
 def _kind_of(call: Call) -> str:
     """The type of an exception, or the start of a bad value, without what varies with the input."""
     return call.error.partition(":")[0] if call.error.startswith("raised") else call.error[:8]
-
-
-def _length(counterexample: Counterexample) -> int:
-    return len(counterexample.calls[0].arguments[0])

@@ -95,6 +95,14 @@ def test_a_fallback_is_one_class(undiagnosed):
     assert failed(verdict, "predictions") == [f"row {silent[-1] + 1}"]
 
 
+def test_a_users_function_is_not_taken_for_the_tnorm_of_its_name():
+    def product(x, y):
+        return np.minimum(x, y)
+
+    test, predictions, _ = run({}, "max")
+    assert causes(audit(TRAIN, test, predictions, "max", tnorm=product)) == ["--tnorm product"]
+
+
 def test_classes_in_another_order():
     test, predictions, _ = run({}, "max")
     swapped = [{"ash": "elm", "elm": "ash"}.get(label, label) for label in predictions]
