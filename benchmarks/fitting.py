@@ -158,6 +158,9 @@ def fusion(run):
     yield "", *names
     for line, by_set in results.items():
         yield line, *("{:.1f} ({:.3f})".format(*np.mean(by_set[name], axis=0)) for name in names)
+    scores = np.array([list(by_set.values()) for by_set in results.values()])
+    by_seed = scores[..., 0].reshape(-1, len(seeds), folds).mean(axis=2)
+    print(f"\nThe median range of an accuracy over seeds is {np.median(np.ptp(by_seed, 1)):.1f}.")
 
 
 if __name__ == "__main__":

@@ -9,23 +9,30 @@ from measuring import children_seconds, in_new_process, main, rows_of, timed
 from choquet_ref import fit, predict
 from choquet_ref.oracle import audit, check_command
 
+IMPORTS = (
+    "import numpy",
+    "import choquet_ref",
+    "from choquet_ref import choquet",
+    "from choquet_ref import fit",
+)
 # The run is that of `ac` with three labels, so only the first claim is true.
 CLAIMS = {"ac": ("ac", 3), "max": ("max", 3), "ac with five labels": ("ac", 5)}
 
 
-def import_seconds(module):
+def import_seconds(statement):
     before = children_seconds()
     # -E, so that no setting keeps Python from saving and reusing bytecode.
-    subprocess.run([sys.executable, "-E", "-c", f"import {module}"], check=True)
+    subprocess.run([sys.executable, "-E", "-c", statement], check=True)
     return children_seconds() - before
 
 
 def imports(run):
     """A new interpreter that imports the package, beside one that imports numpy."""
-    turns = [list(map(import_seconds, ("choquet_ref", "numpy"))) for _ in range(run.sized(15, 2))]
-    ours, theirs = 1e3 * np.min(turns, axis=0)
-    yield "`import choquet_ref`, ms", "`import numpy`, ms", "Ratio"
-    yield ours, theirs, ours / theirs
+    turns = [list(map(import_seconds, IMPORTS)) for _ in range(run.sized(15, 1))]
+    least = np.min(turns, axis=0)
+    yield "Statement", "Milliseconds", "Ratio"
+    for statement, seconds in zip(IMPORTS, least, strict=True):
+        yield f"`{statement}`", 1e3 * seconds, seconds / least[0]
 
 
 def audit_line(run, claim):
