@@ -9,7 +9,7 @@ from choquet_ref.experiments import stratified_folds
 INTEGRALS = ("choquet", "cc:minimum", "cf_bare:na2", "cf1f2_uncapped:gm,bpc")
 TERMS = {
     "CC-min": lambda previous, value, m: np.minimum(value, m) - np.minimum(previous, m),
-    "Squared steps": lambda previous, value, m: (value - previous) ** 2 * m,
+    "Squared differences": lambda previous, value, m: (value - previous) ** 2 * m,
     "Not monotone": lambda previous, value, m: (value - previous) * m * (3 - 2 * m),
 }
 
