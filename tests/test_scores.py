@@ -13,7 +13,7 @@ from choquet_ref.scores import (
     score_shares,
     weighted_penalised_factor,
 )
-from choquet_ref.sklearn.fusion_measures import fused
+from choquet_ref.sklearn.fusion import fused
 
 Y = np.arange(30) % 3
 X = np.random.default_rng(0).normal(size=(30, 2)) + Y[:, None]

@@ -26,8 +26,8 @@ from choquet_ref.classifiers.prediction import (
     predict_scores,
 )
 from choquet_ref.classifiers.rules.explanation import FiredRule, RuleExplanation
+from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.classifiers.rules.model import RuleModel
-from choquet_ref.classifiers.rules.usefulness import ModelWarning
 from choquet_ref.datasets import DataWarning, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset, Label, Range, dataset
 from choquet_ref.datasets.nominal import Categories

@@ -7,7 +7,7 @@ bounds settle nearly every row of a chromosome, and only the rest are integrated
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import pairwise
 from typing import Final, TypeAlias
@@ -59,7 +59,7 @@ class IntegralProblem:
     fallback: int | None
     always_right: int
     rows: int
-    votes: Floats | None = None  # what each of y counts for, in both counts too; by default 1
+    votes: Floats  # what each of y counts for, in both counts too
 
 
 def integral_problem(
@@ -72,9 +72,8 @@ def integral_problem(
 ) -> IntegralProblem:
     terms = integral if isinstance(integral, ChoquetLike) else _CHOQUET
     classes, levels, rows, right = _open_rows(blocks, y, fallback, terms)
-    affordable = min(
-        evaluations // _EVALUATIONS_PER_INTERVAL, _MAX_BOUNDS // max(1, len(levels.counts))
-    )
+    room = _MAX_BOUNDS // max(1, len(levels.counts))
+    affordable = min(evaluations // _EVALUATIONS_PER_INTERVAL, room)
     grid = np.linspace(*GENE_RANGE, 1 + min(max(affordable, 1), _MAX_INTERVALS))
     bounds = _bounds(terms, levels, grid, classes)
     counted = np.ones(len(y)) if votes is None else votes
@@ -88,7 +87,7 @@ def integral_problem(
         fallback=fallback,
         always_right=int(counted[right].sum()),
         rows=int(counted.sum()),
-        votes=None if votes is None else votes[rows],
+        votes=counted[rows],
     )
 
 
@@ -102,21 +101,19 @@ def integral_accuracies(
     return list(((problem.always_right + right) / problem.rows).tolist())
 
 
-def _right_counts(problem: IntegralProblem, genes: Floats) -> Ints | Floats:
+def _right_counts(problem: IntegralProblem, genes: Floats) -> Floats:
     intervals = np.searchsorted(problem.grid[1:-1], genes).T
-    own = np.concatenate([b[i] for b, i in zip(problem.own, intervals, strict=True)], axis=-1)
-    rival = problem.rival[0][intervals[0]]
+    own = np.concatenate([b.take(i, 0) for b, i in zip(problem.own, intervals, strict=True)], -1)
+    rival = problem.rival[0].take(intervals[0], 0)
     for bounds, chosen in zip(problem.rival[1:], intervals[1:], strict=True):
-        np.maximum(rival, bounds[chosen], out=rival)
+        np.maximum(rival, bounds.take(chosen, 0), out=rival)
     right, wrong = _verdicts(own, rival)
     chromosome, row = np.divmod(np.flatnonzero(right == wrong), max(1, len(problem.y)))
     q = gene_exponents(genes)
     for block in row_blocks(len(row), len(problem.levels.value) // max(1, len(problem.y))):
         winners = decisions(_scores(problem, row[block], q[chromosome[block]]), problem.fallback)
         right[chromosome[block], row[block]] = winners == problem.y[row[block]]
-    return np.asarray(
-        np.count_nonzero(right, 1) if problem.votes is None else right @ problem.votes
-    )
+    return np.asarray(right @ problem.votes)
 
 
 def _scores(problem: IntegralProblem, rows: Ints, q: Floats) -> Floats:
@@ -124,7 +121,8 @@ def _scores(problem: IntegralProblem, rows: Ints, q: Floats) -> Floats:
     chosen = rows[:, None] + np.arange(q.shape[1]) * len(problem.y)
     levels = _chosen_levels(problem.levels, chosen.ravel())
     m = levels.share ** np.repeat(q.ravel(), levels.counts)
-    return level_scores(problem.integral, levels, m).reshape(q.shape)
+    # The classes of a row are compared next, which is quicker by columns.
+    return np.asfortranarray(level_scores(problem.integral, levels, m).reshape(q.shape))
 
 
 def _verdicts(own: Floats, rival: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -188,9 +186,8 @@ def _open_rows(
         if fallback is not None:
             right |= (own == fallback) & (ends[:, 0, 1].max(axis=0) == 0)
         is_right[block], kept = right, np.flatnonzero(~right & ~wrong)
-        parts.append(
-            _chosen_levels(levels, (kept[:, None] + np.arange(classes) * len(own)).ravel())
-        )
+        chosen = kept[:, None] + np.arange(classes) * len(own)
+        parts.append(_chosen_levels(levels, chosen.ravel()))
         owners.append(rows[kept])
         held += len(parts[-1].value)
         _require_room(held, MAX_LEVELS)
@@ -219,19 +216,14 @@ def _require_room(degrees: int, limit: int) -> None:
 
 
 def _joined(parts: Sequence[Levels]) -> Levels:
-    return Levels(
-        np.concatenate([part.previous for part in parts]),
-        np.concatenate([part.value for part in parts]),
-        np.concatenate([part.share for part in parts]),
-        np.concatenate([part.counts for part in parts]),
-    )
+    columns = ([getattr(part, field.name) for part in parts] for field in fields(Levels))
+    return Levels(*map(np.concatenate, columns))
 
 
 def _chosen_levels(levels: Levels, chosen: Ints) -> Levels:
     counts = levels.counts[chosen]
-    index = np.repeat(levels.starts[chosen] - (np.cumsum(counts) - counts), counts) + np.arange(
-        counts.sum()
-    )
+    offsets = levels.starts[chosen] - (np.cumsum(counts) - counts)
+    index = np.repeat(offsets, counts) + np.arange(counts.sum())
     return Levels(levels.previous[index], levels.value[index], levels.share[index], counts)
 
 

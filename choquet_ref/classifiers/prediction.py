@@ -72,7 +72,7 @@ def coded_class_indices(model: Model, rows: Floats) -> Ints:
 
 
 def rows_for(model: Model, x: Dataset | ArrayLike) -> Floats:
-    """The model's attributes in each row: a nominal cell is an index or `UNSEEN`, a gap is NaN."""
+    """Rows over the model's attributes: a nominal cell is an index or `UNSEEN`, NaN if missing."""
     return _accepted(model, "x", coded_rows(x, model.attributes, model.categories))
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.formats.functions import ROLES
-from choquet_ref.classifiers.methods import METHODS, option_names, refuse_unsound
-from choquet_ref.classifiers.option_text import FLAGS as FLAGS
-from choquet_ref.classifiers.option_text import options_for
+from choquet_ref.classifiers.methods import FLAGS as FLAGS
+from choquet_ref.classifiers.methods import METHODS, option_names, options_for, refuse_unsound
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.cli.functions import name_or_function
 from choquet_ref.datasets.dataset import Dataset

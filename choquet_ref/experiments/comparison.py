@@ -8,8 +8,8 @@ from typing import Any
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
-from choquet_ref.classifiers.option_text import options_for
-from choquet_ref.classifiers.rules.usefulness import ModelWarning
+from choquet_ref.classifiers.methods import options_for
+from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.notes import listed, naming, warn
 from choquet_ref.datasets.readers.results import Figures, results_of

@@ -9,8 +9,7 @@ from typing import Any, Final, TypeAlias
 from choquet_ref._core.checks import InputError, require, sequence
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.classifiers.formats.functions import ROLES
-from choquet_ref.classifiers.methods import option_names, refuse_unsound
-from choquet_ref.classifiers.option_text import FLAGS
+from choquet_ref.classifiers.methods import FLAGS, option_names, refuse_unsound
 from choquet_ref.datasets.notes import naming
 from choquet_ref.variants.names import reasoning_tnorm
 

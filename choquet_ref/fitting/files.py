@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any, Final
+from typing import Final
 
 from choquet_ref._core.checks import InputError, non_negative, one_of, require, whole
 from choquet_ref._core.files import FilePath, write_atomically
@@ -47,7 +47,18 @@ def measure_to_json(found: MeasureFit) -> str:
 
 def measure_from_json(text: str | bytes) -> MeasureFit:
     """The fitted measure that `text` holds. A damaged one is refused, with the cause."""
-    return _version_1(versioned_document(text, FORMAT, "fitted measure", [1])[1])
+    _, document = versioned_document(text, FORMAT, "fitted measure", [1])
+    fields = shaped(document, _VERSION_1, "measure")
+    criteria = fields["criteria"]
+    n = whole("the number of criteria", len(criteria), 2, MAX_CRITERIA)
+    require(len(set(criteria)) == n, "two criteria have the same name")
+    whole("the number of subsets", len(fields["subsets"]), 1, MAX_UNKNOWNS)
+    measure = MobiusMeasure(n, fields["subsets"], tuple(map(float, fields["coefficients"])))
+    family(n, measure.subsets)  # refuses subsets on which the next check would take too long
+    require_fuzzy(measure)
+    optimum, gap = non_negative("optimum and gap", [fields["optimum"], fields["gap"]])
+    objective = one_of("objective", fields["objective"], _OBJECTIVES_1)
+    return MeasureFit(measure, criteria, objective, float(optimum), float(gap), fields["is_open"])
 
 
 measure_from_json.__module__ = "choquet_ref.fitting"  # by which a pickle names it
@@ -68,17 +79,3 @@ def is_measure_file(path: FilePath) -> bool:
     with suppress(ValueError, RecursionError, AttributeError), open(path, "rb") as file:
         return file.seekable() and json.load(file).get("format") == FORMAT
     return False
-
-
-def _version_1(document: dict[str, Any]) -> MeasureFit:
-    fields = shaped(document, _VERSION_1, "measure")
-    criteria = fields["criteria"]
-    n = whole("the number of criteria", len(criteria), 2, MAX_CRITERIA)
-    require(len(set(criteria)) == n, "two criteria have the same name")
-    whole("the number of subsets", len(fields["subsets"]), 1, MAX_UNKNOWNS)
-    measure = MobiusMeasure(n, fields["subsets"], tuple(map(float, fields["coefficients"])))
-    family(n, measure.subsets)  # refuses subsets on which the next check would take too long
-    require_fuzzy(measure)
-    optimum, gap = non_negative("optimum and gap", [fields["optimum"], fields["gap"]])
-    objective = one_of("objective", fields["objective"], _OBJECTIVES_1)
-    return MeasureFit(measure, criteria, objective, float(optimum), float(gap), fields["is_open"])

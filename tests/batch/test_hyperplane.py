@@ -9,20 +9,19 @@ from hypothesis import strategies as st
 
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
-from choquet_ref.classifiers.hyperplane.fitness import HyperplaneProblem, penalised_distances
+from choquet_ref.classifiers.hyperplane.ga import penalised_distances
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
+    MAX_GRAM_LENGTH,
     LogisticProblem,
     Prior,
+    cholesky_solve,
     derivatives,
     log_evidence,
     minimised,
     objective,
-)
-from choquet_ref.classifiers.hyperplane.linear_algebra import (
-    MAX_GRAM_LENGTH,
-    cholesky_solve,
     rounded_gram,
 )
+from choquet_ref.classifiers.hyperplane.problem import HyperplaneProblem
 from choquet_ref.ga.binary import decode_gene
 from choquet_ref.hyperplane import interval_class, multiclass_distance, projection
 from choquet_ref.measures import k_additive_subsets

@@ -65,13 +65,11 @@ def test_an_additive_hyperplane_has_the_probabilities_of_logistic_regression(wei
     assert tuple(predict_proba(model, X).argmax(axis=1)) == predict(model, X)
 
 
-def test_only_a_model_with_probabilities_needs_version_2():
+def test_probabilities_add_only_a_scale():
     plain, kept = (
         fit(dataset(X, Y), "hyperplane", probabilities=p, **ADDITIVE) for p in (False, True)
     )
     assert replace(kept, scale=None) == plain
-    assert '"version": 1' in model_to_json(plain)
-    assert '"version": 2' in model_to_json(kept)
     assert model_from_json(model_to_json(kept)) == kept
 
 

@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 
 from choquet_ref import InputError, tabulate
 from choquet_ref.sklearn import ChoquetFusionClassifier, ChoquetHyperplaneClassifier
-from choquet_ref.sklearn.fusion_measures import fused, held_out_densities
+from choquet_ref.sklearn.fusion import fused, held_out_densities
 
 X, Y = load_wine(return_X_y=True)
 X = X[:, :4]

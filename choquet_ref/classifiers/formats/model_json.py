@@ -1,4 +1,4 @@
-"""Models as JSON text and files. Each version's reader gives the fields that make the model."""
+"""Model files (spec/models.md): each version's fields, which never change, and the one writer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +8,13 @@ from typing import Any, Final
 from choquet_ref._core.checks import InputError, one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
 from choquet_ref.classifiers.formats.functions import ROLES, Fingerprint, described, restored
-from choquet_ref.classifiers.formats.shapes import document_text, versioned_document
-from choquet_ref.classifiers.formats.versions import NEWEST, READERS
+from choquet_ref.classifiers.formats.shapes import (
+    LABEL,
+    NULL,
+    document_text,
+    shaped,
+    versioned_document,
+)
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.prediction import Model, require_model
@@ -21,11 +26,76 @@ from choquet_ref.variants.choquet_form import Integral
 
 FORMAT: Final = "choquet-ref model"
 
+_COMMON: Final = {"method": str, "attributes": [str], "classes": [LABEL], "target": str}
+_HISTORY: Final = {"columns": [str], "rows": [[float]]}
+
+_VERSION_1: Final[dict[str, dict[str, Any]]] = {
+    "rules": {
+        **_COMMON,
+        "partitions": [{"low": float, "high": float, "labels": int}],
+        "rules": [{"antecedent": [int], "consequent": int, "weight": float}],
+        "tnorm": str,
+        "rule_weight": str,
+        "integral": str,
+        "fallback": (int, NULL),
+        "exponents": [float],
+        "weights": [float],
+        "history": _HISTORY,
+    },
+    "hyperplane": {
+        **_COMMON,
+        "ranges": [[float]],
+        "a": [float],
+        "b": [float],
+        "subsets": [[int]],
+        "coefficients": [float],
+        "order": [int],
+        "thresholds": [float],
+        "ridge": (float, NULL),
+        "history": _HISTORY,
+    },
+}
+
+_FUNCTION: Final = (str, {"user": str, "probes": [float]})
+_ENCODING: Final = {"categories": [([str], NULL)], "fills": [float], "keeps_incomplete": bool}
+
+_VERSION_2: Final[dict[str, dict[str, Any]]] = {
+    "rules": {
+        **_VERSION_1["rules"],
+        "partitions": [{"low": float, "high": float, "labels": int, "shifts": [float]}],
+        "rules": [{"antecedent": [(int, NULL)], "consequent": int, "weight": float}],
+        "tnorm": _FUNCTION,
+        "integral": _FUNCTION,
+        "learner": str,
+        **_ENCODING,
+    },
+    "hyperplane": {**_VERSION_1["hyperplane"], **_ENCODING, "scale": (float, NULL)},
+}
+
+_READING: Final = {"missing": [str], "decimal": (str, NULL)}
+
+NEWEST: Final[dict[str, dict[str, Any]]] = {
+    "rules": {
+        **_VERSION_2["rules"],
+        "partitions": [_VERSION_2["rules"]["partitions"][0] | {"peaks": [float]}],
+        "rules": [_VERSION_2["rules"]["rules"][0] | {"last_labels": [(int, NULL)]}],
+        "constants": [float],
+        "fingerprints": [
+            {"role": str, "inputs": [[float]], "values": [float], "code": (str, NULL)}
+        ],
+        **_READING,
+    },
+    "hyperplane": {**_VERSION_2["hyperplane"], "directions": [int], **_READING},
+}
+
+VERSIONS: Final = {1: _VERSION_1, 2: _VERSION_2, 3: NEWEST}
+"""What a reader finds in each. A field that came in a later version is left to its default."""
+
 
 def model_to_json(model: Model) -> str:
     """The model as JSON text. `model_from_json` gives it back."""
     kind = "rules" if isinstance(require_model(model), RuleModel) else "hyperplane"
-    return document_text(FORMAT, max(READERS), {"kind": kind, **_picked(model, NEWEST[kind])})
+    return document_text(FORMAT, max(VERSIONS), {"kind": kind, **_picked(model, NEWEST[kind])})
 
 
 def model_from_json(
@@ -43,10 +113,10 @@ def model_from_json(
 def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions: bool) -> Model:
     """Without `needs_functions`, a model whose functions are not given can still be described."""
     require(isinstance(text, str | bytes | bytearray), "a model's JSON must be text or bytes")
-    version, document = versioned_document(text, FORMAT, "model", READERS)
+    version, document = versioned_document(text, FORMAT, "model", VERSIONS)
     with _damage():
         kind = one_of("kind", document.pop("kind", None), NEWEST)
-        fields = READERS[version](kind, document)
+        fields = shaped(document, VERSIONS[version][kind], "model")
         marks = tuple(Fingerprint(**mark) for mark in fields.pop("fingerprints", ()))
     for role in ROLES:
         given = functions.get(role)

@@ -13,17 +13,19 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import subset_of
 from choquet_ref.batch.ga import binary_ga
-from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
-from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.hyperplane.fitness import (
-    HyperplaneProblem,
-    decoded,
-    penalised_distances,
+from choquet_ref.batch.hyperplane import (
+    Hyperplanes,
+    interval_classes,
+    measure_norms,
+    penalised_totals,
+    projections,
 )
+from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import MAX_TABLE_ATTRIBUTES, HyperplaneModel, moderate
 from choquet_ref.classifiers.hyperplane.problem import (
     LARGEST_OPTION,
     HyperplaneOptions,
+    HyperplaneProblem,
     Progress,
     hyperplane_problem,
     normalised_model,
@@ -175,3 +177,32 @@ def _rows(
     return tuple(
         (r.generation, *cells(r.genes), r.fitness) for r in result.history if r.fitness > -math.inf
     )
+
+
+def decoded(
+    problem: HyperplaneProblem, chromosomes: Sequence[BinaryChromosome], bits: int
+) -> Hyperplanes:
+    """Clause 8.1 on every gene, in the order of `problem.sizes`."""
+    values = 2 * (np.array(chromosomes, dtype=np.float64) / 2.0**bits - 0.5)
+    measures, a, b, thresholds = np.split(values, np.cumsum(problem.sizes[:-1]), axis=1)
+    shape = (len(values), problem.x.shape[1])
+    return Hyperplanes(
+        subsets=problem.subsets,
+        measures=measures if problem.subsets else np.insert(measures, 0, 0, axis=1),
+        a=a if problem.a is None else np.broadcast_to(problem.a, shape),
+        b=b if problem.b is None else np.broadcast_to(problem.b, shape),
+        thresholds=np.sort(thresholds, axis=1),
+    )
+
+
+def penalised_distances(
+    problem: HyperplaneProblem,
+    penalties: Floats,
+    bits: int,
+    chromosomes: Sequence[BinaryChromosome],
+) -> list[float]:
+    """Clause 7.13 for each chromosome, or −inf where its measure is 0."""
+    planes = decoded(problem, chromosomes, bits)
+    totals = penalised_totals(planes, problem.x, problem.classes, penalties)
+    norms = measure_norms(planes.measures, problem.shared)
+    return list(np.divide(totals, norms, out=np.full(len(norms), -np.inf), where=norms > 0))

@@ -14,14 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.classifiers.hyperplane.linear_algebra import (
-    MAX_GRAM_LENGTH,
-    cholesky_solve,
-    rounded_gram,
-)
 
 _CONVERGED: Final = 1e-4
 """A step that lowers the objective by a smaller share is the last."""
+
+MAX_GRAM_LENGTH: Final = 1 << 11
+_GRAM_BITS: Final = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,3 +185,48 @@ def _signs(classes: Ints, thresholds: Floats) -> Floats:
 def _blocks(problem: LogisticProblem) -> list[slice]:
     starts = range(0, problem.x.shape[1], MAX_GRAM_LENGTH)
     return [slice(start, start + MAX_GRAM_LENGTH) for start in starts]
+
+
+class Solved(NamedTuple):
+    x: Floats
+    log_determinant: float
+
+
+def rounded_gram(vectors: Floats) -> Floats:
+    """The dot product of each two rows, after rounding each row to 21 bits of its largest value.
+
+    With at most 2^11 terms of 42 bits, every partial sum is exact, so their order cannot matter.
+    """
+    _, exponents = np.frexp(np.maximum(vectors.max(axis=1), -vectors.min(axis=1)))
+    units = np.ldexp(1.0, np.maximum(exponents, -400) - _GRAM_BITS)
+    whole = vectors * (1 / units)[:, None]
+    np.rint(whole, out=whole)
+    gram: Floats = whole @ whole.T * units * units[:, None]
+    return gram
+
+
+def cholesky(matrix: Floats, vectors: Floats) -> tuple[Floats, Floats] | None:
+    """L and L⁻¹ · v for each row v, where matrix = L · Lᵀ; None unless it is positive definite.
+
+    What lies above the diagonal of L has no meaning.
+    """
+    size = len(matrix)
+    # As extra rows, the vectors go through the forward substitution while L is being found.
+    lower = np.vstack([matrix, vectors])
+    for j in range(size):
+        column = lower[j:, j] - np.einsum("ik,k->i", lower[j:, :j], lower[j, :j])
+        if not column[0] > 0:
+            return None
+        np.divide(column, math.sqrt(column[0]), out=lower[j:, j])
+    return lower[:size], lower[size:]
+
+
+def cholesky_solve(matrix: Floats, vector: Floats) -> Solved | None:
+    """The x with matrix · x = vector, and log det matrix; None unless it is positive definite."""
+    if not (factored := cholesky(matrix, vector)):
+        return None
+    lower, (x,) = factored
+    for j in reversed(range(len(x))):
+        x[j] /= lower[j, j]
+        x[:j] -= x[j] * lower[j, :j]
+    return Solved(x, 2 * float(np.log(lower.diagonal()).sum()))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise, product
 from math import comb
 from numbers import Integral
@@ -10,12 +11,11 @@ from typing import Any, Final, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats
+from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError, require, sequence, shown, whole
 from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets, mask_of
-from choquet_ref.batch.hyperplane import Hyperplanes
+from choquet_ref.batch.hyperplane import Hyperplanes, shared_supersets
 from choquet_ref.batch.transforms import mobius
-from choquet_ref.classifiers.hyperplane.fitness import HyperplaneProblem
 from choquet_ref.classifiers.hyperplane.model import (
     MAX_ATTRIBUTES,
     MAX_COEFFICIENTS,
@@ -48,6 +48,32 @@ class HyperplaneOptions:
     a: Sequence[float] | None = None
     b: Sequence[float] | None = None
     class_order: Sequence[Label] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class HyperplaneProblem:
+    """Scaled rows, and the parameters that a fit has to find."""
+
+    x: Floats
+    classes: Ints  # from 0 at the bottom of the line, with none left out
+    subsets: Subsets | None  # None for a whole table
+    a: Floats | None = None  # None unless fixed
+    b: Floats | None = None
+
+    @property
+    def sizes(self) -> tuple[int, int, int, int]:
+        """How many free parameters the measure, a, b and the thresholds have."""
+        n = self.x.shape[1]
+        return (
+            2**n - 1 if self.subsets is None else len(self.subsets),
+            n if self.a is None else 0,
+            n if self.b is None else 0,
+            int(self.classes.max()),
+        )
+
+    @cached_property
+    def shared(self) -> Floats | None:
+        return None if self.subsets is None else shared_supersets(self.x.shape[1], self.subsets)
 
 
 def hyperplane_problem(
@@ -126,9 +152,10 @@ def _indices(attributes: Sequence[str], subset: Any) -> list[Any]:
         f"a subset must be a list of attributes, not {subset!r}",
     )
     members = list(subset)
-    for name in members:
+    known = {*range(len(attributes)), *attributes}
+    for i in members:
         require(
-            not isinstance(name, str) or name in attributes, f"subsets: no attribute is {name!r}"
+            isinstance(i, Integral | str) and i in known, f"subsets: no attribute is {shown(i)}"
         )
     return [attributes.index(i) if isinstance(i, str) else i for i in members]
 
@@ -195,25 +222,11 @@ def column_options(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:
             restated[name] = [v for v, span in zip(given, spans, strict=True) for _ in span]
     subsets = options.get("subsets")
     if subsets is not None and not isinstance(subsets, Integral | str):
-        choices = [_spans_of(s, data.attributes, spans) for s in sequence("subsets", subsets)]
+        listed = [_indices(data.attributes, subset) for subset in sequence("subsets", subsets)]
+        choices = [[spans[i] for i in members] for members in listed]
         require(
             sum(math.prod(map(len, choice)) for choice in choices) <= MAX_COEFFICIENTS,
             f"over the nominal values, the subsets are past the limit of {MAX_COEFFICIENTS:,}",
         )
         restated["subsets"] = [subset for choice in choices for subset in product(*choice)]
     return restated
-
-
-def _spans_of(subset: Any, attributes: Sequence[str], spans: Sequence[range]) -> list[range]:
-    require(
-        isinstance(subset, Iterable) and not isinstance(subset, str),
-        f"a subset must be a list of attributes, not {subset!r}",
-    )
-    span_of: dict[Any, range] = dict(enumerate(spans)) | dict(zip(attributes, spans, strict=True))
-    members = list(subset)
-    for member in members:
-        require(
-            isinstance(member, Integral | str) and member in span_of,
-            f"subsets: no attribute is {shown(member)}",
-        )
-    return [span_of[member] for member in members]

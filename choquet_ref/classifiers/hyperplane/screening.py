@@ -1,12 +1,20 @@
-"""A measure for many attributes: additive, plus the pairs that the training rows call for."""
+"""A measure for many attributes: additive, plus the pairs that the training rows call for.
+
+min(u, v) = (u + v − |u − v|) / 2, so all that a pair adds to an additive measure is the difference
+|u − v|. A negative b turns an attribute round, so |u + v| is a candidate too. A pair is a row
+(i, j, sign), and its difference is |z_i − sign · z_j|. Pairs are judged without a fit for each.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import combinations
 from typing import Final
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.subsets import Subsets
 from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem, parts, row_slopes
 from choquet_ref.classifiers.hyperplane.ladder import (
     DECISIVE,
@@ -16,8 +24,8 @@ from choquet_ref.classifiers.hyperplane.ladder import (
     Search,
     best_rung,
 )
-from choquet_ref.classifiers.hyperplane.pairs import all_pairs, sampled_rows, score_statistics
 from choquet_ref.classifiers.hyperplane.problem import Progress, part
+from choquet_ref.ga.stream import uniform_array
 
 MAX_PAIRS: Final = 200
 
@@ -30,6 +38,14 @@ _LEADING: Final = 1 / 3
 
 _STEPS: Final = 10
 """Each ridge carries on from the last, and further steps only creep along the corners."""
+
+_CELLS: Final = 1 << 15
+"""Pairs times rows in a working array."""
+
+_MOST_JUDGED: Final = 1 << 25
+"""Pairs are judged on a sample of the rows if pairs times rows is more than this."""
+
+_FEWEST_ROWS: Final = 2000
 
 
 def screened(given: Search, ridge: float | None, progress: Progress) -> tuple[Search, Rung]:
@@ -114,7 +130,7 @@ def _with_pairs(given: Search, additive: Rung, pairs: Ints) -> Search:
 
 
 def _signs(n: int, pairs: Ints) -> Floats:
-    """A sign for each b that gives the pairs their gaps. In a conflict the earlier pair wins."""
+    """A sign for each b that gives the pairs their signs. In a conflict the earlier pair wins."""
     signs, group = np.ones(n), np.arange(n)
     for i, j, sign in pairs.tolist():
         if group[i] != group[j]:
@@ -122,3 +138,65 @@ def _signs(n: int, pairs: Ints) -> Floats:
             signs[joining] *= sign * signs[i] * signs[j]
             group[joining] = group[i]
     return signs
+
+
+def all_pairs(n: int) -> Ints:
+    i, j = np.triu_indices(n, 1)
+    return np.stack([np.repeat(i, 2), np.repeat(j, 2), np.resize([1, -1], 2 * len(i))], axis=1)
+
+
+def pairs_within(subsets: Subsets) -> Ints:
+    ends = sorted({pair for subset in subsets for pair in combinations(subset, 2)})
+    return np.array([(i, j, sign) for i, j in ends for sign in (1, -1)], np.intp).reshape(-1, 3)
+
+
+def differences(z: Floats, pairs: Ints) -> Floats:
+    """Pairs by rows, where z is attributes by rows."""
+    result: Floats = np.abs(z[pairs[:, 0]] - pairs[:, 2:] * z[pairs[:, 1]])
+    return result
+
+
+def sampled_rows(rows: int, pairs: Ints, seed: int) -> Ints:
+    count = max(_FEWEST_ROWS, _MOST_JUDGED // max(1, len(pairs)))
+    return np.sort(np.argsort(uniform_array(seed, rows)[0], kind="stable")[:count])
+
+
+def in_blocks(score: Callable[[Ints], Floats], pairs: Ints, rows: int) -> Floats:
+    """The score of every pair, in bounded memory."""
+    size = max(1, _CELLS // rows)
+    scores = [score(pairs[start : start + size]) for start in range(0, len(pairs), size)]
+    return np.concatenate([np.zeros(0), *scores])
+
+
+def score_statistics(z: Floats, slopes: Floats, pairs: Ints) -> Floats:
+    """For each pair, about twice the loss that it would save: χ² with one degree, by chance.
+
+    It is (Σ g)² / Σ g², where g is each row's slope times the part of the pair's difference that is
+    not linear in the two attributes.
+    """
+    level = _unit(slopes[None])
+    singles = _unit(_without(z * slopes, level))
+
+    def score(some: Ints) -> Floats:
+        first, g = singles[some[:, 0]], differences(z, some) * slopes
+        second = _unit(_without(singles[some[:, 1]], first), floor=1e-9)
+        # A difference that is linear leaves only rounding, which must score nothing.
+        floor = 1e-9 * _dots(g, g) + 1e-300
+        g = _without(_without(_without(g, level), first), second)
+        result: Floats = g.sum(axis=1) ** 2 / (_dots(g, g) + floor)
+        return result
+
+    return in_blocks(score, pairs, len(slopes))
+
+
+def _dots(u: Floats, v: Floats) -> Floats:
+    result: Floats = np.einsum("...r,...r->...", u, v)
+    return result
+
+
+def _unit(vectors: Floats, floor: float = 1e-300) -> Floats:
+    return vectors / np.sqrt(_dots(vectors, vectors) + floor)[:, None]
+
+
+def _without(vectors: Floats, units: Floats) -> Floats:
+    return vectors - _dots(vectors, units)[:, None] * units

@@ -1,18 +1,22 @@
-"""Fitting a rule classifier: names become values, and a learner does the rest."""
+"""Fitting a rule classifier: names become values, a learner does the rest, and faults are told."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import finite_array
+from choquet_ref._core.arithmetic import ROUNDING
+from choquet_ref._core.arrays import Ints, finite_array
 from choquet_ref._core.checks import InputError, non_negative, one_of, shown, whole
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.reasoning import Reasoning
+from choquet_ref.batch.rule_base import antecedent_table
+from choquet_ref.batch.rules import chi_antecedents, positions
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.farc_hd import FARC_HD
-from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Task
-from choquet_ref.classifiers.rules.model import RuleModel
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Learner, Task
+from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.norms import TNorm
 from choquet_ref.variants.choquet_form import Integral
@@ -20,6 +24,9 @@ from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm
 
 LEARNERS: Final = {learner.name: learner for learner in (CHI, FARC_HD)}
+
+_FEWEST_ROWS: Final = 20  # fewer are an illustration, and say little about other rows
+_SAMPLE: Final = 100
 
 
 def rule_option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
@@ -46,11 +53,12 @@ def fit_rules(
     **learner_options: Any,
 ) -> RuleModel:
     whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
+    given = () if weights is None else non_negative("weights", weights)
     reasoning = Reasoning(
         method=named_method(method),
         integral=array_integral(integral),
         fallback=_fallback_index(data, fallback),
-        weights=() if weights is None else _checked_weights(weights),
+        weights=tuple(finite_array("weights", given).tolist()),
     )
     task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress)
     base, reasoning, rule_weight, history = LEARNERS[learner].learn(task, **learner_options)
@@ -72,10 +80,6 @@ def fit_rules(
     )
 
 
-def _checked_weights(weights: Sequence[float]) -> tuple[float, ...]:
-    return tuple(finite_array("weights", non_negative("weights", weights)).tolist())
-
-
 def _fallback_index(data: Dataset, fallback: Label | None) -> int | None:
     if fallback is None:
         return None
@@ -88,3 +92,55 @@ def _fallback_index(data: Dataset, fallback: Label | None) -> int | None:
         f"fallback must be 'majority' or one of the classes {list(data.classes)}, "
         f"not {shown(fallback)}"
     )
+
+
+class ModelWarning(UserWarning):
+    """A model was fitted, but is unlikely to classify well. The message names the cure."""
+
+
+def fault_of(model: RuleModel, learner: Learner, data: Dataset) -> str | None:
+    """`data` holds the training rows as the learner had them."""
+    # The messages hold no figure, so that the folds of one evaluation give one warning.
+    if not model.rules:
+        return f"no rule was learned, so no row can fire one; try {learner.cure} or another --tnorm"
+    if len(data.y) < _FEWEST_ROWS:
+        return None
+    # Steps of the golden ratio spread the sample, whatever period the rows' order has.
+    steps = np.arange(_SAMPLE) * (5**0.5 - 1) / 2 % 1
+    sample = np.unique((steps * len(data.y)).astype(np.intp))
+    if not learner.has_short_rules and _covers_only_own_rows(model, data, sample):
+        return (
+            "over a third of the training rows fire no rule but their own, so about as many new "
+            "rows will fire none: Chi's rules name every attribute; use --learner farc_hd "
+            "(learner='farc_hd'), whose rules are short, or --method hyperplane"
+        )
+    if model.integral != "choquet" and _tied_share(model, data, sample) > 1 / 4:
+        return (
+            "in over a quarter of the training rows the best classes tie, and the first of them "
+            "wins: this integral reaches its cap, or a level of the measure, when many rules fire; "
+            "use another --integral, or --learner farc_hd (learner='farc_hd'), which has few rules"
+        )
+    return None
+
+
+def _covers_only_own_rows(model: RuleModel, data: Dataset, sample: Ints) -> bool:
+    """Whether over a third of the rows would fire no rule, had they been held out."""
+    # Such a row has a rule to itself, of weight 1. Most rule bases have too few of those to look.
+    if 3 * sum(rule.weight == 1 for rule in model.rules) <= len(data.y):
+        return False
+    # A rule needs a positive membership in each label, so each label gets a bit for each row.
+    t, antecedents = positions(data.x[sample], model.partitions), antecedent_table(model.rule_base)
+    labels = np.arange(antecedents.max() + 1)[:, None]
+    bits = np.packbits(np.abs(t.T[:, None, :] - labels) < 1, axis=-1)
+    fires = np.bitwise_and.reduce(bits[np.arange(len(bits)), antecedents], axis=1)
+    alone = sample[np.unpackbits(fires, axis=1, count=len(sample)).sum(axis=0) <= 1]
+    if 3 * len(alone) <= len(sample):
+        return False
+    regions = [region.tobytes() for region in chi_antecedents(data.x, model.partitions)]
+    rows_in = Counter(regions)
+    return 3 * sum(rows_in[regions[i]] == 1 for i in alone) > len(sample)
+
+
+def _tied_share(model: RuleModel, data: Dataset, sample: Ints) -> float:
+    second, best = np.sort(rule_scores(model, data.x[sample]), axis=1)[:, -2:].T
+    return float(np.mean((best > 0) & (second >= best * float(1 - ROUNDING))))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import InputError, dataset, fit
-from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, logistic_fit
+from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.model import hyperplane_projections
 
 RNG = np.random.default_rng(6)
@@ -17,7 +17,8 @@ Y = np.where(Z[:, 0] - Z[:, 1] + NOISE > 1.5, "rare", "usual")
 
 def log_odds(data, **options):
     """Thresholds by rows."""
-    model, scale = logistic_fit(data, 0, LogisticOptions(**options))
+    model = fit_hyperplane(data, 0, LogisticOptions(probabilities=True, **options))
+    scale = model.scale
     return scale * (hyperplane_projections(model, data.x) - np.array(model.thresholds)[:, None])
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import InputError, dataset, fit, predict
-from choquet_ref.classifiers.hyperplane import pairs, screening
+from choquet_ref.classifiers.hyperplane import screening
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, _settled
 from choquet_ref.classifiers.hyperplane.model import measure_name
 from choquet_ref.measures import k_additive_subsets
@@ -94,7 +94,7 @@ def test_the_order_in_which_two_classes_are_declared_does_not_matter():
 
 
 def test_a_score_is_the_gain_in_a_regression_of_ones_on_the_rows_gradients():
-    z, slopes, candidates = X[:50, :4].T + 0.3, X[:50, 4], pairs.all_pairs(4)
+    z, slopes, candidates = X[:50, :4].T + 0.3, X[:50, 4], screening.all_pairs(4)
 
     def explained(*columns):
         design = np.column_stack(columns) * slopes[:, None]
@@ -106,19 +106,19 @@ def test_a_score_is_the_gain_in_a_regression_of_ones_on_the_rows_gradients():
         for i, j, sign in candidates
     ]
     assert len(expected) == 12
-    assert pairs.score_statistics(z, slopes, candidates) == pytest.approx(expected, rel=1e-6)
+    assert screening.score_statistics(z, slopes, candidates) == pytest.approx(expected, rel=1e-6)
 
 
 def test_a_gap_that_is_linear_scores_nothing():
     indicator = (X[:50, 0] > 0) * 1.0
     z = np.array([indicator, 1 - indicator, indicator, np.zeros(50)])
-    assert pairs.score_statistics(z, X[:50, 1], pairs.all_pairs(4)).max() < 1e-9
+    assert screening.score_statistics(z, X[:50, 1], screening.all_pairs(4)).max() < 1e-9
 
 
 def test_many_pairs_are_judged_on_a_seeded_sample_of_the_rows():
-    few, many = pairs.all_pairs(20), pairs.all_pairs(200)
-    assert pairs.sampled_rows(5000, few, 0).tolist() == list(range(5000))
-    one, other = (set(pairs.sampled_rows(5000, many, seed).tolist()) for seed in (0, 1))
+    few, many = screening.all_pairs(20), screening.all_pairs(200)
+    assert screening.sampled_rows(5000, few, 0).tolist() == list(range(5000))
+    one, other = (set(screening.sampled_rows(5000, many, seed).tolist()) for seed in (0, 1))
     assert len(one) == len(other) == 2000 > len(one & other)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import builtin_dataset, dataset, evaluate, fit, predict, read_dataset
-from choquet_ref.classifiers.rules.usefulness import ModelWarning
+from choquet_ref.classifiers.rules.fit import ModelWarning
 
 
 def test_rules_that_each_fit_one_row_are_warned_of():

@@ -119,7 +119,7 @@ def test_built_in_values_are_stored_by_name():
     for given, name in [(sugeno, "sugeno"), (named_integral("ct:frank:2"), "ct:frank:2.0")]:
         model = fit(noisy(10), "card", integral=given, tnorm=minimum_tnorm)
         assert (model.integral, model.tnorm) == (name, "minimum")
-        assert json.loads(model_to_json(model))["version"] == 1
+        assert json.loads(model_to_json(model))["integral"] == name
 
 
 def in_place(previous, value, m):
@@ -153,7 +153,6 @@ def test_a_fault_is_reported_with_the_input(method, options, message):
 def test_a_file_holds_no_code_and_wants_the_same_function_again():
     model = fit(noisy(30), "card", integral=CC_MIN, tnorm=hamacher)
     text = model_to_json(model)
-    assert json.loads(text)["version"] == 2
     assert model_from_json(text, integral=CC_MIN, tnorm=hamacher) == model
     with pytest.raises(InputError, match="pass the function again, as integral="):
         model_from_json(text, tnorm=hamacher)
@@ -165,7 +164,7 @@ def test_a_file_holds_no_code_and_wants_the_same_function_again():
         model_from_json(model_to_json(fit(noisy(30), "card")), integral=CC_MIN)
 
 
-def test_short_rules_and_shifted_labels_take_version_2():
+def test_short_rules_and_shifted_labels_are_stored():
     data = noisy(30)
     partitions = (Partition(0, 1, 3, (0.25, -0.5, 0.1)), Partition(0, 1, 5), Partition(0, 1, 2))
     rules = (Rule((0, None, 1), 0, 0.5), Rule((None, 3, None), 1, 1), Rule((None,) * 3, 2, 0.1))
@@ -174,7 +173,6 @@ def test_short_rules_and_shifted_labels_take_version_2():
     assert rule_scores(model, data.x) == pytest.approx(np.array(expected), abs=1e-15)
     assert "R2: if x2 is high then 1" in str(model)
     for changed in (model, replace(model, rules=()), replace(fit(data, "ac"), rules=rules[:1])):
-        assert json.loads(model_to_json(changed))["version"] == 2
         assert model_from_json(model_to_json(changed)) == changed
 
 

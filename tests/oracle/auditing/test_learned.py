@@ -1,6 +1,5 @@
 """Methods that learn at random: the audit takes what they learned, and judges the rest."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -186,10 +185,9 @@ def test_nominal_values_and_gaps_are_as_in_fit(options, undiagnosed):
     assert not audit(train, test, np.roll(given, 1), "ac", rules=model)
 
 
-def test_a_model_file_of_version_1(tmp_path):
+def test_a_model_file(tmp_path):
     model, path = fit(TRAIN, "owa", labels=4, seed=2), tmp_path / "model.json"
     save_model(model, path)
-    assert json.loads(path.read_text())["version"] == 1
     assert audit(TRAIN, TEST, predict(model, TEST), "owa", rules=path)
     save_model(replace(model, rules=model.rules[1:]), path)
     assert failed(audit(TRAIN, TEST[:1], ["ash"], "owa", rules=path), "rules") == ["absent rule 1"]

@@ -19,7 +19,7 @@ from choquet_ref import (
     model_to_json,
     predict,
 )
-from choquet_ref.classifiers.rules.usefulness import ModelWarning
+from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.cli import main
 from tests.classifiers.rules.farc_hd.tables import table
 
