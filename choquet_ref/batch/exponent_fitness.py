@@ -246,22 +246,14 @@ def training_accuracies(
         problem = integral_problem(blocks, y, reasoning.fallback, integral, evaluations, votes)
         return partial(integral_accuracies, problem)
     _require_room(len(base.rules) * len(y), MAX_DEGREES)
-    return partial(_plain_accuracies, reasoning, tuple(blocks), y, votes)
+    held = [associations for _, associations in blocks]
 
-
-def _plain_accuracies(
-    reasoning: Reasoning,
-    blocks: _Blocks,
-    y: Ints,
-    votes: Floats | None,
-    population: Sequence[Chromosome],
-) -> list[float]:
     def accuracy(genes: Chromosome) -> float:
         tuned = with_genes(reasoning, genes)
-        scores = np.vstack([block_scores(tuned, associations) for _, associations in blocks])
+        scores = np.vstack([block_scores(tuned, associations) for associations in held])
         return float(np.average(decisions(scores, reasoning.fallback) == y, weights=votes))
 
-    return list(map(accuracy, population))
+    return lambda population: list(map(accuracy, population))
 
 
 def with_genes(reasoning: Reasoning, genes: Chromosome) -> Reasoning:

@@ -127,15 +127,14 @@ def doubted_fit(
     table = training_table(data, always_sorts=LEARNERS[learner].sorts_classes)
     options = _for_seen_classes(options, set(data.classes) - set(table.classes))
     model, fills, doubt = FIT_METHODS[method].fit(table, seed, progress, **options)
-    if not fills:
-        return model, doubt
-    model = replace(
-        model,
-        attributes=table.attributes,
-        categories=table.categories,
-        fills=fills,
-        keeps_incomplete=table.keeps_incomplete,
-    )
+    if fills:
+        model = replace(
+            model,
+            attributes=table.attributes,
+            categories=table.categories,
+            fills=fills,
+            keeps_incomplete=table.keeps_incomplete,
+        )
     return model, doubt
 
 

@@ -19,7 +19,7 @@ from tests.stored.reader import holds
 PICKLES, FILES = (Path(__file__).parent / "v2" / name for name in ("pickles", "files"))
 EXPECTED = json.loads((PICKLES / "expected.json").read_bytes())
 ROWS = EXPECTED["rows"]
-PUBLIC = {"choquet_ref", *(f"choquet_ref.{name}" for name in choquet_ref._PUBLIC_MODULES)}
+PUBLIC = {"choquet_ref", "choquet_ref.fitting", "choquet_ref.sklearn"}
 
 
 def old_and_new(name):

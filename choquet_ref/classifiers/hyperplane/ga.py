@@ -62,14 +62,6 @@ class GaOptions(HyperplaneOptions):
 def fit_hyperplane_ga(
     data: Dataset, seed: int, options: GaOptions, progress: Progress | None = None
 ) -> tuple[HyperplaneModel, Warning | None]:
-    model, fault = searched_hyperplane(data, seed, options, progress or silent)
-    message = f"hyperplane_ga ended on {fault}; try more restarts, or the method hyperplane"
-    return model, FlatProjectionWarning(message) if fault else None
-
-
-def searched_hyperplane(
-    data: Dataset, seed: int, options: GaOptions, progress: Progress = silent
-) -> tuple[HyperplaneModel, str | None]:
     """The best model of the restarts, and what is wrong with its projection, if anything."""
     problem, order = hyperplane_problem(data, options)
     settings = BinarySettings(
@@ -85,7 +77,7 @@ def searched_hyperplane(
     )
     restarts = whole("restarts", options.restarts, 1)
     runs = (
-        _search(fitness, settings, derived_seed(seed, run), part(progress, run, restarts))
+        _search(fitness, settings, derived_seed(seed, run), part(progress or silent, run, restarts))
         for run in range(restarts)
     )
     best = max(runs, key=lambda run: run.fitness)
@@ -93,7 +85,9 @@ def searched_hyperplane(
     columns = tuple(_columns(problem, [str(data.classes[k]) for k in order]))
     history = History(columns, _rows(problem, best, settings.bits))
     model = normalised_model(data, "hyperplane_ga", order, plane, history=history)
-    return model, _fault(problem, plane)
+    fault = _fault(problem, plane)
+    message = f"hyperplane_ga ended on {fault}; try more restarts, or the method hyperplane"
+    return model, FlatProjectionWarning(message) if fault else None
 
 
 def threshold_penalties(problem: HyperplaneProblem, penalty: float | None) -> Floats:

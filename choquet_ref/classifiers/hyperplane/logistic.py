@@ -124,9 +124,9 @@ def _is_screened(settled: LogisticOptions) -> bool:
 def _rival_order(scaled: HyperplaneProblem, seed: int, options: LogisticOptions) -> Ints | None:
     if options.class_order is not None or scaled.classes.max() < 2:
         return None
-    if _is_screened(options) or scaled.subsets is None:
-        return rival_order(scaled.x, scaled.classes, all_pairs(scaled.x.shape[1]), seed)
-    return rival_order(scaled.x, scaled.classes, pairs_within(scaled.subsets), seed)
+    listed = None if _is_screened(options) else scaled.subsets
+    pairs = all_pairs(scaled.x.shape[1]) if listed is None else pairs_within(listed)
+    return rival_order(scaled.x, scaled.classes, pairs, seed)
 
 
 def _fitted(

@@ -1,6 +1,6 @@
 """What a learner of rules is, the steps that learners share, and the checks of what one gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from operator import contains
 from typing import Final, NamedTuple
@@ -107,14 +107,10 @@ def check_reasoning(reasoning: Reasoning, base: RuleBase) -> None:
         require(not reasoning.exponents, f"{method.name} has no exponents")
     for q in reasoning.exponents:
         positive("an exponent", q)
-    if method.reads_weights:
-        _check_weights(reasoning.weights, largest_class(base))
-    else:
+    if not method.reads_weights:
         require(not reasoning.weights, f"{method.name} has no weights")
-
-
-def _check_weights(weights: Sequence[float], needed: int) -> None:
-    checked = non_negative("weights", weights)
+        return
+    checked, needed = non_negative("weights", reasoning.weights), largest_class(base)
     require(checked[0] > 0, "the first of the weights must be positive")
     require(sum(checked) < np.inf, "the sum of the weights overflows")
     require(

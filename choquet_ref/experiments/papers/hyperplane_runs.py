@@ -10,7 +10,7 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import Subsets
 from choquet_ref.batch.hyperplane import Hyperplanes, penalised_totals, projections
-from choquet_ref.classifiers.hyperplane.ga import GaOptions, searched_hyperplane
+from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, hyperplane_projections
 from choquet_ref.classifiers.prediction import class_indices
@@ -28,9 +28,9 @@ SCENARIOS: Final = {
     "b": Hyperplane((0.0, 0.60, 0.20, 0.15), a=(0.2, 0.85), b=(0.85, -0.6), thresholds=(0.12,)),
 }
 
-_FITS: Final[Mapping[str, Callable[..., tuple[HyperplaneModel, str | None]]]] = {
+_FITS: Final[Mapping[str, Callable[..., tuple[HyperplaneModel, Warning | None]]]] = {
     "hyperplane": lambda data, seed, o: (fit_hyperplane(data, seed, LogisticOptions(**o)), None),
-    "hyperplane_ga": lambda data, seed, o: searched_hyperplane(data, seed, GaOptions(**o)),
+    "hyperplane_ga": lambda data, seed, o: fit_hyperplane_ga(data, seed, GaOptions(**o)),
 }
 """Each gives a model, and what is wrong with its projection, if anything."""
 
