@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 from choquet_ref import InputError, dataset, ga, hyperplane, measures
-from choquet_ref.experiments import statistics
+from choquet_ref.experiments import rank_tests as statistics
 from choquet_ref.integrals import choquet, signed_choquet
 
 LONG = F(1, 3) ** 10000

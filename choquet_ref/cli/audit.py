@@ -17,8 +17,7 @@ from choquet_ref.classifiers.methods import METHODS
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.cli import report_files
 from choquet_ref.cli.arguments import add_reading_arguments, labelled_data, model_rows, read_options
-from choquet_ref.cli.functions import name_or_function
-from choquet_ref.cli.method_arguments import FLAGS
+from choquet_ref.cli.method_arguments import FLAGS, name_or_function
 from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset

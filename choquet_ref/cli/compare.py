@@ -6,7 +6,7 @@ from typing import Any
 
 from choquet_ref._core.text import comma_separated
 from choquet_ref.cli.arguments import add_reading_arguments, read_options
-from choquet_ref.cli.functions import name_or_function
+from choquet_ref.cli.method_arguments import name_or_function
 from choquet_ref.cli.notes import progress
 from choquet_ref.cli.workers import add_jobs_argument, workers
 from choquet_ref.experiments.comparison import compare

@@ -9,7 +9,7 @@ from choquet_ref._core.text import printable
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.classifiers.prediction import explain_coded
 from choquet_ref.cli.arguments import add_data_arguments, model_rows
-from choquet_ref.cli.functions import add_model_arguments, model_to_apply
+from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply
 from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.datasets.notes import counted
 

@@ -4,7 +4,7 @@ import argparse
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.tables import csv_line
-from choquet_ref.cli.functions import model_to_describe
+from choquet_ref.cli.method_arguments import model_to_describe
 from choquet_ref.cli.notes import cell_text
 
 

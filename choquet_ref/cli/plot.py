@@ -11,7 +11,7 @@ from choquet_ref._core.files import require_harmless, write_atomically
 from choquet_ref._core.text import comma_separated
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.cli.arguments import add_data_arguments, labelled_data
-from choquet_ref.cli.functions import add_model_arguments, model_to_apply, model_to_describe
+from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply, model_to_describe
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.results import read_results

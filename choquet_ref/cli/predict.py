@@ -20,7 +20,7 @@ from choquet_ref.classifiers.prediction import (
     require_probabilities,
 )
 from choquet_ref.cli.arguments import add_data_arguments, model_rows
-from choquet_ref.cli.functions import add_model_arguments, model_to_apply
+from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply
 from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
 from choquet_ref.datasets.notes import counted
 

@@ -7,7 +7,7 @@ from typing import Final
 from choquet_ref._core.text import comma_separated
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS
 from choquet_ref.cli.compare import add_resume_argument, add_seed_arguments, experiment
-from choquet_ref.cli.functions import name_or_function
+from choquet_ref.cli.method_arguments import name_or_function
 from choquet_ref.cli.workers import add_jobs_argument
 from choquet_ref.experiments.papers.farc_hd_table import reproduce_farc_hd
 from choquet_ref.experiments.papers.frm_table import VARIANTS, reproduce_frm, reproduce_variants

@@ -2,7 +2,7 @@
 
 import argparse
 
-from choquet_ref.cli.functions import model_to_describe
+from choquet_ref.cli.method_arguments import model_to_describe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.files import require_harmless, write_atomically
 from choquet_ref._core.text import printable_lines
 from choquet_ref.cli.compare import whole_numbers
-from choquet_ref.cli.functions import name_or_function
+from choquet_ref.cli.method_arguments import name_or_function
 from choquet_ref.oracle.surveying.findings import Survey
 from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 from choquet_ref.variants.operators import FUSIONS

@@ -8,7 +8,7 @@ from statistics import fmean, mean
 
 from choquet_ref._core.tables import Grid, csv_line, latex_table, text_table
 from choquet_ref.experiments.cross_validation import Evaluation
-from choquet_ref.experiments.statistics import MAX_PAIRS, Ranking, SignedRanks, ranking, wilcoxon
+from choquet_ref.experiments.rank_tests import MAX_PAIRS, Ranking, SignedRanks, ranking, wilcoxon
 
 
 @dataclass(frozen=True)

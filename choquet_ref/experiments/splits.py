@@ -52,17 +52,16 @@ def named_splits(
     for name, source in _with_fold_sets(list(sources)):
         if isinstance(source, _FoldSet):
             parts = read_folds(fold_paths(*source), **options)
-            splits = tuple(split for seed in seeds for split in given_splits(parts, seed))
-            yield name or source.prefix.rpartition("-")[0], splits
+            title = name or source.prefix.rpartition("-")[0]
         else:
             require(
                 name or not isinstance(source, Dataset),
                 "a Dataset needs a name: pass data as {name: dataset}",
             )
-            rows, title = _dataset(source, options), name or Path(source).stem
-            with naming(title):
-                splits = tuple(s for seed in seeds for s in stratified_splits(rows, folds, seed))
-            yield title, splits
+            parts, title = [_dataset(source, options)], name or Path(source).stem
+        with naming(title):
+            splits = tuple(split for seed in seeds for split in splits_of(parts, folds, seed))
+        yield title, splits
 
 
 def _with_fold_sets(sources: Sequence[tuple[Any, Any]]) -> Iterator[tuple[str, Any]]:
@@ -150,17 +149,15 @@ def read_folds(paths: Sequence[Path], **options: Any) -> list[Dataset]:
     return parts
 
 
-def given_splits(parts: Sequence[Dataset], seed: int) -> list[Split]:
-    """From the training and the test rows of each fold in turn."""
-    pairs = enumerate(zip(parts[::2], parts[1::2], strict=True))
-    return [_joined(train, test, derived_seed(seed, i)) for i, (train, test) in pairs]
+def splits_of(parts: Sequence[Dataset], folds: int, seed: int) -> Iterator[Split]:
+    """Stratified folds of a single part; or those given, as the training and test rows of each."""
+    if len(parts) == 1:
+        yield from stratified_splits(parts[0], folds, seed)
+    for i, (train, test) in enumerate(zip(parts[::2], parts[1::2], strict=False)):
+        x, y = np.concatenate([train.x, test.x]), np.concatenate([train.y, test.y])
+        data = replace(train, x=read_only(x), y=read_only(y))
+        yield Split(data, np.arange(len(y)) >= len(train.y), derived_seed(seed, i))
 
 
 def _header(data: Dataset) -> tuple[object, ...]:
     return data.attributes, data.classes, data.categories
-
-
-def _joined(train: Dataset, test: Dataset, seed: int) -> Split:
-    x, y = np.concatenate([train.x, test.x]), np.concatenate([train.y, test.y])
-    data = replace(train, x=read_only(x), y=read_only(y))
-    return Split(data, np.arange(len(y)) >= len(train.y), seed)

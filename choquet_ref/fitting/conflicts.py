@@ -1,6 +1,6 @@
 """Whether constraints can all hold, and a smallest set of them that cannot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Final
@@ -8,12 +8,15 @@ from typing import Final
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
+from choquet_ref._core.checks import InputError
 from choquet_ref._core.subsets import mask_of, subset_of
-from choquet_ref.fitting.linear import Inequalities
-from choquet_ref.fitting.monotonicity import Family
+from choquet_ref.datasets.statements import constraint_text
+from choquet_ref.fitting.linear import Inequalities, inequalities
+from choquet_ref.fitting.monotonicity import Family, family, largest_k
+from choquet_ref.fitting.problem import Problem
 from choquet_ref.fitting.program import FEASIBLE, region_of, with_one_more
-from choquet_ref.fitting.search import solved
-from choquet_ref.fitting.solver import Solver
+from choquet_ref.fitting.search import Solver, solved
+from choquet_ref.measures import k_additive_subsets
 
 _WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is at most 1
 
@@ -21,6 +24,28 @@ _WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is a
 _MOST_TRIALS: Final = 400
 _TRIAL_UNKNOWNS: Final = 20_000  # summed over the trials
 _MOST_BRANCHES: Final = 100_000
+
+
+class ConflictError(InputError):
+    """No measure meets the constraints.
+
+    Attributes:
+        conflict: constraints that cannot hold together, though any fewer of them can. Each is an
+            argument's name and a position in it, such as ("preferences", 2).
+        is_smallest: whether it is proved that no conflict has fewer constraints.
+        sufficient_k: the least k with which every constraint can be met, or None if no k within
+            the limits would do.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        conflict: tuple[tuple[str, int], ...] = (),
+        is_smallest: bool = False,
+        sufficient_k: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.conflict, self.is_smallest, self.sufficient_k = conflict, is_smallest, sufficient_k
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +64,47 @@ def trial(measures: Family, bounds: Inequalities, solver: Solver) -> Trial:
     # By duality every measure misses by miss − gap, and the proof uses only these constraints.
     used = bounds.owners[best.multipliers[: len(bounds.rows)] > 0]
     return Trial(a, miss, tuple(sorted(set(used.tolist()))) if miss - best.gap > FEASIBLE else ())
+
+
+def conflict_error(
+    problem: Problem,
+    failed: Trial,
+    places: Sequence[tuple[str, int]],
+    alternatives: Sequence[str],
+    criteria: Sequence[str],
+    solver: Solver,
+) -> ConflictError:
+    bounds = inequalities(problem.x, problem.constraints, problem.measures.subsets)
+    conflict, is_smallest = smallest_conflict(problem.measures, bounds, failed.conflict, solver)
+    k, n = _sufficient_k(problem, conflict, solver), problem.measures.n
+    what = "this constraint" if len(conflict) == 1 else f"these {len(conflict)} constraints at once"
+    lines = [f"no measure of this kind meets {what}:"]
+    lines += [
+        f"  {constraint_text(problem.constraints[i], alternatives, criteria)}" for i in conflict
+    ]
+    if not is_smallest:
+        lines.append("Each of them is needed, but a smaller set elsewhere may conflict too.")
+    if k:
+        lines.append(f"With k = {k}, every constraint can be met.")
+    else:
+        reach = "No k" if largest_k(n) == n else f"No k up to the limit of {largest_k(n)}"
+        lines.append(f"{reach} lets every constraint be met, so one must be dropped or eased.")
+    return ConflictError("\n".join(lines), tuple(places[i] for i in conflict), is_smallest, k)
+
+
+def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> int | None:
+    n, tried = problem.measures.n, set(problem.measures.subsets)
+    suspects = [problem.constraints[i] for i in conflict]
+    for k in range(1, largest_k(n) + 1):
+        subsets = k_additive_subsets(n, k)
+        if tried.issuperset(subsets):
+            continue
+        # The known conflict is the quicker test, and often enough.
+        measures = family(n, subsets)
+        tests = (inequalities(problem.x, some, subsets) for some in (suspects, problem.constraints))
+        if not any(trial(measures, bounds, solver).conflict for bounds in tests):
+            return k
+    return None
 
 
 def smallest_conflict(

@@ -5,6 +5,7 @@ n · 2^(n − 1) such gains, none may be negative.
 """
 
 from dataclasses import dataclass
+from math import comb
 from typing import Final
 
 import numpy as np
@@ -42,6 +43,11 @@ class Family:
 
 def family(n: int, subsets: Subsets) -> Family:
     return Family(n, subsets, tuple(_gains(i, subsets) for i in range(n)), _sizes(subsets))
+
+
+def largest_k(n: int) -> int:
+    orders = range(1, n + 1 if n <= MAX_TANGLED + 1 else 3)
+    return max(k for k in orders if sum(comb(n, j + 1) for j in range(k)) <= MAX_UNKNOWNS)
 
 
 def broken_rows(measures: Family, a: Floats, allowed: float) -> Floats:

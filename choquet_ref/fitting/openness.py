@@ -9,8 +9,7 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref.fitting.linear import difference_unit
 from choquet_ref.fitting.optimum import Optimum
 from choquet_ref.fitting.program import Program
-from choquet_ref.fitting.search import solved
-from choquet_ref.fitting.solver import Solver
+from choquet_ref.fitting.search import Solver, solved
 from choquet_ref.ga.stream import uniform_array
 
 _FLAT: Final = 1e-13  # a smaller share of the objective's scale is rounding

@@ -12,8 +12,7 @@ from choquet_ref.fitting.conflicts import Trial, trial
 from choquet_ref.fitting.linear import constraint_unit, inequalities, narrow_ranges
 from choquet_ref.fitting.problem import LEAST_SQUARES, Objective, Problem
 from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Program, Solution, region_of
-from choquet_ref.fitting.search import solve, solved
-from choquet_ref.fitting.solver import Solver
+from choquet_ref.fitting.search import Solver, solve, solved
 from choquet_ref.identification import shortfalls
 from choquet_ref.properties import fuzzy_measure_violation
 

@@ -1,7 +1,6 @@
 """`fit_measure`: from what users give to a problem, and from its optimum to a result."""
 
 from collections.abc import Mapping, Sequence
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -16,18 +15,23 @@ from choquet_ref._core.subsets import (
     checked_subsets,
 )
 from choquet_ref.datasets.dataset import column_names
+from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.statements import (
     FORMS,
     MAX_CONSTRAINTS,
     Names,
     Statements,
     constraint_of,
-    constraint_text,
     places_of,
 )
-from choquet_ref.fitting.conflicts import Trial, smallest_conflict, trial
-from choquet_ref.fitting.linear import inequalities
-from choquet_ref.fitting.monotonicity import MAX_CRITERIA, MAX_TANGLED, MAX_UNKNOWNS, family
+from choquet_ref.fitting.conflicts import Trial, conflict_error
+from choquet_ref.fitting.monotonicity import (
+    MAX_CRITERIA,
+    MAX_TANGLED,
+    MAX_UNKNOWNS,
+    family,
+    largest_k,
+)
 from choquet_ref.fitting.openness import fitting_measures
 from choquet_ref.fitting.optimum import optimum
 from choquet_ref.fitting.problem import (
@@ -41,30 +45,8 @@ from choquet_ref.fitting.problem import (
     require_needs,
 )
 from choquet_ref.fitting.result import MeasureFit, row_names, value_array
-from choquet_ref.fitting.solver import Solver, daqp_solver
+from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.measures import k_additive_subsets
-
-
-class ConflictError(InputError):
-    """No measure meets the constraints.
-
-    Attributes:
-        conflict: constraints that cannot hold together, though any fewer of them can. Each is an
-            argument's name and a position in it, such as ("preferences", 2).
-        is_smallest: whether it is proved that no conflict has fewer constraints.
-        sufficient_k: the least k with which every constraint can be met, or None if no k within
-            the limits would do.
-    """
-
-    def __init__(
-        self,
-        message: str,
-        conflict: tuple[tuple[str, int], ...] = (),
-        is_smallest: bool = False,
-        sufficient_k: int | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.conflict, self.is_smallest, self.sufficient_k = conflict, is_smallest, sufficient_k
 
 
 def fit_measure(
@@ -124,11 +106,9 @@ def fit_measure(
     score_range = (float(np.ptp(rows)) if rows.size else 0) or 1.0
     constraints = []
     for (argument, i), statement in stated.items():
-        try:
+        with naming(f"{argument}[{i}]"):
             form = FORMS[argument]
             constraints.append(constraint_of(form, statement, alternative, criterion, score_range))
-        except InputError as error:
-            raise InputError(f"{argument}[{i}]: {error}") from None
     problem = Problem(
         rows, measures, tuple(constraints), _scores(y, x, rows), _target(target, columns)
     )
@@ -137,7 +117,7 @@ def fit_measure(
     solver = daqp_solver()
     best = optimum(problem, goal, solver)
     if isinstance(best, Trial):
-        raise _conflict_error(problem, best, list(stated), names, columns, solver)
+        raise conflict_error(problem, best, list(stated), names, columns, solver)
     fitting = fitting_measures(best, solver, optimal_only=goal is LEAST_SQUARES)
     is_open = fitting.basis.size > 0
     return MeasureFit(best.measure, columns, goal.name, best.value, best.gap, is_open, fitting)
@@ -181,7 +161,7 @@ def _subsets(k: Any, subsets: Any, criterion: Names) -> Subsets:
     n = criterion.count
     if subsets is None:
         k = n if k is None else min(whole("k", k, 1), n)
-        if k > (most := _largest_k(n)):
+        if k > (most := largest_k(n)):
             raise InputError(
                 f"k = {k} on {n} criteria is past the limits, which are {MAX_UNKNOWNS:,} "
                 f"coefficients, and {MAX_TANGLED + 1} criteria for k above 2; "
@@ -193,11 +173,6 @@ def _subsets(k: Any, subsets: Any, criterion: Names) -> Subsets:
     whole("the number of subsets", len(listed), 1, MAX_UNKNOWNS)
     each = (sorted(s, key=str) if isinstance(s, set | frozenset) else s for s in listed)
     return checked_subsets(n, [map(criterion.index, sequence("a subset", s)) for s in each])
-
-
-def _largest_k(n: int) -> int:
-    orders = range(1, n + 1 if n <= MAX_TANGLED + 1 else 3)
-    return max(k for k in orders if sum(comb(n, j + 1) for j in range(k)) <= MAX_UNKNOWNS)
 
 
 def _stated(arguments: Sequence[Any]) -> Mapping[tuple[str, int], Any]:
@@ -239,44 +214,3 @@ def _target(target: Any, criteria: tuple[str, ...]) -> MobiusMeasure | None:
 
 def _as_mobius(target: Any) -> MobiusMeasure:
     return as_mobius(target.measure if isinstance(target, MeasureFit) else target)
-
-
-def _conflict_error(
-    problem: Problem,
-    failed: Trial,
-    places: Sequence[tuple[str, int]],
-    alternatives: Sequence[str],
-    criteria: Sequence[str],
-    solver: Solver,
-) -> ConflictError:
-    bounds = inequalities(problem.x, problem.constraints, problem.measures.subsets)
-    conflict, is_smallest = smallest_conflict(problem.measures, bounds, failed.conflict, solver)
-    k, n = _sufficient_k(problem, conflict, solver), problem.measures.n
-    what = "this constraint" if len(conflict) == 1 else f"these {len(conflict)} constraints at once"
-    lines = [f"no measure of this kind meets {what}:"]
-    lines += [
-        f"  {constraint_text(problem.constraints[i], alternatives, criteria)}" for i in conflict
-    ]
-    if not is_smallest:
-        lines.append("Each of them is needed, but a smaller set elsewhere may conflict too.")
-    if k:
-        lines.append(f"With k = {k}, every constraint can be met.")
-    else:
-        reach = "No k" if _largest_k(n) == n else f"No k up to the limit of {_largest_k(n)}"
-        lines.append(f"{reach} lets every constraint be met, so one must be dropped or eased.")
-    return ConflictError("\n".join(lines), tuple(places[i] for i in conflict), is_smallest, k)
-
-
-def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> int | None:
-    n, tried = problem.measures.n, set(problem.measures.subsets)
-    suspects = [problem.constraints[i] for i in conflict]
-    for k in range(1, _largest_k(n) + 1):
-        subsets = k_additive_subsets(n, k)
-        if tried.issuperset(subsets):
-            continue
-        # The known conflict is the quicker test, and often enough.
-        measures = family(n, subsets)
-        tests = (inequalities(problem.x, some, subsets) for some in (suspects, problem.constraints))
-        if not any(trial(measures, bounds, solver).conflict for bounds in tests):
-            return k
-    return None

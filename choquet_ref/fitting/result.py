@@ -19,7 +19,7 @@ from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.openness import lowest, never_below
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.fitting.program import Program
-from choquet_ref.fitting.solver import daqp_solver
+from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.indices import favor, pairwise_interactions, shapley, variance, veto
 
 MAX_VALUE: Final = 1e100

@@ -5,13 +5,14 @@ strictly convex, and its pull vanishes as the steps do. In the right coordinates
 shortest vector that meets some inequalities, which is what a `Solver` finds.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeAlias
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
+from choquet_ref._core.extras import imports_of_extra
 from choquet_ref.fitting.program import (
     FEASIBLE,
     OPTIMAL,
@@ -21,7 +22,12 @@ from choquet_ref.fitting.program import (
     duality_gap,
     is_feasible,
 )
-from choquet_ref.fitting.solver import Solver
+
+Solver: TypeAlias = Callable[[Floats, Floats, Floats, float], tuple[Floats, Floats] | None]
+"""Finds the shortest u with rows · u >= floors, to within a tolerance, and its multipliers.
+
+It is given rows of length 1, floors, earlier multipliers and the tolerance. None means failure.
+"""
 
 _AIM: Final = 1e-12  # of the gap
 _GOOD: Final = 1e-9  # a gap that ends the search once a step fails to halve it
@@ -29,6 +35,7 @@ _MISS: Final = FEASIBLE / 20
 _CAREFUL: Final = 1e-2  # a damping under which a step loses few digits
 _BOLD: Final = np.logspace(-4, -12, 9).repeat([1, 1, 1, 2, 3, 3, 3, 3, 3])
 _MOST_ROUNDS: Final = 2000
+_ITERATIONS_PER_ROW: Final = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,3 +140,31 @@ def _shortest(
         return None
     multipliers[live] = found[1] / lengths
     return found[0], multipliers
+
+
+def daqp_solver() -> Solver:
+    """The one place where DAQP is called."""
+    with imports_of_extra("fitting"):
+        import daqp
+
+    def shortest(
+        rows: Floats, floors: Floats, earlier: Floats, tolerance: float
+    ) -> tuple[Floats, Floats] | None:
+        count, unknowns = rows.shape
+        u, _, status, details = daqp.solve(
+            np.eye(unknowns),
+            np.zeros(unknowns),
+            np.ascontiguousarray(-rows),
+            -floors,
+            np.full(count, -1e30),
+            (earlier > 0).astype(np.intc),  # these start in the active set
+            primal_tol=tolerance,
+            iter_limit=100 + _ITERATIONS_PER_ROW * (count + unknowns),
+            progress_tol=0.0,
+            cycle_tol=100,
+            eps_prox=0.0,
+            sing_tol=1e-14,  # criteria on unlike scales make rows nearly parallel
+        )
+        return (np.asarray(u), np.asarray(details["lam"])) if status > 0 else None
+
+    return shortest

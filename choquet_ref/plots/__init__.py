@@ -1,22 +1,12 @@
 """Pictures (extra `plot`). Each function returns a matplotlib figure, and opens no window."""
 
 from choquet_ref._core.extras import imports_of_extra
-from choquet_ref.experiments.statistics import Results
-from choquet_ref.fitting import MeasureFit
+from choquet_ref.experiments.rank_tests import Results as Results
+from choquet_ref.fitting import MeasureFit as MeasureFit
 
 with imports_of_extra("plot"):
-    from choquet_ref.plots.boundary import plot_boundary
-    from choquet_ref.plots.convergence import plot_convergence
-    from choquet_ref.plots.partitions import plot_partitions
-    from choquet_ref.plots.ranks import plot_ranks
-    from choquet_ref.plots.shapley import plot_shapley
-
-__all__ = [
-    "MeasureFit",
-    "Results",
-    "plot_boundary",
-    "plot_convergence",
-    "plot_partitions",
-    "plot_ranks",
-    "plot_shapley",
-]
+    from choquet_ref.plots.attributes import plot_boundary as plot_boundary
+    from choquet_ref.plots.attributes import plot_partitions as plot_partitions
+    from choquet_ref.plots.convergence import plot_convergence as plot_convergence
+    from choquet_ref.plots.ranks import plot_ranks as plot_ranks
+    from choquet_ref.plots.shapley import plot_shapley as plot_shapley

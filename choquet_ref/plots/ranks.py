@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from choquet_ref._core.checks import require, same_length, sequence
-from choquet_ref.experiments.statistics import Results, mean_aligned_ranks, ranking
+from choquet_ref.experiments.rank_tests import Results, mean_aligned_ranks, ranking
 from choquet_ref.plots.canvas import LITERAL, caption, colour, new_figure, require_few
 
 

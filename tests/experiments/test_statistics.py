@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.experiments.papers.published import SHAPES, published_accuracy
-from choquet_ref.experiments.statistics import (
+from choquet_ref.experiments.rank_tests import (
     aligned_ranks,
     aligned_ranks_statistic,
     chi_square_tail,

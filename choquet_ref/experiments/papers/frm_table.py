@@ -21,25 +21,19 @@ from choquet_ref.experiments.comparison_table import (
     rank_test,
     summary,
 )
-from choquet_ref.experiments.cross_validation import (
-    Accuracy,
-    Evaluation,
-    Split,
-    stratified_splits,
-    stratified_tenth,
-)
+from choquet_ref.experiments.cross_validation import Accuracy, Evaluation, Split, stratified_tenth
 from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.papers.published import HOLM, SAMPLED, SHAPES, published_accuracy
+from choquet_ref.experiments.rank_tests import ranking
 from choquet_ref.experiments.splits import (
     NO_FOLDER,
     checked_seeds,
     data_file,
     fold_paths,
     found_sets,
-    given_splits,
     read_folds,
+    splits_of,
 )
-from choquet_ref.experiments.statistics import ranking
 from choquet_ref.experiments.variant import Variant, Variants, variants_of
 from choquet_ref.frm import RULE_METHODS
 
@@ -164,25 +158,26 @@ def frm_splits(
     With no folder, the built-in sets stand in for those of the same name.
     """
     seeds = checked_seeds(seeds)
-    find = partial(_built_in, seeds) if folder is None else partial(_read, folder, seeds)
-    found = found_sets(folder, names, DATASETS, find)
+    found = found_sets(folder, names, DATASETS, partial(_parts, folder))
     if folder is None and (drawn := [name for name in found if name != "balance"]):
         warn(NO_FOLDER, f"generated rows stand in for the paper's {', '.join(drawn)}")
-    return found
+    return {
+        name: tuple(s for seed in seeds for s in splits_of(_sample(name, parts, seed), FOLDS, seed))
+        for name, parts in found.items()
+    }
 
 
-def _built_in(seeds: Sequence[int], name: str) -> tuple[Split, ...]:
-    return _own_folds(name, builtin_dataset(name), seeds) if name in BUILT_IN else ()
-
-
-def _read(folder: FilePath, seeds: Sequence[int], name: str) -> tuple[Split, ...]:
+def _parts(folder: FilePath | None, name: str) -> list[Dataset]:
+    """The rows of each of KEEL's fold files, or else the whole set; empty if it is not found."""
+    if folder is None:
+        return [builtin_dataset(name)] if name in BUILT_IN else []
     places = [Path(folder), Path(folder, name), Path(folder, f"{name}-5-fold")]
     for place in places:
         if paths := fold_paths(place, f"{name}-{FOLDS}"):
             warn(str(place), f"using KEEL's fold files for {name}")
-            return _keel_folds(name, paths, seeds)
+            return read_folds(paths)
     file = data_file(name, *places)
-    return _own_folds(name, _read_as(name, file), seeds) if file else ()
+    return [_read_as(name, file)] if file else []
 
 
 def _read_as(name: str, path: Path) -> Dataset:
@@ -194,32 +189,11 @@ def _read_as(name: str, path: Path) -> Dataset:
     return data
 
 
-def _own_folds(name: str, data: Dataset, seeds: Sequence[int]) -> tuple[Split, ...]:
-    sample = _is_too_large(name, len(data.y))
-    return tuple(
-        split
-        for seed in seeds
-        for split in stratified_splits(_tenth(data, seed) if sample else data, FOLDS, seed)
-    )
-
-
-def _keel_folds(name: str, paths: Sequence[Path], seeds: Sequence[int]) -> tuple[Split, ...]:
-    parts = read_folds(paths)
-    sample = _is_too_large(name, len(parts[0].y) + len(parts[1].y))
-    return tuple(
-        split
-        for seed in seeds
-        for split in given_splits([_tenth(part, seed) if sample else part for part in parts], seed)
-    )
-
-
-def _is_too_large(name: str, rows: int) -> bool:
-    """Whether the paper's tenth is still to be taken: a file may hold just that tenth."""
-    return name in SAMPLED and rows > 2 * SHAPES[name][0]
-
-
-def _tenth(data: Dataset, seed: int) -> Dataset:
-    return select_rows(data, stratified_tenth(data.y.tolist(), seed))
+def _sample(name: str, parts: list[Dataset], seed: int) -> list[Dataset]:
+    """The paper's tenth, if it is still to be taken: a file may hold just that tenth."""
+    if name not in SAMPLED or sum(len(part.y) for part in parts[:2]) <= 2 * SHAPES[name][0]:
+        return parts
+    return [select_rows(part, stratified_tenth(part.y.tolist(), seed)) for part in parts]
 
 
 def _mean_accuracy(cells: Iterable[Accuracy]) -> Accuracy:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from choquet_ref.experiments import statistics
+from choquet_ref.experiments import rank_tests as statistics
 from choquet_ref.experiments.cross_validation import stratified_folds, stratified_tenth
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.catalogue.experiments.p_values import precise_tail

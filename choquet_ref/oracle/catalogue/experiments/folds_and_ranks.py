@@ -9,7 +9,7 @@ from typing import Any, Final, TypeAlias
 from choquet_ref._core.arithmetic import ROUNDING, Number, in_common_units, magnitude
 from choquet_ref._core.checks import require
 from choquet_ref.experiments.cross_validation import stratified_folds, stratified_tenth
-from choquet_ref.experiments.statistics import (
+from choquet_ref.experiments.rank_tests import (
     aligned_ranks,
     aligned_ranks_statistic,
     mean_aligned_ranks,

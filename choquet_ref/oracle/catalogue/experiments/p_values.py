@@ -11,7 +11,7 @@ from typing import Any, Final
 
 from choquet_ref._core.arithmetic import DIGITS, GUARD_DIGITS, ROUNDING, Number, magnitude
 from choquet_ref._core.checks import degrees, non_negative, whole
-from choquet_ref.experiments.statistics import (
+from choquet_ref.experiments.rank_tests import (
     MAX_FREEDOM,
     chi_square_tail,
     control_p_values,
