@@ -1,6 +1,7 @@
 """Choquet-integral classification: fit it, reproduce its papers, and check other implementations.
 
 A subcommand is a module with a one-line docstring, `add_arguments(parser)` and `run(args)`.
+One that gives a verdict returns its exit status.
 """
 
 import argparse
@@ -63,7 +64,7 @@ def _run(argv: list[str]) -> int:
         return int(stop.code or 0)
     with warnings.catch_warnings():
         warnings.showwarning = show_warning
-        return int(args.run(args))
+        return int(args.run(args) or 0)
 
 
 def _parser(argv: list[str]) -> argparse.ArgumentParser:

@@ -34,12 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     variants = [parsed_variant(text, name_or_function) for text in args.variant]
     options = read_options(args) | {"results": args.results, "folds": args.folds}
     table = experiment(compare, args, variants=variants, resume=args.resume, **options)
     print(table.csv() if args.csv else table.latex() if args.latex else table)
-    return 0
 
 
 def whole_numbers(text: str) -> list[int]:

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_method_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     require_harmless({"--json": args.json}, args.data)
     stream = text_stream(args.json)
     data = labelled_data(args)
@@ -51,4 +51,3 @@ def run(args: argparse.Namespace) -> int:
         write_report(args.json, result.to_json())
     if any(fold.unclassified for fold in result.folds):
         note("a row that fires no rule has no class and counts as an error; see --fallback")
-    return 0

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     model, wanted = model_to_apply(args), whole("--row", args.row, 1)
     passed = 0
     for block in model_rows(args, model):
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
             cells = map(_cell, model.attributes, row, each(model.categories, model.attributes))
             print(printable(f"Row {wanted}: {', '.join(cells)}"))
             print(explain_coded(model, row))
-            return 0
+            return
         passed += len(block)
     raise InputError(f"--row is {wanted}, but {args.data} has {counted(passed, 'row')}")
 

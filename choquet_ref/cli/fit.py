@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_method_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     require_harmless({"-o": args.output}, args.data)
     data = labelled_data(args)
     options = method_options(args, data)
@@ -32,4 +32,3 @@ def run(args: argparse.Namespace) -> int:
         name = measure_name(len(model.columns), model.subsets)
         note(f"the measure is {name}; --subsets sets another")
     note(f"wrote {args.output}; training accuracy is {100 * np.mean(right):.2f}%")
-    return 0

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL.json")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     model = model_to_describe(args)
     require(
         model.history.rows,
@@ -21,4 +21,3 @@ def run(args: argparse.Namespace) -> int:
     print(csv_line(map(cell_text, model.history.columns)))
     for row in model.history.rows:
         print(csv_line(row))
-    return 0

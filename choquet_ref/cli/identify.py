@@ -69,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_alternatives_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     require_harmless({"-o": args.output}, args.data, args.preferences)
     is_usual = not (args.preferences or args.nearest or args.objective)
     has_scores = is_usual or args.target is not None or args.objective == LEAST_SQUARES.name
@@ -106,7 +106,6 @@ def run(args: argparse.Namespace) -> int:
     print("\n\n".join(report))
     if found.is_open and not args.ranges:
         note("--ranges shows what all the measures that fit agree on")
-    return 0
 
 
 def _question_scales(columns: Sequence[str], values: Floats) -> None:

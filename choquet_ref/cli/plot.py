@@ -48,14 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             add_data_arguments(picture)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     suffix = one_of("the suffix of --output", Path(args.output).suffix.lower(), _SUFFIXES)
     require_harmless({"-o": args.output}, *map(vars(args).get, ("model", "data", "results")))
     content = io.BytesIO()
     _figure(args).savefig(content, format=suffix[1:], dpi=150)
     write_atomically(args.output, content.getvalue())
     note(f"wrote {args.output}")
-    return 0
 
 
 def _figure(args: argparse.Namespace) -> Any:

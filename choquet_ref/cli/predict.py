@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     model = model_to_apply(args)
     scorers = {"score": coded_scores} if args.scores else {}
     if args.probabilities:
@@ -75,7 +75,6 @@ def run(args: argparse.Namespace) -> int:
         note(f"no class for {counted(unfired, 'row')} on which no rule fires; see fit's --fallback")
     if not args.raw:
         note_escapes(labels, "labels")
-    return 0
 
 
 def _answers(

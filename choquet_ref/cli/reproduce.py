@@ -67,14 +67,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_resume_argument(farc_hd)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     options = {name: getattr(args, name) for name in _OPTIONS if name in args}
     if "variant" in args:
         texts = args.variant or VARIANTS
         options["variants"] = [parsed_variant(text, name_or_function) for text in texts]
     table = experiment(args.reproduce, args, **options)
     print(table.csv() if args.csv else table)
-    return 0
 
 
 def _add_data(parser: argparse.ArgumentParser, datasets: Collection[str], default: str) -> None:

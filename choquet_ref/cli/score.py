@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_alternatives_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     found = load_measure(args.measure)
     options = ReadOptions(**read_options(args))
     table = alternatives_to_score(args.data, options, args.names, found.criteria)
@@ -40,4 +40,3 @@ def run(args: argparse.Namespace) -> int:
         note(f"no score for {rows} with a missing value: line {listed(lines, 5)}")
     if not args.raw:
         note_escapes(table.names, "names")
-    return 0

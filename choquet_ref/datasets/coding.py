@@ -16,7 +16,7 @@ from choquet_ref.datasets.notes import listed
 
 @dataclass(frozen=True, eq=False)
 class CodedRows:
-    x: Floats  # a nominal cell is its value's index or `UNSEEN`, and a gap is NaN
+    x: Floats  # a nominal cell is its value's index or `UNSEEN`, and a missing one is NaN
     unseen: Mapping[str, tuple[str, ...]]  # by attribute, the values that are `UNSEEN`
 
 
@@ -61,7 +61,7 @@ def with_seen_values(data: Dataset) -> Dataset:
     """`data` with only the nominal values that its rows hold, in the order of `in_order`.
 
     What is learned from it cannot depend on what a file declares, or on rows that were held out.
-    A column that holds nothing but gaps keeps one value.
+    A column that holds only missing values keeps one value.
     """
     if not any(data.categories):
         return data

@@ -44,7 +44,7 @@ def cell_array(name: str, x: Any) -> Cells:
     return cells
 
 
-def is_gap(cell: object) -> bool:
+def is_missing(cell: object) -> bool:
     if isinstance(cell, str):
         return cell.strip() in _NO_VALUE
     if isinstance(cell, float | np.floating):
@@ -53,7 +53,7 @@ def is_gap(cell: object) -> bool:
 
 
 def value_text(cell: object) -> str:
-    """A nominal value as text. pandas holds whole numbers as floats in a column with a gap."""
+    """A nominal value as text. pandas holds whole numbers as floats beside a missing value."""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
         return str(int(cell))
     return str(cell).strip()
@@ -75,9 +75,9 @@ def found_categories(
     categories: list[tuple[str, ...] | None] = [None] * len(names)
     for i in sorted(nominal):
         if i in declared:
-            values = tuple(dict.fromkeys(value_text(v) for v in declared[i] if not is_gap(v)))
+            values = tuple(dict.fromkeys(value_text(v) for v in declared[i] if not is_missing(v)))
         else:
-            counts = Counter(value_text(cell) for cell in cells[:, i] if not is_gap(cell))
+            counts = Counter(value_text(cell) for cell in cells[:, i] if not is_missing(cell))
             if i not in asked:
                 _require_nominal(cells[:, i], i, names[i], counts)
             values = in_order(counts)
@@ -98,7 +98,7 @@ def checked_values(name: str, values: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def coded_cells(name: str, cells: Cells, names: Sequence[str], categories: Categories) -> Floats:
-    """Numbers, and the indices of nominal values. A gap is NaN, and another value `UNSEEN`."""
+    """Numbers, and the indices of nominal values. A missing cell is NaN, a new value `UNSEEN`."""
     if cells.dtype.kind != "O" and not any(categories):
         rows = cells.astype(np.float64, copy=False)
     else:
@@ -116,7 +116,7 @@ def _indices(column: Cells, values: Sequence[str]) -> list[float]:
     find = value_finder(values)
 
     def index(cell: object) -> float:
-        return math.nan if is_gap(cell) else find(value_text(cell))
+        return math.nan if is_missing(cell) else find(value_text(cell))
 
     known = {value: k for k, value in enumerate(values)}
     return [known[c] if isinstance(c, str) and c in known else index(c) for c in column.tolist()]
@@ -136,7 +136,7 @@ def _numbers(name: str, column: Cells, i: int, attribute: str) -> Floats:
 
 
 def _number(cell: Any) -> float | None:
-    if is_gap(cell):
+    if is_missing(cell):
         return math.nan
     try:
         return float(cell)
@@ -151,7 +151,7 @@ def _has_words(column: Cells) -> bool:
 
 
 def _is_boolean(column: Cells) -> bool:
-    filled = (cell for cell in column if not is_gap(cell))
+    filled = (cell for cell in column if not is_missing(cell))
     return isinstance(next(filled, None), bool | np.bool_) and all(
         isinstance(cell, bool | np.bool_) for cell in filled
     )

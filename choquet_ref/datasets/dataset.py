@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats, Ints, finite_array, read_only
 from choquet_ref._core.checks import InputError, numbers, require, same_length, sequence, shown
-from choquet_ref.datasets.columns import cell_array, coded_cells, found_categories, is_gap
+from choquet_ref.datasets.columns import cell_array, coded_cells, found_categories, is_missing
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, listed, warn
 
@@ -114,7 +114,7 @@ def dataset(
     )
     if has_too_many_classes(data.y):
         warn("y", f"{len(set(labels)):,} classes in {counted(len(labels), 'row')}; is it a class?")
-    if blank := [label for label in order if is_gap(label)]:
+    if blank := [label for label in order if is_missing(label)]:
         warn("y", f"{listed(blank)} is taken as a class; if it means none, leave those rows out")
     return _without_index(data) if is_unnamed else data
 

@@ -10,13 +10,7 @@ from choquet_ref._core.arrays import Floats, row_blocks
 from choquet_ref._core.checks import InputError, require, sequence
 from choquet_ref._core.subsets import MobiusMeasure, element_count, subset_of
 from choquet_ref.batch.transforms import mobius
-from choquet_ref.fitting.linear import (
-    Inequalities,
-    compressed,
-    membership,
-    overlaps,
-    scores,
-)
+from choquet_ref.fitting.linear import Inequalities, compressed, membership, overlaps, scores
 from choquet_ref.fitting.monotonicity import Family
 from choquet_ref.fitting.program import Program, with_one_more
 from choquet_ref.identification import Constraint, preference_margin, squared_distance

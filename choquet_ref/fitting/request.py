@@ -8,12 +8,7 @@ from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, one_of, require, same_length, sequence, whole
-from choquet_ref._core.subsets import (
-    Measure,
-    MobiusMeasure,
-    Subsets,
-    checked_subsets,
-)
+from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
 from choquet_ref.datasets.dataset import column_names
 from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.statements import (
@@ -32,8 +27,7 @@ from choquet_ref.fitting.monotonicity import (
     family,
     largest_k,
 )
-from choquet_ref.fitting.openness import fitting_measures
-from choquet_ref.fitting.optimum import optimum
+from choquet_ref.fitting.optimum import fitting_measures, optimum
 from choquet_ref.fitting.problem import (
     LEAST_SQUARES,
     NEAREST,

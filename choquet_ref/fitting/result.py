@@ -16,7 +16,7 @@ from choquet_ref._core.text import printable
 from choquet_ref.datasets.dataset import column_names
 from choquet_ref.fitting.linear import difference_unit, index_row, membership, minima, scores
 from choquet_ref.fitting.monotonicity import family
-from choquet_ref.fitting.openness import lowest, never_below
+from choquet_ref.fitting.optimum import lowest, never_below
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.fitting.program import Program
 from choquet_ref.fitting.search import daqp_solver

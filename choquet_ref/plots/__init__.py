@@ -7,6 +7,6 @@ from choquet_ref.fitting import MeasureFit as MeasureFit
 with imports_of_extra("plot"):
     from choquet_ref.plots.attributes import plot_boundary as plot_boundary
     from choquet_ref.plots.attributes import plot_partitions as plot_partitions
-    from choquet_ref.plots.convergence import plot_convergence as plot_convergence
-    from choquet_ref.plots.ranks import plot_ranks as plot_ranks
+    from choquet_ref.plots.runs import plot_convergence as plot_convergence
+    from choquet_ref.plots.runs import plot_ranks as plot_ranks
     from choquet_ref.plots.shapley import plot_shapley as plot_shapley

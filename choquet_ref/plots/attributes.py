@@ -54,7 +54,7 @@ def plot_boundary(model: Model, data: Dataset, attributes: Sequence[str] | None 
     require(len(plane) == 2, f"a boundary needs two attributes, not {len(plane)}")
     x, categories = rows_for(model, data), each(model.categories, model.attributes)
     predicted = coded_class_indices(model, x)
-    # A value not met in training has no place on an axis, and counts as a gap.
+    # A value not met in training has no place on an axis, and counts as missing.
     x = np.where((x == UNSEEN) & np.array(list(map(bool, categories))), np.nan, x)
     is_drawn = ~np.isnan(x[:, plane]).any(axis=1)
     require(is_drawn.any(), "no row has a value for both attributes")
@@ -87,7 +87,7 @@ def plot_boundary(model: Model, data: Dataset, attributes: Sequence[str] | None 
     axes.set_ylabel(caption(model.attributes[plane[1]]), **LITERAL)
     title = f"{model.method}: {is_wrong.sum():,} of {len(x):,} rows wrong"
     if not is_drawn.all():
-        title += f"; {np.sum(~is_drawn):,} with a gap are not drawn"
+        title += f"; {np.sum(~is_drawn):,} with a missing value are not drawn"
     if others := [values for i, values in enumerate(categories) if i not in plane]:
         typical = "typical values" if any(others) else "medians"
         title += f"\nregions with the other attributes at their {typical}"

@@ -77,7 +77,7 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
     """Codes count the values as they are met. Unless it is asked for, the first may be a number."""
     codes: dict[str, int] = {}
     counts: Counter[str] = Counter()
-    gaps: set[str] = set()
+    blanks: set[str] = set()
     markers, first_line, is_numeric = sheet.markers, 0, False
     advice = "leave it out with --ignore, or name it with --nominal or --target"
 
@@ -87,7 +87,7 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
             return None
         if cell not in codes:
             if cell.lower() in markers:
-                gaps.add(cell)
+                blanks.add(cell)
                 return math.nan
             if not is_asked and (readings(cell) or looks_numeric(cell)):
                 if codes:
@@ -115,7 +115,7 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
             f"the column {name!r} looks like ids or free text, with {len(counts):,} different "
             f"values in {counts.total():,} rows; {advice}",
         )
-        for word in sorted(filter(str.isalpha, gaps)):
+        for word in sorted(filter(str.isalpha, blanks)):
             warn(
                 sheet.source,
                 f"{word!r} counts as no value of {name!r}; if it is one, use --missing '?'",

@@ -86,7 +86,7 @@ def _dataset(sheet: Sheet, inputs: list[int], target: int) -> Dataset:
     coders = {i: text.code for i, text in texts.items()}
     values, labels, incomplete = array("d"), [], []
     unlabelled: set[str] = set()
-    gaps: Counter[int] = Counter()
+    lacking: Counter[int] = Counter()
     for (line, cells), numbers in parsed_rows(sheet, inputs, coders):
         label = label_of(line, cells[target])
         is_kept = options.keep_incomplete or not math.isnan(sum(numbers))
@@ -96,15 +96,15 @@ def _dataset(sheet: Sheet, inputs: list[int], target: int) -> Dataset:
         elif any(cells):
             incomplete.append(line)
             if not is_kept:
-                gaps.update(i for i, v in zip(inputs, numbers, strict=True) if math.isnan(v))
+                lacking.update(i for i, v in zip(inputs, numbers, strict=True) if math.isnan(v))
             if label is None:
-                gaps[target] += 1
+                lacking[target] += 1
                 unlabelled.add(cells[target])
     require(labels or incomplete, "there are no rows below the header")
     x = np.frombuffer(values).reshape(len(labels), len(inputs)).copy()
     categories = _recode(x, inputs, texts)
     if incomplete:
-        _note_left_out(sheet, incomplete, len(labels), gaps, target)
+        _note_left_out(sheet, incomplete, len(labels), lacking, target)
     for word in sorted(filter(str.isalpha, unlabelled)):
         warn(sheet.source, f"{word!r} counts as no class; if it is one, use --missing '?'")
     classes = declared or tuple(sorted(set(labels), key=_numbers_then_text))
@@ -140,15 +140,15 @@ def _recode(x: Floats, inputs: Sequence[int], texts: Mapping[int, TextColumn]) -
 
 
 def _note_left_out(
-    sheet: Sheet, lines: Sequence[int], kept: int, gaps: Counter[int], target: int
+    sheet: Sheet, lines: Sequence[int], kept: int, lacking: Counter[int], target: int
 ) -> None:
     where = (
-        f"a missing value in {listed([sheet.columns[i].name for i, _ in gaps.most_common()], 3)}"
+        f"a missing value in {listed([sheet.columns[i].name for i, _ in lacking.most_common()], 3)}"
     )
-    can_keep = len(lines) > gaps[target]
+    can_keep = len(lines) > lacking[target]
     flags = f"--ignore, {'--keep-incomplete, ' if can_keep else ''}--target and --missing"
     require(kept, f"every row has {where}; see {flags}")
-    cure = "; --keep-incomplete keeps " + ("those with a class" if gaps[target] else "such rows")
+    cure = "; --keep-incomplete keeps " + ("those with a class" if lacking[target] else "such rows")
     warn(
         sheet.source,
         f"left out {len(lines):,} of {counted(len(lines) + kept, 'row')} for {where}: "

@@ -29,7 +29,7 @@ class FarcHdTable:
         rows[f"mean of {len(rows)}"] = [fmean(c) for c in zip(*rows.values(), strict=True)]
         titles = (title for field in Figures._fields for title in (field, "paper"))
         lines = ([name, *row, f"{row[-2] - row[-1]:+z.2f}"] for name, row in rows.items())
-        return "\n".join(aligned([["data set", *titles, "test lead"], *lines]))
+        return "\n".join(aligned([["data set", *titles, "difference"], *lines]))
 
     def csv(self) -> str:
         titles = (title for field in Figures._fields for title in (field, f"paper_{field}"))

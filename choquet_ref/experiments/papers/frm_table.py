@@ -218,7 +218,7 @@ def _unclassified(table: VariantTable, label: str) -> float:
 
 
 def _accuracy_lines(table: FrmTable) -> list[str]:
-    rows = [["data set", "method", "train", "paper", "test", "paper", "test lead"]]
+    rows = [["data set", "method", "train", "paper", "test", "paper", "difference"]]
     for key, cell in table.cells.items():
         rows.append([*key, *_beside(cell.accuracy, published_accuracy(*key))])
     if len(table.datasets) > 1:
@@ -233,8 +233,8 @@ def _accuracy_lines(table: FrmTable) -> list[str]:
 def _beside(ours: Accuracy, paper: Accuracy) -> list[str]:
     pairs = [(a.train, a.train_sd) for a in (ours, paper)]
     pairs += [(a.test, a.test_sd) for a in (ours, paper)]
-    lead = float(ours.test - paper.test)
-    return [*(f"{float(figure):.2f} ± {sd:5.2f}" for figure, sd in pairs), f"{lead:+z.2f}"]
+    difference = float(ours.test - paper.test)
+    return [*(f"{float(figure):.2f} ± {sd:5.2f}" for figure, sd in pairs), f"{difference:+z.2f}"]
 
 
 def _ranking_lines(table: FrmTable) -> list[str]:

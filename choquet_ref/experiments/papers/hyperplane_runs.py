@@ -74,21 +74,21 @@ class Run:
 
     train_rows: int
     train_errors: int
-    count_gap: int  # the difference between true and predicted class counts, in training
+    count_gap: int  # the count excess on the training rows
     test_rows: int
     test_errors: int
     warned: bool  # whether `fit` would give a FlatProjectionWarning
 
 
-def count_difference(sizes: Sequence[int], predicted_sizes: Sequence[int]) -> int:
+def count_excess(sizes: Sequence[int], predicted_sizes: Sequence[int]) -> int:
     """The fewest rows that must change class for the counts to agree: a floor under the errors."""
     return sum(max(0, given - true) for true, given in zip(sizes, predicted_sizes, strict=True))
 
 
-def errors_and_difference(classes: Ints, predicted: Ints) -> tuple[int, int]:
+def errors_and_excess(classes: Ints, predicted: Ints) -> tuple[int, int]:
     count = int(max(classes.max(), predicted.max())) + 1
     sizes = (np.bincount(side, minlength=count).tolist() for side in (classes, predicted))
-    return int((predicted != classes).sum()), count_difference(*sizes)
+    return int((predicted != classes).sum()), count_excess(*sizes)
 
 
 def scenario_run(trial: Trial, seed: int) -> Run:
@@ -108,7 +108,7 @@ def _run(trial: Trial, train: Dataset, test: Dataset, seed: int) -> Run:
     model, fault = _FITS[trial.method](train, seed, trial.options)
     return Run(
         len(train.y),
-        *errors_and_difference(train.y, class_indices(model, train)),
+        *errors_and_excess(train.y, class_indices(model, train)),
         test_rows=len(test.y),
         test_errors=int((class_indices(model, test) != test.y).sum()),
         warned=fault is not None,
@@ -121,9 +121,7 @@ class Evidence:
 
     rows: int
     outvoted: int
-    at_best_threshold: (
-        tuple[int, int] | None
-    )  # errors and count difference, if there are two classes
+    at_best_threshold: tuple[int, int] | None  # errors and count excess, if there are two classes
 
 
 def table_4_evidence(data: Dataset, subsets: Subsets, seed: int) -> Evidence:
@@ -134,7 +132,7 @@ def table_4_evidence(data: Dataset, subsets: Subsets, seed: int) -> Evidence:
     projected = hyperplane_projections(model, data.x)
     classes = (data.y == model.order[1]).astype(np.intp)
     predicted = (projected >= best_threshold(projected, classes)).astype(np.intp)
-    return Evidence(len(data.y), outvoted_rows(data), errors_and_difference(classes, predicted))
+    return Evidence(len(data.y), outvoted_rows(data), errors_and_excess(classes, predicted))
 
 
 def outvoted_rows(data: Dataset) -> int:

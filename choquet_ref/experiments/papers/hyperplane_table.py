@@ -28,7 +28,7 @@ from choquet_ref.experiments.papers.hyperplane_runs import (
     Run,
     Trial,
     boundary_sample,
-    count_difference,
+    count_excess,
     scenario_run,
     split_run,
     table_4_evidence,
@@ -176,9 +176,9 @@ def _scenario_lines(lines: Sequence[Line]) -> Iterator[str]:
 def _case_study_lines(lines: Sequence[Line]) -> Iterator[str]:
     if not lines:
         return
-    yield "Data sets: errors, and the difference of predicted and true class counts, in percent"
+    yield "Data sets: errors, and the excess of predicted over true class counts, in percent"
     rows: _Rows = [
-        ("data set", "method", "setting", "Table 4", "train", "difference", "5-fold", "warned")
+        ("data set", "method", "setting", "Table 4", "train", "excess", "5-fold", "warned")
     ]
     for trial, runs in lines:
         fit, *folds = runs
@@ -191,10 +191,10 @@ def _case_study_lines(lines: Sequence[Line]) -> Iterator[str]:
 
 def _table_5_lines() -> Iterator[str]:
     yield "Table 4's error rates beside the class counts of Table 5"
-    rows: _Rows = [("data set", "true counts", "predicted", "difference", "%", "Table 4")]
+    rows: _Rows = [("data set", "true counts", "predicted", "excess", "%", "Table 4")]
     for name, study in CASE_STUDIES.items():
         sizes = study.class_sizes, study.predicted_sizes
-        moved, total = count_difference(*sizes), sum(study.class_sizes)
+        moved, total = count_excess(*sizes), sum(study.class_sizes)
         counts = (" ".join(map(str, side)) for side in sizes)
         rows.append((name, *counts, f"{moved}/{total}", 100 * moved / total, f"{study.error:g}"))
     yield from aligned(rows, left=3)
@@ -204,8 +204,8 @@ def _evidence_lines(evidence: Mapping[str, Evidence]) -> Iterator[str]:
     if not evidence:
         return
     yield "Rows outvoted by identical rows, which every classifier gets wrong; then the"
-    yield "errors and the count difference of hyperplane's projection, at the B that maximises D_c"
-    rows: _Rows = [("data set", "rows", "outvoted", "%", "errors", "difference")]
+    yield "errors and the count excess of hyperplane's projection, at the B that maximises D_c"
+    rows: _Rows = [("data set", "rows", "outvoted", "%", "errors", "excess")]
     for name, found in evidence.items():
         at_best = found.at_best_threshold or ("-", "-")
         rows.append((name, found.rows, found.outvoted, 100 * found.outvoted / found.rows, *at_best))

@@ -16,7 +16,7 @@ from choquet_ref.classifiers.prediction import (
     coded_class_indices,
     rows_for,
 )
-from choquet_ref.datasets.columns import cell_array, is_gap
+from choquet_ref.datasets.columns import cell_array, is_missing
 from choquet_ref.datasets.dataset import Range, dataset
 
 with imports_of_extra("sklearn"):
@@ -107,7 +107,7 @@ def _is_table(X: Any) -> bool:
         return True
     cells = np.asarray(X)
     if cells.dtype.kind == "O":
-        return any(isinstance(cell, str) or is_gap(cell) for cell in cells.flat)
+        return any(isinstance(cell, str) or is_missing(cell) for cell in cells.flat)
     return cells.dtype.kind in "UT"
 
 

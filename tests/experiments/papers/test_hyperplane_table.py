@@ -15,8 +15,8 @@ from choquet_ref.experiments.papers.hyperplane_runs import (
     SCENARIOS,
     best_threshold,
     boundary_sample,
-    count_difference,
-    errors_and_difference,
+    count_excess,
+    errors_and_excess,
     outvoted_rows,
     random_boundary,
 )
@@ -50,13 +50,13 @@ def test_class_sizes_are_within_two_deviations_of_the_papers(name, published):
 
 def test_errors_in_opposite_directions_leave_no_gap():
     classes = np.array([0, 0, 1, 1, 2])
-    assert errors_and_difference(classes, np.array([1, 0, 0, 1, 2])) == (2, 0)
-    assert errors_and_difference(classes, np.zeros(5, dtype=int)) == (3, 3)
+    assert errors_and_excess(classes, np.array([1, 0, 0, 1, 2])) == (2, 0)
+    assert errors_and_excess(classes, np.zeros(5, dtype=int)) == (3, 3)
 
 
 @pytest.mark.parametrize("study", CASE_STUDIES.values(), ids=CASE_STUDIES)
-def test_table_4_is_the_count_difference_of_table_5(study):
-    gap = 100 * count_difference(study.class_sizes, study.predicted_sizes) / sum(study.class_sizes)
+def test_table_4_is_the_count_excess_of_table_5(study):
+    gap = 100 * count_excess(study.class_sizes, study.predicted_sizes) / sum(study.class_sizes)
     assert float(f"{gap:.3g}") == study.error or round(gap, 1) == study.error
 
 
