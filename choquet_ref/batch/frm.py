@@ -86,7 +86,9 @@ def _power_choquet(associations: Floats, q: float, weights: Floats) -> Floats:
     b, fired = fired_descending(associations)
     counts, count_of_row = np.unique(np.maximum(fired, 1), return_inverse=True)
     measure = np.minimum(np.arange(1, b.shape[1] + 1) / counts[:, None], 1) ** q
-    return np.asarray((gaps(b) * measure[count_of_row]).sum(axis=1))
+    steps = b.copy()  # x_(i) − x_(i−1); column j belongs to the set of j + 1 rules
+    steps[:, :-1] -= b[:, 1:]
+    return np.asarray((steps * measure[count_of_row]).sum(axis=1))
 
 
 def _power_measure(levels: Levels, associations: Floats, q: float, weights: Floats) -> Floats:
@@ -134,13 +136,6 @@ _LEVEL_MEASURES: Final[Mapping[Method, Callable[..., Floats]]] = {
     CARD_GA: _power_measure,
 }
 """m(A_(i)) at each level, for any other integral."""
-
-
-def gaps(descending: Floats) -> Floats:
-    """x_(i) − x_(i−1) of Definition 6. Column j belongs to the set of j + 1 rules."""
-    differences = descending.copy()
-    differences[:, :-1] -= descending[:, 1:]
-    return differences
 
 
 def winning_classes(scores: Floats) -> Ints:
