@@ -87,6 +87,7 @@ def class_scores(
     memberships = fuzzified(example, partitions)
     for rule in rules:
         whole("the class of a rule", rule.consequent, 0, len(aggregations) - 1)
+        require(not rule.last_labels, "Equation 2 takes one label for each attribute, not a span")
 
     def association(rule: Rule) -> Number:
         matching = joint_degree(memberships, rule.antecedent, tnorm)

@@ -114,6 +114,7 @@ def test_gene_exponent():
         (class_scores, [[1], [Rule((0,), 1, 1)], [Partition(0, 4)], [max]], "class of a rule"),
         (class_scores, [[float("nan")], [], [Partition(0, 4)], [max]], r"example\[0\]"),
         (class_scores, [[1, 2], [], [Partition(0, 4)], [max]], "lengths must agree"),
+        (class_scores, [[1], [Rule((0,), 0, 1, (1,))], [Partition(0, 4)], [max]], "not a span"),
         (gene_exponent, [0], r"gene must be in \(0, 2\)"),
         (gene_exponent, [2], r"gene must be in \(0, 2\)"),
     ],

@@ -6,7 +6,7 @@ As in `batch.frm`, `associations` is one class's association degrees, as rules b
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,10 @@ from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
 from choquet_ref.variants.names import integral_form, integral_of, reasoning_integral
 from choquet_ref.variants.user_functions import UserFunction
+
+CHOQUET: Final = ChoquetLike(
+    "choquet", term=lambda previous, value, m: (value - previous) * m, rises_with_m=True
+)
 
 
 @dataclass(frozen=True, eq=False)

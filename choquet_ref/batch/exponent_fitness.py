@@ -17,7 +17,13 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, Ints, read_only, row_blocks
 from choquet_ref._core.checks import require
-from choquet_ref.batch.choquet_form import Levels, fired_levels, gains_and_losses, level_scores
+from choquet_ref.batch.choquet_form import (
+    CHOQUET,
+    Levels,
+    fired_levels,
+    gains_and_losses,
+    level_scores,
+)
 from choquet_ref.batch.intervals import Interval, interval
 from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions
 from choquet_ref.batch.rule_base import RuleBase, association_blocks
@@ -41,7 +47,6 @@ _AT_LEAST_TIED: Final = 1 - 1e-13
 
 _UNBOUNDED: Final = 1e300
 
-_CHOQUET: Final = ChoquetLike("choquet", lambda a, b, m: (b - a) * m, rises_with_m=True)
 
 _Blocks: TypeAlias = Iterable[tuple[slice, Sequence[Floats]]]  # as from `association_blocks`
 
@@ -70,7 +75,7 @@ def integral_problem(
     evaluations: int,
     votes: Floats | None = None,
 ) -> IntegralProblem:
-    terms = integral if isinstance(integral, ChoquetLike) else _CHOQUET
+    terms = integral if isinstance(integral, ChoquetLike) else CHOQUET
     classes, levels, rows, right = _open_rows(blocks, y, fallback, terms)
     room = _MAX_BOUNDS // max(1, len(levels.counts))
     affordable = min(evaluations // _EVALUATIONS_PER_INTERVAL, room)
@@ -200,7 +205,7 @@ def _open_rows(
 
 def _levels(integral: ChoquetLike, associations: Floats) -> Levels:
     levels = fired_levels(associations)
-    if integral is not _CHOQUET:
+    if integral is not CHOQUET:
         return levels
     # Choquet's own integral keeps even the steps that are within rounding.
     previous = np.roll(levels.value, 1)

@@ -26,6 +26,9 @@ def positions(x: Floats, partitions: Sequence[Partition]) -> Floats:
     """The position of every cell, moved onto a peak or crossing as in `fuzzify`."""
     low, high, labels = np.array([(p.low, p.high, p.labels) for p in partitions], dtype=float).T
     t = (np.clip(x, low, high) - low) / np.where(high > low, high - low, 1) * (labels - 1)
+    for i, p in enumerate(partitions):
+        if p.peaks:
+            t[:, i] = np.interp(x[:, i], np.array(p.peaks, dtype=float), range(p.labels))
     landmark = np.rint(2 * t) / 2
     moved: Floats = np.where(np.abs(t - landmark) <= float(ROUNDING), landmark, t)
     return moved

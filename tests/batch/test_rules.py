@@ -15,6 +15,7 @@ from choquet_ref.batch import exponent_fitness
 from choquet_ref.batch.exponent_fitness import integral_accuracies, integral_problem
 from choquet_ref.batch.frm import winning_classes
 from choquet_ref.batch.rule_base import association_blocks
+from choquet_ref.batch.rules import positions
 from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.classifiers.rules.model import rule_scores
@@ -184,3 +185,9 @@ def test_a_large_population_is_scored_in_bounded_memory(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * len(problem.y) * len(population)  # the scores of one class
+
+
+def test_positions_follow_uneven_peaks():
+    partitions = [Partition(0, 10, 3, peaks=(0, 2, 10)), Partition(0, 10, 3)]
+    x = np.array([[-1.0] * 2, [1] * 2, [2] * 2, [4] * 2, [11] * 2])
+    assert positions(x, partitions).T.tolist() == [[0, 0.5, 1, 1.25, 2], [0, 0.2, 0.4, 0.8, 2]]

@@ -17,7 +17,7 @@ DEFINITIONS = {name: getattr(choquet_ref, name) for name in choquet_ref.__all__}
 UNLIKE_THE_PROTOCOL = {
     *("candidate_rules", "cf_bare_integral", "cf1f2_uncapped_integral", "selected_rules"),
     *("matching_degree", "chi_rules", "soundness_degree", "class_scores", "splitmix64"),
-    *("uniforms", "relative_fitness", "selection_probabilities", "named_integral"),
+    *("uniforms", "relative_fitness", "selection_probabilities", "named_integral", "classify"),
     *("ct_integral", "cc_integral", "cf_integral", "cf1f2_integral", "d_choquet_integral"),
 }
 DIRECT = sorted(DEFINITIONS.keys() & OPERATIONS.keys() - UNLIKE_THE_PROTOCOL)

@@ -6,18 +6,15 @@ and numpy is slow on many short pieces, so the levels are laid out in layers.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref.batch.choquet_form import Levels, level_scores, settled
+from choquet_ref.batch.choquet_form import CHOQUET, Levels, level_scores, settled
 from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
 from choquet_ref.variants.methods import CARD_GA
-
-_CHOQUET: Final = ChoquetLike("choquet", term=lambda previous, value, m: (value - previous) * m)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +47,7 @@ class _Layers(Levels):
 def power_scores(associations: Floats, q: Floats, integral: Integral) -> Floats:
     """Chromosomes by rows, from one class's rules by chromosomes by rows."""
     rules, chromosomes, rows = associations.shape
-    form = _CHOQUET if integral is choquet else integral
+    form = CHOQUET if integral is choquet else integral
     if not isinstance(form, ChoquetLike):
         each = zip(associations.swapaxes(0, 1), q.tolist(), strict=True)
         return np.array([soundness_degrees(b, CARD_GA, q_k, q[:0], integral) for b, q_k in each])
