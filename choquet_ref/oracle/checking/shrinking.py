@@ -71,6 +71,9 @@ def complexity(value: Json) -> tuple[int, int, float]:
 def _shorter(kind: Record, args: Args, axis: str) -> Iterator[Args]:
     """Without half of the axis, then a quarter, and so on down to single elements."""
     count = axis_sizes(kind.fields, args).get(axis, 0)
+    tables = (field for field in kind.fields.values() if isinstance(field, kinds.SubsetTable))
+    if count == 1 and any(table.axis == axis for table in tables):
+        return  # a table needs an element, and a law may take min x before any call refuses it
     for width in (max(count >> halvings, 1) for halvings in range(1, max(count.bit_length(), 2))):
         starts = range(count - width, -1, -width)
         is_long = count > 4 * _MOST_CUTS

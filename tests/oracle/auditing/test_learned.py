@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from choquet_ref import InputError, dataset, fit, predict, save_model
+from choquet_ref import InputError, dataset, fit, load_model, predict, save_model
 from choquet_ref.oracle import audit
+from tests.conftest import ROOT
 from tests.oracle.auditing.conftest import causes, failed, part
 from tests.oracle.auditing.programs import data_base_text, farc_text, sample
 
@@ -191,6 +192,19 @@ def test_a_model_file(tmp_path):
     assert audit(TRAIN, TEST, predict(model, TEST), "owa", rules=path)
     save_model(replace(model, rules=model.rules[1:]), path)
     assert failed(audit(TRAIN, TEST[:1], ["ash"], "owa", rules=path), "rules") == ["absent rule 1"]
+
+
+def test_a_model_file_of_version_1():
+    """Its rules are read, and are not those of these rows."""
+    path = ROOT / "tests/stored/v1/owa.json"
+    model = load_model(path)
+    ranges = [(p.low, p.high) for p in model.partitions]
+    x = np.transpose(ranges)[[0, 1, 1]]
+    train = dataset(x, model.classes, attributes=model.attributes, ranges=ranges)
+    verdict = audit(train, x, predict(model, x), "owa", rules=path)
+    assert f"The program has {len(model.rules)} rules" in str(verdict)
+    assert failed(verdict, "rules")
+    assert not failed(verdict, "partitions")
 
 
 def test_a_users_own_tnorm(undiagnosed):

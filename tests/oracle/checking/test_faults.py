@@ -160,3 +160,10 @@ def test_a_fault_past_a_buffer_is_shrunk_to_its_edge_and_printed_short():
     )
     assert len(fault["input"]["scores"]) == 41
     assert len(text) < 1000
+
+
+def test_a_law_that_one_element_breaks_is_shrunk_to_it():
+    verdict = check_functions(
+        {"choquet": lambda x, measure: max(x) + 1}, only=["*/law-averaging-*"]
+    )
+    assert len(verdict.report["operations"][0]["failures"][0]["input"]["x"]) == 1

@@ -68,6 +68,11 @@ def test_the_table_of_chapter_10(column, name):
             assert is_fuzzy_measure(call.arguments[1]) and integral(*call.arguments) == call.value
 
 
+def test_shrinking_stops_at_one_element():
+    (call,) = survey(SQUARED, cases=50).refuted["averaging"].calls
+    assert len(call.arguments[0]) == 1
+
+
 def test_a_counterexample_has_the_fewest_elements():
     """With one element the squared gap is x², which is monotone but not idempotent."""
     found = survey(SQUARED, cases=100, elements=[1, 2])
