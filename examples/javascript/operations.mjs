@@ -82,7 +82,7 @@ export const operations = {
   may_cross: ({ distance, threshold }) => chc.mayCross(distance, threshold),
   pcblx: ({ x, y, draws, ...bounds }) => chc.pcblx(x, y, bounds, draws),
   chc_run({ seed, target, steps, ...settings }) {
-    const fitness = closenessTo(target, (gap) => gap * steps);
+    const fitness = closenessTo(target, (distance) => distance * steps);
     return chc.chc(fitness, { genes: target.length, ...settings }, seed);
   },
 
@@ -124,7 +124,7 @@ export const operations = {
   flip_bits: ({ genes, bits, rate, draws }) => binary.flipBits(genes, bits, rate, draws),
   improves: ({ before, after, tolerance }) => binary.improves(before, after, tolerance),
   binary_run({ seed, target, width, ...settings }) {
-    const fitness = closenessTo(target, (gap) => gap / width);
+    const fitness = closenessTo(target, (distance) => distance / width);
     return binary.binaryGa(fitness, { genes: target.length, ...settings }, seed);
   },
 };

@@ -58,7 +58,7 @@ function winningRule(rivals) {
     .reduce((winner, rule) => (rule.consequent < winner.consequent ? rule : winner));
 }
 
-const byRuleOrder = (x, y) => difference(x.antecedent, y.antecedent).find((gap) => gap !== 0) ?? 0;
+const byRuleOrder = (x, y) => difference(x.antecedent, y.antecedent).find((d) => d !== 0) ?? 0;
 
 // 4.4
 export const resolveConflicts = (candidates) =>
