@@ -59,7 +59,7 @@ def require_harmless(outputs: Mapping[str, str | None], *inputs: str | None) -> 
     """Before a command works, refuse each flag's output if it is hopeless or one of the inputs."""
     files = [path for path in inputs if path and os.path.isfile(path)]
     for flag, output in outputs.items():
-        if output is not None:
+        if output:
             require_writable(output)
             is_input = os.path.isfile(output) and any(os.path.samefile(output, f) for f in files)
             require(not is_input, f"{flag} {output} would overwrite the data")
