@@ -126,8 +126,8 @@ def negative_score(name: str, score: Number, x: Sequence[Number]) -> InputError:
     return InputError(f"{name} gave {score} for x = {list(x)}; a class's score cannot be negative")
 
 
-def fired_levels(associations: Floats) -> Levels:
-    """The levels of each row's positive degrees. Degrees within rounding count as equal."""
+def fired_levels(associations: Floats, *, settles: bool = True) -> Levels:
+    """The levels of each row's positive degrees. If `settles`, those within rounding are equal."""
     if not len(associations):
         associations = np.zeros((1, associations.shape[1]))
     ascending = np.sort(np.ascontiguousarray(associations.T), axis=1)
@@ -137,7 +137,8 @@ def fired_levels(associations: Floats) -> Levels:
     previous = np.roll(value, 1)
     previous[ends - counts] = 0
     size = np.repeat(ends, counts) - np.arange(len(value))
-    return Levels(settled(previous, value), value, size / np.repeat(counts, counts), counts)
+    previous = settled(previous, value) if settles else previous
+    return Levels(previous, value, size / np.repeat(counts, counts), counts)
 
 
 def settled(previous: Floats, value: Floats) -> Floats:

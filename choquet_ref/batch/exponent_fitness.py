@@ -137,7 +137,8 @@ def _verdicts(own: Floats, rival: Floats) -> tuple[NDArray[np.bool_], NDArray[np
 
 def _bounds(integral: ChoquetLike, levels: Levels, grid: Floats, classes: int) -> Floats:
     """The scores between grid points: classes by intervals by (lower, upper) by rows."""
-    shares, share_of_level = np.unique(levels.share, return_inverse=True)
+    shares = np.unique(levels.share)
+    share_of_level = np.searchsorted(shares, levels.share)
     measures = ((shares**q)[share_of_level] for q in gene_exponents(grid))
     bounds = np.empty((classes, len(grid) - 1, 2, len(levels.counts) // classes))
     if integral.rises_with_m:
@@ -166,15 +167,15 @@ def _interval_bounds(integral: ChoquetLike, levels: Levels, m: Interval) -> tupl
 
 
 def _rival_bounds(bounds: Floats, y: Ints, fallback: int | None) -> Floats:
-    """Bounds on the score that a row's own class needs to beat each other class."""
+    """Bounds on the score that a row's own class needs to beat each other class, in place."""
     k = np.arange(len(bounds))[:, None]
     lower = np.select([k < y, k > y], [1 / _AT_LEAST_TIED, 1 / _CLEARLY_ABOVE])
     upper = np.select([k < y, k > y], [_CLEARLY_ABOVE, _AT_LEAST_TIED])
-    rival: Floats = bounds * np.stack([lower, upper], axis=1)[:, None]
+    bounds *= np.stack([lower, upper], axis=1)[:, None]
     if fallback is not None:
         # The fallback class wins even with a score of 0, if no other has more.
-        rival[:, :, 0][(rival[:, :, 0] == 0) & (y == fallback)] = -1
-    return rival
+        bounds[:, :, 0][(bounds[:, :, 0] == 0) & (y == fallback)] = -1
+    return bounds
 
 
 def _open_rows(
@@ -184,9 +185,9 @@ def _open_rows(
     parts, owners, is_right, held = [], [], np.zeros(len(y), dtype=bool), 0
     for block, associations in blocks:
         classes, own, rows = len(associations), y[block], np.arange(len(y))[block]
-        levels = _joined([_levels(integral, degrees) for degrees in associations])
+        levels = _joined([fired_levels(b, settles=integral is not CHOQUET) for b in associations])
         ends = _bounds(integral, levels, np.array(GENE_RANGE), classes)
-        rival = _rival_bounds(ends, own, fallback).max(axis=0)[0]
+        rival = _rival_bounds(ends.copy(), own, fallback).max(axis=0)[0]
         right, wrong = _verdicts(ends[own, 0, :, np.arange(len(own))].T, rival)
         if fallback is not None:
             right |= (own == fallback) & (ends[:, 0, 1].max(axis=0) == 0)
@@ -201,16 +202,6 @@ def _open_rows(
     order = np.argsort(y[rows], kind="stable")
     chosen = (np.arange(classes)[:, None] + order * classes).ravel()
     return classes, _chosen_levels(levels, chosen), rows[order], is_right
-
-
-def _levels(integral: ChoquetLike, associations: Floats) -> Levels:
-    levels = fired_levels(associations)
-    if integral is not CHOQUET:
-        return levels
-    # Choquet's own integral keeps even the steps that are within rounding.
-    previous = np.roll(levels.value, 1)
-    previous[levels.starts] = 0
-    return replace(levels, previous=previous)
 
 
 def _require_room(degrees: int, limit: int) -> None:
