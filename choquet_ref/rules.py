@@ -8,7 +8,7 @@ from typing import TypeAlias, cast
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, like
 from choquet_ref._core.checks import degrees, numbers, require, same_length, sequence, whole
-from choquet_ref.norms import TNorm, product_tnorm
+from choquet_ref.norms import TNorm, minimum_tnorm, product_tnorm
 from choquet_ref.partitions import Partition, best_label, fuzzify
 
 RuleWeight: TypeAlias = Callable[[Sequence[Number], Sequence[int], int], Number]
@@ -62,7 +62,8 @@ def joint_degree(
     if not mu:
         return like(1, *(mu_i[0] for mu_i in memberships))
     # Most rules miss an example. A t-norm then gives 0, but a user's function may not.
-    if not all(mu) and tnorm(0, 1) == tnorm(1, 0) == 0:
+    is_usual = tnorm is product_tnorm or tnorm is minimum_tnorm
+    if not all(mu) and (is_usual or tnorm(0, 1) == tnorm(1, 0) == 0):
         return like(0, *mu)
     return reduce(tnorm, mu)
 

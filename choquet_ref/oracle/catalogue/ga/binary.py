@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
+from choquet_ref.batch.ga import binary_ga
 from choquet_ref.ga.binary import (
     MAX_BITS,
     BinaryRecord,
     BinarySettings,
-    binary_ga,
     decode_gene,
     flip_bits,
     line_crossover,

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from choquet_ref._core.checks import require, same_length
-from choquet_ref.ga.chc_driver import ChcRecord, chc, mixed_chc
+from choquet_ref.batch.ga import chc
+from choquet_ref.ga.chc_driver import ChcRecord, mixed_chc
 from choquet_ref.ga.chc_operators import ChcSettings, MixedSettings, hux
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE, search_space

@@ -11,10 +11,12 @@ from typing import Any, Final
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref.frm import (
     RULE_METHODS,
+    Aggregation,
     class_scores,
     classify,
     winning_class,
 )
+from choquet_ref.norms import TNorm
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains, large
 from choquet_ref.oracle.catalogue.rules.aggregation import (
@@ -118,9 +120,27 @@ def _reasoned(
     return Decision(answer, unsafe_from=closeness if domains.is_unmoved(example, partitions) else 0)
 
 
+def _class_and_scores(
+    example: Sequence[Number],
+    rules: Sequence[Rule],
+    partitions: Sequence[Partition],
+    aggregations: Sequence[Aggregation],
+    tnorm: TNorm,
+) -> tuple[int | None, list[Number]]:
+    """`classify`, and the scores that it finds on its way, which are slow to find again."""
+    scores: list[Number] = [Fraction(0)] * len(aggregations)
+
+    def noting(k: int, fired: Sequence[Number]) -> Number:
+        scores[k] = aggregations[k](fired)
+        return scores[k]
+
+    noted = [partial(noting, k) for k in range(len(aggregations))]
+    return classify(example, rules, partitions, noted, tnorm), scores
+
+
 def _classify(any_tie: bool = False, any_fallback: bool = False, **args: Any) -> Decision:
     """The scores say which other classes rounding could make the winner."""
-    found = _reasoned(lambda *given: (classify(*given), class_scores(*given)), **args)
+    found = _reasoned(_class_and_scores, **args)
     answer, scores = found.answer
     cells = list(zip(args["example"], args["partitions"], strict=True))
     exact = (
