@@ -34,8 +34,8 @@ from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
 from choquet_ref.variants.user_functions import unwrapped
 
-MAX_LEVELS: Final = 20_000_000  # positive degrees, in the rows whose outcome may depend on q
-MAX_DEGREES: Final = 50_000_000  # rules × rows, for an integral that has no terms
+# The positive ones of the rows that q may decide; for an integral that has no terms, all of them.
+MAX_DEGREES: Final = 50_000_000
 
 _MAX_BOUNDS: Final = 1 << 22  # grid intervals × classes × rows
 _MAX_INTERVALS: Final = 512
@@ -196,7 +196,7 @@ def _open_rows(
         parts.append(_chosen_levels(levels, chosen.ravel()))
         owners.append(rows[kept])
         held += len(parts[-1].value)
-        _require_room(held, MAX_LEVELS)
+        _require_room(held)
     rows, levels = np.concatenate(owners), _joined(parts)
     parts.clear()
     order = np.argsort(y[rows], kind="stable")
@@ -204,10 +204,11 @@ def _open_rows(
     return classes, _chosen_levels(levels, chosen), rows[order], is_right
 
 
-def _require_room(degrees: int, limit: int) -> None:
+def _require_room(degrees: int) -> None:
     require(
-        degrees <= limit,
-        f"card_ga would hold over {limit:,} association degrees; train it on a sample of the rows",
+        degrees <= MAX_DEGREES,
+        f"card_ga would hold over {MAX_DEGREES:,} association degrees; "
+        "train it on a sample of the rows",
     )
 
 
@@ -241,7 +242,7 @@ def training_accuracies(
     if integral is choquet or isinstance(integral, ChoquetLike):
         problem = integral_problem(blocks, y, reasoning.fallback, integral, evaluations, votes)
         return partial(integral_accuracies, problem)
-    _require_room(len(base.rules) * len(y), MAX_DEGREES)
+    _require_room(len(base.rules) * len(y))
     held = [associations for _, associations in blocks]
 
     def accuracy(genes: Chromosome) -> float:

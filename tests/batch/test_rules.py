@@ -170,7 +170,7 @@ def test_the_block_size_changes_nothing(method, monkeypatch):
 
 
 def test_a_search_too_large_to_hold_is_refused(monkeypatch):
-    monkeypatch.setattr(exponent_fitness, "MAX_LEVELS", 100)
+    monkeypatch.setattr(exponent_fitness, "MAX_DEGREES", 100)
     with pytest.raises(InputError, match="train it on a sample"):
         fit(noisy_data(), "card_ga")
 
