@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parents[1]
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if absent := [name for name in mark.args if not find_spec(name)]:
+            pytest.skip(f"needs a framework: pip install {' '.join(absent)}")
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ A page runs from top to bottom in one temporary folder that holds a copy of exam
 - In expected output, `...` stands for any text, and spaces at the end of a line are ignored.
 - A `python` or `js` block whose first line is a comment with only a file name, such as `# mine.py`,
   is written to that file. Other blocks are not run.
+- A page that imports PyTorch or JAX is skipped without them.
 """
 
 import ast
@@ -125,7 +126,13 @@ def broken_links(page):
                 yield link
 
 
-@pytest.mark.parametrize("page", MANUAL, ids=name_of)
+def with_its_needs(page):
+    imported = re.findall(r"\bimport (torch|jax)\b", page.read_text(encoding="utf-8"))
+    marks = [pytest.mark.needs(*sorted(set(imported)))] if imported else []
+    return pytest.param(page, marks=marks)
+
+
+@pytest.mark.parametrize("page", list(map(with_its_needs, MANUAL)), ids=name_of)
 def test_examples(page, tmp_path, monkeypatch):
     if (ROOT / "examples").is_dir():
         shutil.copytree(ROOT / "examples", tmp_path / "examples")
