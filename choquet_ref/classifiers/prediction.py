@@ -80,8 +80,8 @@ def _accepted(model: Model, name: str, rows: CodedRows) -> Floats:
     if not model.keeps_incomplete and np.isnan(rows.x).any():
         row, i = np.argwhere(np.isnan(rows.x))[0]
         raise InputError(
-            f"{name}[{f'{row}, ' if name == 'x' else ''}{i}] must be finite, but is missing; to "
-            "classify such rows, fit on a data set that has keep_incomplete=True"
+            f"{name}[{f'{row}, ' if name == 'x' else ''}{i}] must be finite, but is missing, and "
+            "the model holds nothing to stand for it; fit it again, with keep_incomplete=True"
         )
     if rows.unseen:
         message = f"{unseen_values(rows.unseen)}; such a value is treated as missing"

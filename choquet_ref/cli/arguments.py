@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any, Final
 
+import numpy as np
+
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.text import comma_separated
@@ -56,9 +58,9 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, classes: bool = Tr
         )
         add(
             "--keep-incomplete",
-            action="store_true",
-            default=None,
-            help="learn from rows with a missing value, so that the model gives such rows a class",
+            action=argparse.BooleanOptionalAction,
+            help="whether rows with a missing value are learned from and get a class "
+            "(default: yes, except in audit)",
         )
     add("--ignore", metavar="COLUMN", action="append", help="leave out a column; may be repeated")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
@@ -82,9 +84,11 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, classes: bool = Tr
 def labelled_data(args: argparse.Namespace) -> Dataset:
     """The data set that DATA names. A note says how it was understood."""
     data = _built_in(args) or read_dataset(args.data, **read_options(args))
+    incomplete = int(np.isnan(data.x).any(axis=1).sum())
     note(
         f"{args.data}: {counted(len(data.y), 'row')}, {counted(len(data.attributes), 'attribute')}"
         f"; the class is {data.target!r}, with {counted(len(set(data.labels)), 'value')}"
+        + f"; missing values are filled in {counted(incomplete, 'row')}" * bool(incomplete)
     )
     return data
 
@@ -97,6 +101,10 @@ def model_rows(args: argparse.Namespace, model: Model) -> Iterable[Floats]:
         x = data.x[:, columns_by_name(data.attributes, model)]
         return [coded_rows(x, model.attributes, model.categories).x]
     return row_blocks_for(model, args.data, ReadOptions(**read_options(args)))
+
+
+def classifies_incomplete(args: argparse.Namespace, model: Model) -> bool:
+    return model.keeps_incomplete and args.keep_incomplete is not False
 
 
 def read_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -117,4 +125,4 @@ def _built_in(args: argparse.Namespace) -> Dataset | None:
         read_options(args).keys() <= {"keep_incomplete"},
         f"{args.data} is built in, so the flags for files do not apply",
     )
-    return replace(builtin_dataset(args.data), keeps_incomplete=bool(args.keep_incomplete))
+    return replace(builtin_dataset(args.data), keeps_incomplete=args.keep_incomplete is not False)

@@ -24,7 +24,7 @@ from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.choice import matching_columns
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions
-from choquet_ref.oracle.auditing.auditor import audited, read_rules
+from choquet_ref.oracle.auditing.auditor import audited, program_keeps_incomplete, read_rules
 from choquet_ref.oracle.auditing.declared import FIT_OPTIONS
 from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS
 from choquet_ref.oracle.auditing.terms import SLACKS
@@ -91,7 +91,7 @@ def run(args: Namespace) -> int:
     options = {name: value for name, value in given.items() if value is not None}
     options |= {role: name_or_function(options[role]) for role in ROLES if role in options}
     rules = read_rules(args.rules, options, encoding)
-    args.keep_incomplete = args.keep_incomplete or getattr(rules, "keeps_incomplete", None) or None
+    args.keep_incomplete = program_keeps_incomplete(args.keep_incomplete, rules)
     train = labelled_data(_reading(args, args.train))
     # A data set has all that is read of a model here: its attributes, values and classes.
     terms = rules if isinstance(rules, HyperplaneModel) else cast(Model, train)

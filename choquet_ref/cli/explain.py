@@ -8,7 +8,7 @@ from choquet_ref._core.checks import InputError, require, whole
 from choquet_ref._core.text import printable
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.classifiers.prediction import explain_coded
-from choquet_ref.cli.arguments import add_data_arguments, model_rows
+from choquet_ref.cli.arguments import add_data_arguments, classifies_incomplete, model_rows
 from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply
 from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.datasets.notes import counted
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
         if wanted <= passed + len(block):
             row = block[wanted - passed - 1]
             require(
-                model.keeps_incomplete or not np.isnan(row).any(),
+                classifies_incomplete(args, model) or not np.isnan(row).any(),
                 f"row {wanted} has a missing value, and so no class; see fit's --keep-incomplete",
             )
             cells = map(_cell, model.attributes, row, each(model.categories, model.attributes))

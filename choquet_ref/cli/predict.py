@@ -19,7 +19,7 @@ from choquet_ref.classifiers.prediction import (
     coded_scores,
     require_probabilities,
 )
-from choquet_ref.cli.arguments import add_data_arguments, model_rows
+from choquet_ref.cli.arguments import add_data_arguments, classifies_incomplete, model_rows
 from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply
 from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
 from choquet_ref.datasets.notes import counted
@@ -50,6 +50,7 @@ def run(args: argparse.Namespace) -> None:
     cells = [csv_line([label], guard=not args.raw) for label in (*written, "")]
     titles = ["prediction", *(f"{kind}_{label}" for kind in scorers for label in written)]
     incomplete = unfired = 0
+    fills = classifies_incomplete(args, model)
     # Nothing is printed until every row has been read, so the lines wait in a file.
     with SpooledTemporaryFile(
         _HELD_BYTES, "w+", encoding="utf-8", newline="", errors="surrogatepass"
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
         lines.write(csv_line(titles) + "\n")
         for rows in model_rows(args, model):
             for block in row_blocks(len(rows), len(titles)):
-                complete = np.asarray(~np.isnan(rows[block]).any(axis=1) | model.keeps_incomplete)
+                complete = np.asarray(~np.isnan(rows[block]).any(axis=1) | fills)
                 answers, figures = _answers(model, rows[block], complete, list(scorers.values()))
                 lines.write(
                     "".join([cells[k] + own for k, own in zip(answers, figures, strict=True)])

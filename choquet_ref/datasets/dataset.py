@@ -39,7 +39,7 @@ class Dataset:
     classes: tuple[Label, ...]
     ranges: tuple[Range | None, ...]  # None where no range is declared
     target: str = "class"  # the name of the class column
-    left_out: int = 0  # rows of the file that had a missing value
+    left_out: int = 0  # rows of the file that are not among these
     categories: Categories = ()  # each attribute's nominal values or None; () if all are numeric
     integers: tuple[bool, ...] = ()  # whether each is declared an integer; () if none is
     keeps_incomplete: bool = False  # only then may a cell be missing
@@ -58,7 +58,7 @@ def dataset(
     classes: Sequence[Label] | None = None,
     ranges: Sequence[Range | None] | None = None,
     nominal: Sequence[str | int] = (),
-    keep_incomplete: bool = False,
+    keep_incomplete: bool = True,
 ) -> Dataset:
     """A data set from rows and their labels.
 
@@ -94,10 +94,7 @@ def dataset(
     if not keep_incomplete and np.isnan(coded).any():
         row, i = np.argwhere(np.isnan(coded))[0]
         cell = "masked" if np.ma.is_masked(x) else "missing (nan)"
-        raise InputError(
-            f"x[{row}, {i}] must be finite, but is {cell}; "
-            "to learn from rows with a missing value, pass keep_incomplete=True"
-        )
+        raise InputError(f"x[{row}, {i}] must be finite, but is {cell}; see keep_incomplete")
     for name, values, given in zip(names, categories, ranges, strict=False):
         require(values is None or given is None, f"{name} is nominal, so its range must be None")
     data = Dataset(

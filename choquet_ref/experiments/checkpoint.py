@@ -14,6 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Final, TypeAlias
 
+import numpy as np
+
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath, require_writable
 from choquet_ref.classifiers.formats.functions import ROLES, described
@@ -77,7 +79,9 @@ def _finished(content: bytes) -> dict[str, Outcome]:
 def _digests(jobs: Sequence[Job]) -> list[str]:
     @cache
     def of_data(data: Dataset) -> str:
-        return _digest({k: v for k, v in vars(data).items() if k != "left_out"})
+        # On complete rows, keeping incomplete ones changes no score.
+        held = vars(data) | {"keeps_incomplete": bool(np.isnan(data.x).any())}
+        return _digest({k: v for k, v in held.items() if k != "left_out"})
 
     def of_job(_: str, split: Split, method: str, options: Mapping[str, Any]) -> str:
         named = {k: _option(k, v) for k, v in sorted(options.items())}

@@ -23,7 +23,7 @@ class ReadOptions:
     target: str | int | None = None
     ignore: Sequence[str | int] = ()
     nominal: Sequence[str | int] = ()
-    keep_incomplete: bool = False
+    keep_incomplete: bool = True
     header: bool | None = None
     skip_lines: int = 0
     delimiter: str | None = None

@@ -31,8 +31,8 @@ from choquet_ref.datasets.readers.text_columns import TextColumn, text_columns
 def read_dataset(path: FilePath, **options: Any) -> Dataset:
     """The rows of a KEEL, ARFF or CSV file. Labels and nominal values are the file's text.
 
-    Rows with a missing value are left out, and counted in a `DataWarning` and in `left_out`.
-    With `keep_incomplete=True`, only those with no class are.
+    Rows with no class are left out, and counted in a `DataWarning` and in `left_out`. With
+    `keep_incomplete=False`, so are those with any other missing value.
 
     Args:
         options: target, ignore, nominal, keep_incomplete, header, skip_lines, delimiter, decimal,
@@ -148,11 +148,10 @@ def _note_left_out(
     can_keep = len(lines) > lacking[target]
     flags = f"--ignore, {'--keep-incomplete, ' if can_keep else ''}--target and --missing"
     require(kept, f"every row has {where}; see {flags}")
-    cure = "; --keep-incomplete keeps " + ("those with a class" if lacking[target] else "such rows")
     warn(
         sheet.source,
         f"left out {len(lines):,} of {counted(len(lines) + kept, 'row')} for {where}: "
-        f"line {listed(lines, 5)}{cure if can_keep else ''}",
+        f"line {listed(lines, 5)}",
     )
 
 

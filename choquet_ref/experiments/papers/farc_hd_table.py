@@ -69,5 +69,6 @@ def reproduce_farc_hd(
         executor=executor,
         progress=progress,
         resume=resume,
+        keep_incomplete=False,
     )
     return FarcHdTable(table)

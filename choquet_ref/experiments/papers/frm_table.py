@@ -175,13 +175,13 @@ def _parts(folder: FilePath | None, name: str) -> list[Dataset]:
     for place in places:
         if paths := fold_paths(place, f"{name}-{FOLDS}"):
             warn(str(place), f"using KEEL's fold files for {name}")
-            return read_folds(paths)
+            return read_folds(paths, keep_incomplete=False)
     file = data_file(name, *places)
     return [_read_as(name, file)] if file else []
 
 
 def _read_as(name: str, path: Path) -> Dataset:
-    data = read_dataset(path)
+    data = read_dataset(path, keep_incomplete=False)
     rows, attributes = SHAPES[name]
     shapes = [(rows, attributes), (10 * rows, attributes)][: 1 + (name in SAMPLED)]
     if data.x.shape not in shapes:

@@ -127,7 +127,7 @@ def reproduce_hyperplane(
 def _read(folder: FilePath | None, name: str) -> Dataset | None:
     if not (path := data_file(name, folder)):
         return None
-    data, study = read_dataset(path), CASE_STUDIES[name]
+    data, study = read_dataset(path, keep_incomplete=False), CASE_STUDIES[name]
     sizes = np.unique(data.y, return_counts=True)[1]
     require(
         (len(data.attributes), len(sizes)) == (study.attributes, len(study.class_sizes))

@@ -22,7 +22,7 @@ from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
-from choquet_ref.datasets.dataset import Dataset, Label
+from choquet_ref.datasets.dataset import Dataset, Label, select_rows
 from choquet_ref.datasets.notes import listed, naming
 from choquet_ref.oracle.auditing import declared, predictions_file
 from choquet_ref.oracle.auditing.explanations import explanations
@@ -48,6 +48,7 @@ def audit(
     conventions: Sequence[str] = (),
     precision: str = "double",
     class_order: Sequence[Label] | None = None,
+    keep_incomplete: bool | None = None,
     **options: Any,
 ) -> Verdict:
     """Judge a whole program by its predictions, and by its rules if they are given.
@@ -58,10 +59,14 @@ def audit(
         predictions: its class or None for each row, or the file that it wrote them to.
         rules: its model, or the file of its model or of KEEL's rules, or several files of KEEL's.
         class_order: the program's order of the classes, if it numbers them or lists exponents.
+        keep_incomplete: whether it fills in missing values. By default it passes over such rows,
+            as KEEL does, unless its model says otherwise.
         options: those of `fit` that the program used, and the `exponents` that it learned.
     """
     require(isinstance(train, Dataset), "train must be a Dataset: build one with dataset(x, y)")
     given = rules if isinstance(rules, RuleModel | HyperplaneModel) else read_rules(rules, options)
+    keeps = program_keeps_incomplete(keep_incomplete, given)
+    train = replace(select_rows(train, keeps | ~is_incomplete(train.x)), keeps_incomplete=keeps)
     terms = given if isinstance(given, HyperplaneModel) else train
     x = coded_rows(test, terms.attributes, terms.categories).x
     truths = list(map(str, test.labels)) if isinstance(test, Dataset) else None
@@ -72,6 +77,10 @@ def audit(
         class_order=class_order,
     )
     return Verdict(found.verdict == "conforms", audit_text(found), audit_document(found))
+
+
+def program_keeps_incomplete(stated: bool | None, rules: GivenRules) -> bool:
+    return bool(getattr(rules, "keeps_incomplete", False) if stated is None else stated)
 
 
 def read_rules(paths: Any, options: Mapping[str, Any], encoding: str = "utf-8") -> GivenRules:

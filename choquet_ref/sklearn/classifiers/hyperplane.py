@@ -52,7 +52,7 @@ class ChoquetHyperplaneClassifier(Classifier):
     random_state: int | np.random.RandomState | None = 0
     class_weight: ClassWeight = None
     nominal: Sequence[str | int] = ()
-    keep_incomplete: bool = False
+    keep_incomplete: bool = True
     probabilities: bool = False
     model_: HyperplaneModel = field(init=False)
 

@@ -52,7 +52,7 @@ class ChoquetRuleClassifier(Classifier):
     size_penalty: float | None = None
     coverage_penalty: float | None = None
     nominal: Sequence[str | int] = ()
-    keep_incomplete: bool = False
+    keep_incomplete: bool = True
     class_weight: ClassWeight = None
     model_: RuleModel = field(init=False)
 
