@@ -88,7 +88,8 @@ def labelled_data(args: argparse.Namespace) -> Dataset:
     note(
         f"{args.data}: {counted(len(data.y), 'row')}, {counted(len(data.attributes), 'attribute')}"
         f"; the class is {data.target!r}, with {counted(len(set(data.labels)), 'value')}"
-        + f"; missing values are filled in {counted(incomplete, 'row')}" * bool(incomplete)
+        + f"; missing values are filled in {counted(incomplete, 'row')}"
+        * bool(incomplete)
     )
     return data
 

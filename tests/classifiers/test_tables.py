@@ -108,7 +108,7 @@ def test_a_value_not_met_in_training_counts_as_missing(method):
 
 
 def test_a_gap_needs_a_model_that_keeps_incomplete_rows():
-    model = fit(dataset([["a", 0], ["b", 1]], ["u", "v"]), "max")
+    model = fit(dataset([["a", 0], ["b", 1]], ["u", "v"], keep_incomplete=False), "max")
     with pytest.raises(InputError, match=r"x\[0, 1\] must be finite.*keep_incomplete"):
         predict(model, [["a", None]])
 

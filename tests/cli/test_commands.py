@@ -60,11 +60,8 @@ def test_a_file_comes_before_a_built_in_set(cli):
 
 def test_warnings_are_one_line_notes(cli):
     Path("gaps.csv").write_text(Path("trees.csv").read_text() + "?,1,ash\n")
-    first = cli("fit gaps.csv --method max -o m.json").err.splitlines()[0]
-    assert first == (
-        "note: gaps.csv: left out 1 of 5 rows for a missing value in 'size': line 6"
-        "; --keep-incomplete keeps such rows"
-    )
+    first = cli("fit gaps.csv --no-keep-incomplete --method max -o m.json").err.splitlines()[0]
+    assert first == ("note: gaps.csv: left out 1 of 5 rows for a missing value in 'size': line 6")
 
 
 def test_show_explain_and_history(cli):

@@ -54,7 +54,12 @@ def test_columns_are_matched(predict, text, flags):
     assert predict(text, flags)[:2] == (0, "prediction\nash\nelm\n")
 
 
-def test_every_row_keeps_its_line(predict):
+def test_a_model_of_complete_rows_classifies_incomplete_ones(predict):
+    assert column(predict("size,mass\n?,9\n9,\n").out) == ["ash", "elm"]
+
+
+def test_every_row_keeps_its_line(cli, predict):
+    cli("fit trees.csv --method card --no-keep-incomplete -o model.json")
     status, out, err = predict("size,mass\n1,9\n?,1\n,\n0,0\n9,1\n")
     assert (status, column(out)) == (0, ["ash", "", "", "", "elm"])
     assert "2 rows with a missing value" in err
@@ -63,7 +68,7 @@ def test_every_row_keeps_its_line(predict):
 
 def test_no_rows_and_no_complete_rows(predict):
     assert predict("size,mass\n")[:2] == (0, "prediction\n")
-    assert column(predict("size,mass\n?,1\n").out) == [""]
+    assert column(predict("size,mass\n?,1\n", "--no-keep-incomplete").out) == [""]
 
 
 def test_in_a_single_column_a_blank_line_is_a_missing_value(cli):

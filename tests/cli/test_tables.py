@@ -56,7 +56,7 @@ def test_a_real_table_gives_the_same_predictions_in_every_form(cli, shared, name
     flags = " ".join(f"--{option} {value}" for option, value in options.items())
     answers, models = set(), []
     for source, other in ((arff, "table.csv"), ("table.csv", arff)):
-        result = cli(f"fit {flags} --keep-incomplete -o model.json", str(source))
+        result = cli(f"fit {flags} -o model.json", str(source))
         assert f"{len(rows):,} rows, {len(kinds) - 1} attributes" in result.err
         answers.add(predictions(cli("predict model.json", str(other))))
         models.append(model_to_json(replace(load_model("model.json"), target="class")))
@@ -82,9 +82,9 @@ def test_gaps_and_values_first_met_at_prediction(cli):
     assert "line 3" in result.err
 
 
-def test_without_the_option_a_gap_gets_no_class(cli):
+def test_under_the_papers_protocol_an_incomplete_row_gets_no_class(cli):
     Path("soil.csv").write_text(SOIL)
-    cli("fit soil.csv --method max -o model.json")
+    cli("fit soil.csv --no-keep-incomplete --method max -o model.json")
     result = cli("predict model.json soil.csv --keep-incomplete")
     assert predictions(result) == ("u", "u", "v", None, "v")
     assert "the model was fitted without it" in result.err

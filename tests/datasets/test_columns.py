@@ -28,12 +28,12 @@ FORMS = {
 
 @pytest.mark.parametrize("x", FORMS.values(), ids=FORMS)
 def test_every_form_gives_the_same_cells(x):
-    data = dataset(x, Y, keep_incomplete=True)
+    data = dataset(x, Y)
     assert data.categories == CATEGORIES
     assert_array_equal(data.x, CODED)
     assert_array_equal(coded_rows(x, NAMES, CATEGORIES).x, CODED)
-    with pytest.raises(InputError, match=r"x\[1, 0\] .*keep_incomplete=True"):
-        dataset(x, Y)
+    with pytest.raises(InputError, match=r"x\[1, 0\] .*keep_incomplete"):
+        dataset(x, Y, keep_incomplete=False)
 
 
 def test_a_note_lists_the_columns_judged_nominal():

@@ -27,7 +27,7 @@ ESTIMATORS = [
 
 @pytest.mark.parametrize("make", ESTIMATORS)
 def test_every_kind_of_column(make):
-    estimator = make(keep_incomplete=True).fit(FRAME, Y)
+    estimator = make().fit(FRAME, Y)
     model = estimator.model_
     assert model.categories == (("clay", "loam", "sand"), ("1", "2"), ("False", "True"), None)
     assert (model.classes, estimator.classes_.tolist()) == (("2", "9", "10"), ["10", "2", "9"])
@@ -41,9 +41,9 @@ def test_every_kind_of_column(make):
 
 
 @pytest.mark.parametrize("make", ESTIMATORS)
-def test_gaps_need_the_option(make):
+def test_missing_values_can_be_refused(make):
     with pytest.raises(ValueError, match="keep_incomplete"):
-        make().fit(FRAME, Y)
+        make(keep_incomplete=False).fit(FRAME, Y)
 
 
 @pytest.mark.parametrize("make", ESTIMATORS)

@@ -129,11 +129,6 @@ SETTLED = {
     "title and no header": ("Trees\n" + BODY, "line 2 has 3 .*--skip-lines", {"skip_lines": 1}),
     "wide title": ("Trees,by,size\n" + CLEAN, "line 2: .*--skip-lines", {"skip_lines": 1}),
     "odd delimiter": (CLEAN.replace(",", ":"), "--delimiter", {"delimiter": ":"}),
-    "empty column": (
-        "note,size,mass,kind\n" + each_line(lambda line: "," + line, BODY),
-        "every row has a missing value in 'note'; see --ignore",
-        {"ignore": ["note"]},
-    ),
 }
 
 
@@ -214,7 +209,7 @@ def test_single_quotes_as_openml_writes_them(read, before):
 
 
 def test_a_marker_that_is_a_number_may_be_spelt_another_way(read):
-    data, _ = read("a,c\n1,0\n-999.0,0\n2,-999.0\n3,1\n", missing=["-999"])
+    data, _ = read("a,c\n1,0\n-999.0,0\n2,-999.0\n3,1\n", missing=["-999"], keep_incomplete=False)
     assert (data.x.tolist(), data.classes) == ([[1], [3]], ("0", "1"))
 
 
@@ -226,7 +221,7 @@ def test_scores_that_are_named_as_the_class_get_a_note(read):
 
 @pytest.mark.parametrize("marker", ["", "?", "<null>", "NA", "n/a", "nan", "NULL", "#N/A"])
 def test_incomplete_rows_are_counted_aloud(read, marker):
-    data, notes = read(CLEAN + f"{marker},1,ash\n1,1,{marker}\n")
+    data, notes = read(CLEAN + f"{marker},1,ash\n1,1,{marker}\n", keep_incomplete=False)
     assert (data.x.tolist(), data.left_out) == (X, 2)
     assert "left out 2 of 6 rows for a missing value in 'size', 'kind': line 6, 7" in notes
 
@@ -237,13 +232,13 @@ def test_numbers_in_free_text_do_not_choose_the_delimiter(read):
 
 
 def test_an_incomplete_first_row_is_not_a_header(read):
-    assert read("?,?,ash\n" + BODY)[0].left_out == 1
+    assert read("?,?,ash\n" + BODY)[0].labels == ("ash", *LABELS)
 
 
 def test_the_markers_can_be_changed(read):
     text = "a,region\n1,NA\n-999,EU\n3,EU\n"
     assert "'NA' counts as no class; if it is one, use --missing" in read(text)[1]
-    data, _ = read(text, missing=["-999"])
+    data, _ = read(text, keep_incomplete=False, missing=["-999"])
     assert (data.x.tolist(), data.labels) == ([[1], [3]], ("NA", "EU"))
 
 

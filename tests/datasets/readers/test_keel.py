@@ -96,7 +96,9 @@ def test_quoted_names_and_escapes(read):
 @pytest.mark.parametrize("options", [{}, {"missing": ["-999"]}])
 def test_missing_values(read, options):
     with pytest.warns(DataWarning, match="left out 3 of 5 rows .* line 10, 11, 12"):
-        data = read(CLEAN + "?, 1, ash\n1, <null>, ash\n1, 1, ?\n", **options)
+        data = read(
+            CLEAN + "?, 1, ash\n1, <null>, ash\n1, 1, ?\n", keep_incomplete=False, **options
+        )
     assert (len(data.y), data.left_out) == (2, 3)
 
 

@@ -51,10 +51,10 @@ def test_declared_values_keep_their_order(read):
 
 
 @pytest.mark.parametrize("text", [CSV, ARFF], ids=["CSV", "ARFF"])
-def test_the_note_on_dropped_rows_names_the_option(read, text):
-    data, notes = read(text)
+def test_incomplete_rows_can_be_left_out(read, text):
+    data, notes = read(text, keep_incomplete=False)
     assert (data.labels, data.left_out, data.keeps_incomplete) == (("u", "v"), 3, False)
-    assert "--keep-incomplete keeps those with a class" in notes
+    assert "left out 3 of 5 rows" in notes
 
 
 def test_numbers_are_nominal_only_if_named(read):
@@ -114,7 +114,7 @@ def test_a_column_that_starts_with_gaps_is_judged_by_its_later_cells(read, late,
 def test_a_column_with_no_value_is_noted(read):
     assert "'a' has no value in any row" in read(column("??"), keep_incomplete=True)[1]
     with pytest.raises(InputError, match=r"every row has a missing value.*--keep-incomplete"):
-        read(column("??"))
+        read(column("??"), keep_incomplete=False)
 
 
 def test_words_that_may_be_values_or_gaps(read):
@@ -122,7 +122,7 @@ def test_words_that_may_be_values_or_gaps(read):
     assert read(column(["EU", "NA"]), missing=["?"])[0].categories == (("EU", "NA"),)
     text = "@attribute a {NA, '?', none}\n@attribute y {u}\n@data\nNA,u\n'?',u\n?,u\nnone,u\n"
     np.testing.assert_array_equal(read(text, keep_incomplete=True)[0].x[:, 0], [0, 1, nan, 2])
-    data, _ = read(text, missing=["none"])
+    data, _ = read(text, keep_incomplete=False, missing=["none"])
     assert (data.categories, data.left_out) == ((("NA", "?"),), 2)
 
 
