@@ -54,12 +54,13 @@ def test_columns_are_matched(predict, text, flags):
     assert predict(text, flags)[:2] == (0, "prediction\nash\nelm\n")
 
 
-def test_a_model_of_complete_rows_classifies_incomplete_ones(predict):
+def test_a_model_of_complete_rows_classifies_incomplete_ones(cli, predict):
+    cli("fit skew.csv --method max --labels 2 -o model.json")
     assert column(predict("size,mass\n?,9\n9,\n").out) == ["ash", "elm"]
 
 
 def test_every_row_keeps_its_line(cli, predict):
-    cli("fit trees.csv --method card --no-keep-incomplete -o model.json")
+    cli("fit skew.csv --method max --no-keep-incomplete -o model.json")
     status, out, err = predict("size,mass\n1,9\n?,1\n,\n0,0\n9,1\n")
     assert (status, column(out)) == (0, ["ash", "", "", "", "elm"])
     assert "2 rows with a missing value" in err

@@ -160,7 +160,7 @@ def test_a_frame_is_matched_by_name():
 )
 def test_bad_data(x, y, options, message):
     with pytest.raises(InputError, match=message):
-        dataset(x, y, **options)
+        dataset(x, y, keep_incomplete=False, **options)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_bad_data(x, y, options, message):
         (lambda: fit(LINE, "max", seed=-1), "seed"),
         (lambda: fit(LINE, "owa", weights=[0, 1]), "first of the weights"),
         (lambda: fit(noisy_data(), "wmean", weights=[1]), "weights needs"),
-        (lambda: predict(fit(LINE, "max"), [[np.nan]]), r"x\[0, 0\] must be finite"),
+        (lambda: predict(fit(LINE, "max"), [[np.inf]]), r"x\[0, 0\] must be finite"),
         (lambda: predict(fit(LINE, "max"), [[1, 2]]), "a row has 2 values"),
         (lambda: predict(fit(LINE, "max"), [1]), "shape"),
         (lambda: predict(fit(LINE, "max"), replace(LINE, attributes=("w",))), "column 'size'"),

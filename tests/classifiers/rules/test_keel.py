@@ -26,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::choquet_ref.datasets.DataWarnin
 def case(request, shared):
     keel = json.loads((shared / "keel-chi" / f"{request.param}.json").read_text())
     assert (keel["labels"], keel["tnorm"], keel["test_rows"]) == (3, "product", "index % 5 == 4")
-    data = read_dataset(shared / "data" / f"{request.param}.dat")
+    data = read_dataset(shared / "data" / f"{request.param}.dat", keep_incomplete=False)
     low, high = np.array(keel["ranges"]).T
     # Outside a range KEEL's labels fall off and ours do not, so no row may be there.
     assert ((low <= data.x) & (data.x <= high)).all()

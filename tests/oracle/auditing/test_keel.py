@@ -26,7 +26,7 @@ def keel_run(shared, name):
 
 def chi_run(shared, name):
     keel = json.loads((shared / "keel-chi" / f"{name}.json").read_text())
-    data = read_dataset(shared / "data" / f"{name}.dat")
+    data = read_dataset(shared / "data" / f"{name}.dat", keep_incomplete=False)
     data = replace(data, ranges=tuple(map(tuple, keel["ranges"])))
     held_out = np.arange(len(data.y)) % 5 == 4
     rules = [(rule["antecedent"], rule["label"], rule["weight"]) for rule in keel["rules"]]
@@ -37,7 +37,9 @@ def farc_run(shared, name):
     folder = shared / "farc-hd" / "keel-rules"
     keel = json.loads((folder / f"{name}.json").read_text())
     path = folder / keel["file"]
-    data = read_dataset(path if path.exists() else shared / "data" / keel["file"])
+    data = read_dataset(
+        path if path.exists() else shared / "data" / keel["file"], keep_incomplete=False
+    )
     data = replace(
         data,
         ranges=tuple(

@@ -68,7 +68,7 @@ def test_the_rules_are_keels(name, shared):
     keel = json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
     path = next(p for p in (folder / keel["file"], shared / "data" / keel["file"]) if p.exists())
     with warnings.catch_warnings(action="ignore"):
-        data = read_dataset(path)
+        data = read_dataset(path, keep_incomplete=False)
     partitions, tuned = farc_partitions(data, 5)
     assert [(p.low, p.high, p.labels, (i, 0) in tuned) for i, p in enumerate(partitions)] == [
         (a["low"], a["high"], a["labels"], a["tuned"]) for a in keel["attributes"]
@@ -101,7 +101,7 @@ def test_the_rules_are_keels(name, shared):
 @pytest.mark.parametrize("name", ["haberman", "iris", "pima", "vehicle", "wine"])
 def test_the_number_of_candidates_is_keels(name, shared):
     keel = json.loads((shared / f"farc-hd/keel-rules/{name}.json").read_text(encoding="utf-8"))
-    data = read_dataset(shared / "data" / keel["file"])
+    data = read_dataset(shared / "data" / keel["file"], keep_incomplete=False)
     partitions, _ = farc_partitions(data, 5)
     t = positions(data.x, partitions).T
     items = candidates.frequent_items(t, data.y, np.array(items_of(partitions)), 0.05)
