@@ -10,7 +10,7 @@ from pkgutil import iter_modules
 
 import numpy as np
 
-_OTHERS = ("at_size", "edits", "habits")
+_OTHERS = ("at_size", "edits", "habits", "one_family")
 
 
 @cache
