@@ -175,7 +175,7 @@ TABLE_4: Final = {
     "phoneme": Figures(17.8, 83.52, 82.14),
     "monk-2": Figures(14.2, 99.92, 99.77),
     "appendicitis": Figures(6.8, 93.82, 84.18),
-    "ecoli-uci": Figures(33.8, 92.33, 82.19),
+    "ecoli": Figures(33.8, 92.33, 82.19),
     "pima": Figures(22.7, 82.90, 75.66),
     "yeast": Figures(35.2, 63.81, 58.50),
     "glass": Figures(22.7, 81.10, 70.24),
