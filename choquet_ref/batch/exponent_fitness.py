@@ -27,12 +27,13 @@ from choquet_ref.batch.choquet_form import (
 from choquet_ref.batch.intervals import Interval, interval
 from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions
 from choquet_ref.batch.rule_base import RuleBase, association_blocks
+from choquet_ref.batch.user_functions import require_unmixed
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.ga.chc_operators import Chromosome
 from choquet_ref.ga.population import Fitness
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral
-from choquet_ref.variants.user_functions import unwrapped
+from choquet_ref.variants.user_functions import UserFunction, unwrapped
 
 # The positive ones of the rows that q may decide; for an integral that has no terms, all of them.
 MAX_DEGREES: Final = 50_000_000
@@ -156,6 +157,8 @@ def _interval_bounds(integral: ChoquetLike, levels: Levels, m: Interval) -> tupl
     starts = levels.starts
     low, high = np.full((2, len(starts)), np.nan)
     if not (integral.minus or integral.takes_maximum or integral.starts_bare):
+        if isinstance(integral.term, UserFunction):
+            require_unmixed(integral.term, levels.previous, levels.value, m.high)
         # A term that uses more than intervals offer gets no bounds, and every row is integrated.
         with np.errstate(all="ignore"), suppress(Exception):
             previous, value = read_only(levels.previous), read_only(levels.value)

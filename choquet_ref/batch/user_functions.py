@@ -1,9 +1,11 @@
 """Functions that have no twin, called on arrays and checked as `user_functions` checks numbers."""
 
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
@@ -34,11 +36,58 @@ def degrees_on_arrays(function: Callable[..., Any], x: Floats, y: Floats) -> Flo
     try:
         result = _called(function, (x, y))
     except Exception:
-        result = _one_at_a_time(function, (x, y))
-    degrees = _checked(function, (x, y), result)
+        degrees = _one_at_a_time(function, (x, y))
+    else:
+        degrees = _checked(function, (x, y), result)
     # Rounding may leave a right formula just outside.
     _require_cells(function, (x, y), degrees, abs(degrees - 0.5) <= 0.5 + 1e-9, "in [0, 1]")
     return np.clip(degrees, 0, 1)
+
+
+def require_unmixed(function: UserFunction, *arrays: Floats) -> None:
+    """Refuse a function whose value in one cell depends on other cells, as np.max([x, y]) does."""
+    with suppress(Exception):
+        if isinstance(function.function(*[_Cell()] * len(arrays)), _Cell):
+            return
+    flat = tuple(array.ravel() for array in arrays)
+    values = _tried(function, flat)
+    if values is None or not len(values):
+        return
+    # A NaN spoils any sum or extreme that takes it in, and the reversal shows a use of order.
+    turned = _tried(function, tuple(np.append(a, np.nan)[::-1] for a in flat))
+    others = values.copy() if turned is None else turned[:0:-1].copy()
+    # Those that pass over a NaN show when a cell is alone.
+    ends = [int(end(a)) for a in (*flat, values) for end in (np.argmin, np.argmax)]
+    for i in {*ends, *range(0, len(values), len(values) // 8 + 1)}:
+        alone = _tried(function, tuple(a[i : i + 1] for a in flat))
+        others[i] = others[i] if alone is None else alone[0]
+    is_same = np.isclose(values, others, rtol=1e-9, atol=1e-12, equal_nan=True)
+    rule = (
+        "what it gives beside other rows, so it mixes them. Work element by element: "
+        "np.maximum(a, b), and not np.max([a, b])"
+    )
+    _require_cells(function, flat, values, is_same, rule)
+
+
+class _Cell(NDArrayOperatorsMixin):
+    """It allows only what works element by element, so a function that takes it mixes nothing."""
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *_: Any, **options: Any) -> Any:
+        return self if method == "__call__" and not (options or ufunc.signature) else NotImplemented
+
+    def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
+        return self if function in (np.where, np.clip) and len(args) == 3 else NotImplemented
+
+    def __bool__(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a cell has no value")
+
+    __array__ = __bool__
+
+
+def _tried(function: UserFunction, arrays: tuple[Floats, ...]) -> Floats | None:
+    with suppress(Exception):
+        return np.asarray(_called(function, arrays), dtype=float).reshape(arrays[0].shape)
+    return None
 
 
 def _called(function: UserFunction, arrays: tuple[Floats, ...]) -> Any:
@@ -63,8 +112,9 @@ def _checked(function: UserFunction, arrays: tuple[Floats, ...], result: Any) ->
             _leading(arrays), f"gave {found}, not an array of shape {shape} like its arguments"
         )
     if result.dtype.kind not in "biuf":
-        result = _one_at_a_time(function, arrays)
+        return _one_at_a_time(function, arrays)
     values: Floats = result.astype(np.float64, copy=False)
+    require_unmixed(function, *arrays)
     _require_cells(function, arrays, values, np.isfinite(values), "finite")
     return values
 

@@ -25,6 +25,8 @@ def run_jobs(
     """
     require(progress is None or callable(progress), "progress must be a function of (done, total)")
     require(executor is None or hasattr(executor, "submit"), "executor must be an Executor")
+    if executor is not None and hasattr(executor, "get_executor"):
+        executor = executor.get_executor(pure=False)  # a Dask client, whose futures are its own
     jobs = tuple(arguments)
     report = progress or (lambda done, total: None)
     if executor is None:

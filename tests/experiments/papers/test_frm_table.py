@@ -87,9 +87,9 @@ def test_a_dask_cluster_gives_the_same_bytes(small, tmp_path):
         ) as cluster,
         distributed.Client(cluster) as client,
     ):
-        executor = client.get_executor(pure=False)
-        table = reproduce_frm(**SMALL, executor=executor)
-        assert evaluate(**SEARCH, executor=executor) == evaluate(**SEARCH)
+        table = reproduce_frm(**SMALL, executor=client)
+        assert reproduce_frm(**SMALL, executor=client.get_executor(pure=False)) == table
+        assert evaluate(**SEARCH, executor=client) == evaluate(**SEARCH)
     assert (str(table), table.csv()) == (str(small), small.csv())
 
 
