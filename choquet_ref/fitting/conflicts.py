@@ -15,7 +15,7 @@ from choquet_ref.fitting.linear import Inequalities, inequalities
 from choquet_ref.fitting.monotonicity import Family, family, largest_k
 from choquet_ref.fitting.problem import Problem
 from choquet_ref.fitting.program import FEASIBLE, region_of, with_one_more
-from choquet_ref.fitting.search import Solver, solved
+from choquet_ref.fitting.search import Solver, proved, solve
 from choquet_ref.measures import k_additive_subsets
 
 _WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is at most 1
@@ -59,7 +59,7 @@ class Trial:
 
 def trial(measures: Family, bounds: Inequalities, solver: Solver) -> Trial:
     region = region_of(measures, bounds.rows, bounds.floors)
-    best = solved(with_one_more(region, np.ones(len(bounds.rows)), -_WORST_MISS, 0), solver)
+    best = proved(solve(with_one_more(region, np.ones(len(bounds.rows)), -_WORST_MISS, 0), solver))
     a, miss = best.z[:-1], -float(best.z[-1])
     # By duality every measure misses by miss − gap, and the proof uses only these constraints.
     used = bounds.owners[best.multipliers[: len(bounds.rows)] > 0]

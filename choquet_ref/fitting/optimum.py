@@ -1,5 +1,6 @@
 """From a problem to a checked optimum or conflict, and the other measures that fit as well."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -12,7 +13,7 @@ from choquet_ref.fitting.conflicts import Trial, trial
 from choquet_ref.fitting.linear import constraint_unit, difference_unit, inequalities, narrow_ranges
 from choquet_ref.fitting.problem import LEAST_SQUARES, Objective, Problem
 from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Program, Solution, region_of
-from choquet_ref.fitting.search import Solver, solve, solved
+from choquet_ref.fitting.search import Solver, linear_solver, proved, solve
 from choquet_ref.ga.stream import uniform_array
 from choquet_ref.identification import shortfalls
 from choquet_ref.properties import fuzzy_measure_violation
@@ -56,7 +57,7 @@ def optimum(problem: Problem, objective: Objective, solver: Solver) -> Optimum |
         # The constraints hold only just. Easing them by less than rounding leaves room to move.
         region = replace(region, floors=region.floors - _EASING)
         program, unit = objective.program(problem, region, bounds)
-        solution = solved(program, solver)
+        solution = proved(solve(program, solver))
     best = _checked(problem, objective, region, program, solution, unit)
     return _refined(problem, best, unit, solver) if objective is LEAST_SQUARES else best
 
@@ -153,15 +154,18 @@ def _has_others(fitting: Program, solver: Solver) -> bool:
     push = fitting.basis @ (draws @ fitting.basis)
     push *= 0.01 / np.linalg.norm(push)
     nearest = (
-        solved(replace(fitting, root=np.eye(len(a)), goal=goal), solver).z
+        proved(solve(replace(fitting, root=np.eye(len(a)), goal=goal), solver)).z
         for goal in (a + push, a - push)
     )
     return any(np.abs(other - a).max() > _MOVED for other in nearest)
 
 
-def lowest(fitting: Program, row: Floats, solver: Solver) -> Floats:
-    """The coefficients of a fitting measure for which row · a is least."""
-    return solved(replace(fitting, slope=row), solver).z
+def lowest_of(fitting: Program, solver: Solver) -> Callable[[Floats], Floats]:
+    """From a row to the coefficients of a fitting measure for which row · a is least."""
+    if not fitting.basis.size:
+        return lambda _: fitting.origin
+    solution_for = linear_solver(fitting, solver)
+    return lambda row: proved(solution_for(row)).z
 
 
 def never_below(fitting: Program, x: Floats, rows: Floats, solver: Solver) -> list[tuple[int, int]]:
@@ -169,7 +173,7 @@ def never_below(fitting: Program, x: Floats, rows: Floats, solver: Solver) -> li
 
     `rows` are those of the scores of x.
     """
-    units = difference_unit(x[:, None], x)
+    units, lowest = difference_unit(x[:, None], x), lowest_of(fitting, solver)
     differences = rows[:, None] - rows
 
     def refuted_by(a: Floats) -> np.typing.NDArray[np.bool_]:
@@ -181,7 +185,7 @@ def never_below(fitting: Program, x: Floats, rows: Floats, solver: Solver) -> li
     nearness = (differences @ fitting.origin).argsort(axis=None, kind="stable")
     for i, j in zip(*np.unravel_index(nearness, units.shape), strict=True):
         if not (holds[i, j] or refuted[i, j]):
-            refuted |= refuted_by(lowest(fitting, differences[i, j] / units[i, j], solver))
+            refuted |= refuted_by(lowest(differences[i, j] / units[i, j]))
             if not refuted[i, j]:
                 holds |= np.outer(holds[:, i], holds[j])
     return [(i, j) for i, j in np.argwhere(holds & ~refuted).tolist() if i != j]

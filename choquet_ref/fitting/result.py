@@ -16,7 +16,7 @@ from choquet_ref._core.text import printable
 from choquet_ref.datasets.dataset import column_names
 from choquet_ref.fitting.linear import difference_unit, index_row, membership, minima, scores
 from choquet_ref.fitting.monotonicity import family
-from choquet_ref.fitting.optimum import lowest, never_below
+from choquet_ref.fitting.optimum import lowest_of, never_below
 from choquet_ref.fitting.problem import OBJECTIVES
 from choquet_ref.fitting.program import Program
 from choquet_ref.fitting.search import daqp_solver
@@ -81,12 +81,12 @@ def shapley_ranges(found: MeasureFit) -> dict[str, tuple[float, float]]:
 
     A measure fits if it meets the constraints and, for least squares, has the least error.
     """
-    fitting, solver = _fitting_measures(found), daqp_solver()
+    lowest = lowest_of(_fitting_measures(found), daqp_solver())
     holds = membership(found.measure.n, found.measure.subsets)
     ranges = {}
     for i, name in enumerate(found.criteria):
         row = index_row(holds, (i,))
-        ends = np.clip([row @ lowest(fitting, sign * row, solver) for sign in (1, -1)], 0, 1)
+        ends = np.clip([row @ lowest(sign * row) for sign in (1, -1)], 0, 1)
         ranges[name] = (float(ends.min()), float(ends.max()))
     return ranges
 

@@ -6,7 +6,7 @@ shortest vector that meets some inequalities, which is what a `Solver` finds.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -22,6 +22,7 @@ from choquet_ref.fitting.program import (
     duality_gap,
     is_feasible,
 )
+from choquet_ref.fitting.simplex import mixture_solver
 
 Solver: TypeAlias = Callable[[Floats, Floats, Floats, float], tuple[Floats, Floats] | None]
 """Finds the shortest u with rows · u >= floors, to within a tolerance, and its multipliers.
@@ -36,6 +37,7 @@ _CAREFUL: Final = 1e-2  # a damping under which a step loses few digits
 _BOLD: Final = np.logspace(-4, -12, 9).repeat([1, 1, 1, 2, 3, 3, 3, 3, 3])
 _MOST_ROUNDS: Final = 2000
 _ITERATIONS_PER_ROW: Final = 5
+_FEW_CRITERIA: Final = 12  # on which proximal steps solve a linear program, and end less far out
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,20 @@ class _Point:
 
 def solve(program: Program, solver: Solver) -> Solution | None:
     """A point that is proved feasible and optimal, or None if none was found."""
+    if program.root is None:
+        return linear_solver(program, solver)(program.slope)
+    return _by_steps(program, solver)
+
+
+def linear_solver(program: Program, solver: Solver) -> Callable[[Floats], Solution | None]:
+    """`solve`, for any slope in place of a linear program's own."""
+    measures = program.measures
+    suits = measures.n > _FEW_CRITERIA and max(map(len, measures.subsets)) <= 2
+    by_mixture = mixture_solver(program) if suits else lambda _: None
+    return lambda slope: by_mixture(slope) or _by_steps(replace(program, slope=slope), solver)
+
+
+def _by_steps(program: Program, solver: Solver) -> Solution | None:
     best: Solution | None = None
     for point in _points(program, solver):
         found = point and _certified(program, point)
@@ -62,13 +78,12 @@ def solve(program: Program, solver: Solver) -> Solution | None:
     return best
 
 
-def solved(program: Program, solver: Solver) -> Solution:
-    """`solve`, for a program that is known to have a solution."""
-    solution = solve(program, solver)
+def proved(solution: Solution | None) -> Solution:
+    """The solution of a program that is known to have one."""
     if solution is None:
         raise FitError(
             "the solver gave no answer that could be proved feasible and optimal; "
-            "put the criteria on one scale, or take a smaller k"
+            "take a smaller k, or fewer criteria"
         )
     return solution
 
