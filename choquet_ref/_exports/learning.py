@@ -13,8 +13,9 @@ from choquet_ref.classifiers.formats.model_json import (
 )
 from choquet_ref.classifiers.formats.pickles import read_old_pickle
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, Importance
+from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
+from choquet_ref.classifiers.hyperplane.importance import Importance
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.methods import METHODS, fit
 from choquet_ref.classifiers.prediction import (

@@ -23,12 +23,23 @@ _LEAST_VOTES: Final = 1_000_000
 
 
 def row_weights(data: Dataset, class_weight: ClassWeight) -> Floats:
-    """The weight of each row. Their mean is 1, or heavier rows would pass for more evidence."""
+    """The weight of each row. Their mean is 1."""
     if isinstance(class_weight, str) and class_weight == "balanced":
         weights = 1 / np.bincount(data.y)[data.y]
     else:
         weights = _listed(data, {} if class_weight is None else class_weight)[data.y]
     result: Floats = weights / weights.mean()
+    return result
+
+
+def as_evidence(weights: Floats, places: Ints) -> Floats:
+    """Row weights, scaled so that a logistic loss does not take a heavy row for many rows.
+
+    If nothing predicts the classes' places, the loss's slope in a parameter has a variance of
+    Σ w²·d², where d is a row's place less the mean. A likelihood's would be its curvature, Σ w·d².
+    """
+    curvatures = weights * (places - np.average(places, weights=weights)) ** 2
+    result: Floats = weights * (curvatures.sum() / (weights * curvatures).sum())
     return result
 
 

@@ -184,7 +184,7 @@ FLAGS: Final[dict[str, tuple[Callable[[str], Any], str, str]]] = {
     "ridge": (float, "R", "the regularisation, in place of one chosen on the training rows"),
     "starts": (int, "N", "seeded starting points"),
     "class_weight": (str, "balanced|a=W,b=W", "weigh the rows of each class"),
-    "probabilities": (bool, "", "keep what predict --probabilities needs"),
+    "probabilities": (bool, "", "keep the probabilities, which is the default"),
     "learner": (str, "NAME", f"where the rules come from: {', '.join(LEARNERS)}"),
     "depth": (int, "N", "the most conditions in a rule"),
     "min_support": (float, "S", "the share of its class that a candidate rule must match"),

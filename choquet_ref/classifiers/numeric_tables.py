@@ -7,6 +7,7 @@ nominal value. Each column has a fill, which stands for a missing value or one n
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,12 @@ def column_titles(attributes: Sequence[str], categories: Categories) -> tuple[st
         for name, values in zip(attributes, each(categories, attributes), strict=True)
         for title in ([f"{name}={value}" for value in values] if values else [name])
     )
+
+
+def column_spans(attributes: Sequence[str], categories: Categories) -> list[range]:
+    """Which columns of `indicators` belong to each attribute."""
+    widths = (len(values) if values else 1 for values in each(categories, attributes))
+    return [range(*ends) for ends in pairwise(accumulate(widths, initial=0))]
 
 
 def each(categories: Categories, attributes: Sequence[str]) -> Categories:

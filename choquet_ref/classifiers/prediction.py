@@ -102,7 +102,7 @@ def predict_scores(model: Model, x: Dataset | ArrayLike) -> Floats:
 def predict_proba(model: Model, x: Dataset | ArrayLike) -> Floats:
     """The probability of each of `model.classes`, for each row of x.
 
-    Only a model from `fit(data, "hyperplane", probabilities=True)` has them. With three or more
+    The methods that are fitted by a logistic loss have them. In a hyperplane with three or more
     classes, `predict` gives the median class along the line, which may not be the likeliest.
     """
     require_probabilities(require_model(model))
@@ -131,12 +131,11 @@ def require_probabilities(model: Model) -> tuple[HyperplaneModel, float]:
         return model, model.scale
     if model.method == "hyperplane":
         raise InputError(
-            "this model was fitted without probabilities; fit it again with probabilities=True "
-            "(--probabilities), which changes no class and takes no longer"
+            "this model was fitted without probabilities; a new fit has them by default"
         )
     raise InputError(
         f"{model.method} gives scores, not probabilities: use predict_scores (--scores), or fit "
-        "the method hyperplane with probabilities=True (--probabilities)"
+        "the method hyperplane"
     )
 
 

@@ -32,9 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_raw_argument(parser, "labels")
     parser.add_argument("--scores", action="store_true", help="add a score for each class")
     parser.add_argument(
-        "--probabilities",
-        action="store_true",
-        help="add a probability for each class; the model must be fitted with this flag too",
+        "--probabilities", action="store_true", help="add a probability for each class"
     )
     add_data_arguments(parser)
 

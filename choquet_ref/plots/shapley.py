@@ -29,31 +29,31 @@ def plot_shapley(
 
     Args:
         model: a measure in any form, a fitted measure, or a hyperplane classifier. The last
-            weighs a + b·f, so each attribute's b stands beside its name.
+            shows the effects of its `importance`, which have the sign of their pull on the class.
         attributes: those to draw. For a bare measure, which has no names, a name for each element.
     """
-    measure, columns, asides = _described(model, attributes)
+    columns, values, interactions, title = _described(model, attributes)
     chosen = chosen_columns(columns, attributes)
-    values, interactions = np.array(shapley(measure), dtype=float), pairwise_interactions(measure)
     names = [caption(columns[i]) for i in chosen]
     side = min(1.2 + 0.4 * len(chosen), 4.5 + 0.07 * len(chosen))
     lettering = 0.08 * max(map(len, names))
     figure = new_figure(side + lettering + 4.8, side + lettering + 0.6)
     left, right = figure.subplots(1, 2, sharey=True, width_ratios=[2.8, side])
-    _draw_values(left, values[chosen])
+    _draw_values(left, np.array(values, dtype=float)[chosen])
+    left.set_title(title, fontsize="medium", **LITERAL)
     _draw_interactions(right, np.array(interactions, dtype=float)[np.ix_(chosen, chosen)])
-    rows = [name + asides[i] for name, i in zip(names, chosen, strict=True)]
-    left.set_yticks(range(len(chosen)), rows, **LITERAL)
+    left.set_yticks(range(len(chosen)), names, **LITERAL)
     right.set_xticks(range(len(chosen)), names, rotation=90, **LITERAL)
     return figure
 
 
-def _described(model: Any, names: Any) -> tuple[Measure, Sequence[str], Sequence[str]]:
-    """The measure, the names of its elements, and what stands beside each name."""
+def _described(model: Any, names: Any) -> tuple[Sequence[str], Any, Any, str]:
+    """The names, a value for each, their interactions, and what the values are."""
     if isinstance(model, HyperplaneModel):
-        return model.measure, model.columns, [f"  (b = {b:z.2f})" for b in model.b]
+        found, top = model.importance, caption(str(model.classes[model.order[-1]]))
+        return model.columns, found.effects, found.joint_effects, f"effect toward {top}"
     if isinstance(model, MeasureFit):
-        return model.measure, model.criteria, [""] * model.measure.n
+        return _described(model.measure, model.criteria)
     require(
         not isinstance(model, RuleModel) and not hasattr(model, "get_params"),
         "only a hyperplane classifier or a measure has Shapley values",
@@ -62,7 +62,7 @@ def _described(model: Any, names: Any) -> tuple[Measure, Sequence[str], Sequence
     n = measure.n if isinstance(measure, MobiusMeasure) else element_count(len(measure))
     names = [f"x{i + 1}" for i in range(n)] if names is None else attribute_names(names)
     require(len(names) == n, f"the measure has {n} elements, but there are {len(names)} names")
-    return measure, names, [""] * n
+    return names, shapley(measure), pairwise_interactions(measure), "Shapley value"
 
 
 def _draw_values(axes: Axes, shapley: Floats) -> None:
@@ -74,7 +74,6 @@ def _draw_values(axes: Axes, shapley: Floats) -> None:
     low, high = min(shapley.min(), 0), max(shapley.max(), 0)
     room = 0.4 * (high - low) or 1.0  # for the numbers at the ends of the bars
     axes.set_xlim(low - room * (low < 0), high + room * (shapley.max() >= 0))
-    axes.set_title("Shapley value", fontsize="medium")
     axes.spines[["top", "right"]].set_visible(False)
 
 

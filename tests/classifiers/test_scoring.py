@@ -59,7 +59,7 @@ def test_extreme_log_odds_and_tied_thresholds():
 
 @pytest.mark.parametrize("weights", [None, "balanced"])
 def test_an_additive_hyperplane_has_the_probabilities_of_logistic_regression(weights):
-    model = fit(dataset(X, Y), "hyperplane", probabilities=True, class_weight=weights, **ADDITIVE)
+    model = fit(dataset(X, Y), "hyperplane", class_weight=weights, **ADDITIVE)
     peer = LogisticRegression(C=1e9, class_weight=weights, tol=1e-9).fit(X, Y)
     assert predict_proba(model, X) == pytest.approx(peer.predict_proba(X), abs=1e-3)
     assert tuple(predict_proba(model, X).argmax(axis=1)) == predict(model, X)
@@ -70,13 +70,15 @@ def test_probabilities_add_only_a_scale():
         fit(dataset(X, Y), "hyperplane", probabilities=p, **ADDITIVE) for p in (False, True)
     )
     assert replace(kept, scale=None) == plain
+    assert fit(dataset(X, Y), "hyperplane", **ADDITIVE) == kept
     assert model_from_json(model_to_json(kept)) == kept
 
 
-@pytest.mark.parametrize("method", ["hyperplane", "max"])
-def test_a_model_without_probabilities_says_how_to_get_them(method):
-    with pytest.raises(InputError, match=r"with probabilities=True \(--probabilities\)"):
-        predict_proba(fit(dataset(X[:20], Y[:20]), method), X)
+def test_a_model_without_probabilities_says_how_to_get_them():
+    with pytest.raises(InputError, match="a new fit has them"):
+        predict_proba(replace(PLANE, scale=None), [[0]])
+    with pytest.raises(InputError, match=r"or fit .*hyperplane"):
+        predict_proba(fit(dataset(X[:20], Y[:20]), "max"), X)
 
 
 @pytest.mark.parametrize("change", [{"scale": 0}, {"scale": np.inf}, {"method": "hyperplane_ga"}])

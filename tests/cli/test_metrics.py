@@ -48,7 +48,7 @@ def test_labels_stay_text(cli):
 
 
 def test_scores_and_probabilities_are_those_of_python(cli):
-    cli("fit trees.csv --method hyperplane --probabilities --class-weight elm=2 -o plane.json")
+    cli("fit trees.csv --method hyperplane --class-weight elm=2 -o plane.json")
     Path("new.csv").write_text("mass,size\n1,2\n,3\n7,6\n")
     out = cli("predict plane.json new.csv --scores --probabilities").out
     header, first, gap, last = csv.reader(io.StringIO(out))

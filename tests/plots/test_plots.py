@@ -143,11 +143,17 @@ def test_ranks_put_the_best_first():
 def test_shapley_values_and_interactions():
     left, right, _ = plot_shapley(PLANE, ["w", "u", "v"]).axes
     assert [bar.get_width() for bar in left.patches] == pytest.approx([-0.4, 0.6, 0.6])
-    assert texts(left.get_yticklabels())[0] == "w  (b = 1.00)"
+    assert (texts(left.get_yticklabels())[0], left.get_title()) == ("w", "effect toward over")
     assert texts(right.get_xticklabels()) == ["w", "u", "v"]
+    # A low w favours "over", and takes something from what a high u or v gives.
     assert right.images[0].get_array().filled(0) == pytest.approx(
-        np.array([[0, 0.15, 0.15], [0.15, 0, 1.15], [0.15, 1.15, 0]])
+        np.array([[0, -0.15, -0.15], [-0.15, 0, 1.15], [-0.15, 1.15, 0]])
     )
+
+
+def test_an_attribute_that_is_turned_round_is_drawn_with_its_effect():
+    left, _, _ = plot_shapley(replace(PLANE, a=(1, 0, 1), b=(-1, 1, -1))).axes
+    assert np.sign([bar.get_width() for bar in left.patches]).tolist() == [-1, 1, 1]
 
 
 def test_awkward_names_and_a_constant_column_are_drawn():

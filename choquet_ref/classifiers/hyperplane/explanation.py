@@ -1,43 +1,38 @@
-"""Why a hyperplane classifier gave one row its class, and what its measure says of attributes."""
+"""Why a hyperplane classifier gave one row its class."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Final
+
+import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import require
 from choquet_ref._core.text import printable_lines
+from choquet_ref.classifiers.hyperplane.importance import (
+    Importance,
+    change_indices,
+    importance_lines,
+    largest_first,
+)
 from choquet_ref.classifiers.hyperplane.model import (
     HyperplaneModel,
     class_intervals,
     column_values,
     hyperplane_projections,
-    scaled,
-    subset_name,
+    integrands,
 )
+from choquet_ref.classifiers.numeric_tables import column_spans
 from choquet_ref.datasets.dataset import Label
 from choquet_ref.hyperplane import interval_class
-from choquet_ref.indices import pairwise_interactions, shapley
-
-_PAIRS_SHOWN: Final = 15
-
-
-@dataclass(frozen=True)
-class Importance:
-    """The Shapley value of each attribute, and the Shapley interaction index of each pair.
-
-    They describe the measure, which weighs a + b·f: read them beside the model's b.
-    """
-
-    attributes: tuple[str, ...]  # the model's columns: one for each value of a nominal attribute
-    shapley: tuple[float, ...]
-    interactions: tuple[tuple[float, ...], ...]  # symmetric, with 0 on the diagonal
+from choquet_ref.integrals import mobius_choquet
 
 
 @dataclass(frozen=True)
 class HyperplaneExplanation:
-    """A row's projection among the thresholds, and the importance of the attributes."""
+    """A row's projection among the thresholds, and each attribute's share in it.
+
+    The shares are Shapley values, and add up to the projection less that of a typical row. That
+    row has the training means or, in a model that does not hold them, the middles of the ranges.
+    """
 
     prediction: Label
     projection: float
@@ -46,48 +41,41 @@ class HyperplaneExplanation:
     inputs: tuple[float, ...]  # a + b·f, the values that are integrated
     b: tuple[float, ...]
     importance: Importance
+    attributes: tuple[str, ...] = ()
+    shares: tuple[float, ...] = ()  # one for each of `attributes`
+    typical: float = 0.0  # the projection of the typical row
+    top_class: Label = ""  # the class toward which a positive share or effect moves a row
 
     def __str__(self) -> str:
         return printable_lines(_description(self))
 
 
-def importance(model: HyperplaneModel) -> Importance:
-    """The Shapley values and pair interactions of a hyperplane model's measure."""
-    require(isinstance(model, HyperplaneModel), "only a hyperplane model has Shapley values")
-    measure = model.measure
-    return Importance(
-        attributes=model.columns,
-        shapley=tuple(map(float, shapley(measure))),
-        interactions=tuple(tuple(map(float, row)) for row in pairwise_interactions(measure)),
-    )
-
-
 def explain_hyperplane(model: HyperplaneModel, row: Floats) -> HyperplaneExplanation:
     projected = float(hyperplane_projections(model, row[None, :])[0])
-    f = scaled(column_values(model, row[None, :])[0], model.ranges).tolist()
+    typical = integrands(model, np.array(model.fills or [a / 2 + b / 2 for a, b in model.ranges]))
+    inputs = integrands(model, column_values(model, row[None, :])[0])
+    shares = change_indices(model.measure, typical.tolist(), inputs.tolist(), 1)
+    spans = column_spans(model.attributes, model.categories)
     return HyperplaneExplanation(
         prediction=model.classes[model.order[interval_class(projected, model.thresholds)]],
         projection=projected,
         thresholds=model.thresholds,
         intervals=tuple(class_intervals(model)),
-        inputs=tuple(a + b * f_i for a, b, f_i in zip(model.a, model.b, f, strict=True)),
+        inputs=tuple(inputs.tolist()),
         b=model.b,
-        importance=importance(model),
+        importance=model.importance,
+        attributes=model.attributes,
+        shares=tuple(sum(shares[i,] for i in span) for span in spans),
+        typical=float(mobius_choquet(typical.tolist(), model.measure)),
+        top_class=model.classes[model.order[-1]],
     )
 
 
 def _description(why: HyperplaneExplanation) -> Iterator[str]:
-    names, interactions = why.importance.attributes, why.importance.interactions
     yield f"Prediction: {why.prediction}"
     yield f"Projection: {why.projection:.6g}"
     yield from why.intervals
-    yield f"{'a + b * f':>11} {'b':>10} {'Shapley':>10}  attribute"
-    for name, value, b, phi in zip(names, why.inputs, why.b, why.importance.shapley, strict=True):
-        yield f"{value:11.4g} {b:10.4f} {phi:10.4f}  {name}"
-    pairs = [(i, j) for i, j in combinations(range(len(names)), 2) if interactions[i][j]]
-    pairs.sort(key=lambda pair: -abs(interactions[pair[0]][pair[1]]))
-    yield "interaction  pair" if pairs else "No attributes interact."
-    for i, j in pairs[:_PAIRS_SHOWN]:
-        yield f"{interactions[i][j]:11.4f}  {subset_name(names, (i, j))}"
-    if len(pairs) > _PAIRS_SHOWN:
-        yield f"and {len(pairs) - _PAIRS_SHOWN} weaker pairs"
+    yield f"A typical row projects to {why.typical:.6g}. To that, this row's values add:"
+    yield f"{'share':>11}  attribute"
+    yield from largest_first(why.shares, why.attributes)
+    yield from importance_lines(why.importance, why.top_class)

@@ -8,7 +8,7 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import number, one_of, require, whole
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
-from choquet_ref.classifiers.class_weights import ClassWeight, row_weights
+from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
     MAX_GRAM_LENGTH,
     LogisticProblem,
@@ -24,7 +24,7 @@ from choquet_ref.classifiers.hyperplane.ladder import (
     Search,
     best_rung,
 )
-from choquet_ref.classifiers.hyperplane.model import MAX_COEFFICIENTS, HyperplaneModel
+from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
     HyperplaneOptions,
     HyperplaneProblem,
@@ -64,7 +64,7 @@ class LogisticOptions(HyperplaneOptions):
     ridge: float | None = None
     starts: int | None = None
     class_weight: ClassWeight = None
-    probabilities: bool = False
+    probabilities: bool = True
 
 
 class _Plane(NamedTuple):
@@ -105,10 +105,7 @@ def _settled(options: LogisticOptions, n: int) -> LogisticOptions:
             f"ridge must be from {WEAKEST_RIDGE:g} to {STRONGEST_RIDGE:g}, not {ridge}",
         )
     if isinstance(subsets, str) and one_of("subsets", subsets, _WORDS) == "auto":
-        # Whoever steers the search gets the 2-additive one, for as long as its measure fits.
-        is_steered = any(given is not None for given in (ridge, starts, options.a, options.b))
-        takes_all = n * (n + 1) // 2 <= MAX_COEFFICIENTS if is_steered else n < SCREENED_FROM
-        subsets = 2 if takes_all else "screened"
+        subsets = 2 if n < SCREENED_FROM else "screened"
     return replace(
         options,
         subsets=subsets,
@@ -178,7 +175,7 @@ def _standardised(
         classes=scaled.classes,
         members=np.array([subset + subset[:1] * (width - len(subset)) for subset in subsets]),
         fixed=np.concatenate([measure, a / unit, b / unit, thresholds]),
-        row_weights=weights,
+        row_weights=as_evidence(weights, scaled.classes),
     )
 
 

@@ -22,6 +22,12 @@ from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.hyperplane.importance import (
+    Importance,
+    importance_lines,
+    importance_of,
+    subset_name,
+)
 from choquet_ref.classifiers.numeric_tables import (
     check_table_fields,
     column_titles,
@@ -116,6 +122,12 @@ class HyperplaneModel:
         """μ, as a function of a set of indices into `columns`."""
         return MobiusMeasure(len(self.ranges), self.subsets, self.coefficients)
 
+    @property
+    def importance(self) -> Importance:
+        """The effect on the class of each of `columns`, and of each pair."""
+        low, high = integrands(self, np.array(self.ranges, dtype=float).T).tolist()
+        return importance_of(self.columns, self.measure, low, high)
+
     def __reduce__(self) -> tuple[Any, ...]:
         from choquet_ref.classifiers.formats.pickles import reduced_model  # which imports this
 
@@ -150,6 +162,12 @@ def column_values(model: HyperplaneModel, x: Floats) -> Floats:
     return filled(indicators(x, model.categories), (), model.fills)
 
 
+def integrands(model: HyperplaneModel, columns: Floats) -> Floats:
+    """a + b·f, for one or more rows over the model's columns."""
+    result: Floats = np.array(model.a) + np.array(model.b) * scaled(columns, model.ranges)
+    return result
+
+
 def hyperplane_class_indices(model: HyperplaneModel, x: Floats) -> Ints:
     thresholds = np.array(model.thresholds, dtype=float)
     places = interval_classes(hyperplane_projections(model, x), thresholds)
@@ -173,10 +191,6 @@ def moderate(name: str, values: object, limit: float) -> tuple[float, ...]:
     return tuple(map(float, checked))
 
 
-def subset_name(attributes: Sequence[str], subset: Sequence[int]) -> str:
-    return "{" + ", ".join(attributes[i] for i in subset) + "}"
-
-
 def class_intervals(model: HyperplaneModel) -> Iterator[str]:
     """A line for each class, from the bottom up, that says which projections get it."""
     lows = ("", *(f"{threshold:.6g} <= " for threshold in model.thresholds))
@@ -189,6 +203,7 @@ def _description(model: HyperplaneModel) -> Iterator[str]:
     ridge = "" if model.ridge is None else f", ridge {model.ridge:g}"
     yield f"Hyperplane classifier {model.method}{ridge}"
     yield from class_intervals(model)
+    yield from importance_lines(model.importance, model.classes[model.order[-1]])
     yield "The projection is the Choquet integral of a + b * f; f scales low..high to 0..1."
     if model.scale is not None:
         yield f"The log odds of lying above a threshold B are {model.scale:.6g} * (projection - B)."

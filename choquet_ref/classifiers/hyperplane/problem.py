@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise, product
+from itertools import product
 from math import comb
 from numbers import Integral
 from typing import Any, Final, TypeAlias
@@ -24,6 +24,7 @@ from choquet_ref.classifiers.hyperplane.model import (
     moderate,
     scaled,
 )
+from choquet_ref.classifiers.numeric_tables import column_spans
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels, training_ranges
 from choquet_ref.hyperplane import class_order, normalised_hyperplane
 from choquet_ref.measures import k_additive_subsets
@@ -204,14 +205,14 @@ def column_options(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:
     restated = dict(options)
     if not any(data.categories):
         return restated
-    widths = [len(values) if values else 1 for values in data.categories]
+    spans = column_spans(data.attributes, data.categories)
+    widths = list(map(len, spans))
     require(
         sum(widths) <= MAX_ATTRIBUTES,
         f"with a column for each nominal value there are {sum(widths):,}, past the limit of "
         f"{MAX_ATTRIBUTES}; leave out {data.attributes[widths.index(max(widths))]!r}, which has "
         "the most, or use a rule classifier",
     )
-    spans = [range(*ends) for ends in pairwise(accumulate(widths, initial=0))]
     for name in ("a", "b"):
         if options.get(name) is not None:
             given = sequence(name, options[name])

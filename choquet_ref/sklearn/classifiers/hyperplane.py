@@ -32,7 +32,7 @@ class ChoquetHyperplaneClassifier(Classifier):
 
     The arguments are the options of `fit`, and `nominal` and `keep_incomplete` are those of
     `dataset`. None stands for the default, and a method passes over the options that it does not
-    take. `predict_proba` needs no option: `probabilities` says whether `model_` has them too.
+    take. `probabilities=False` leaves them out of `model_`, but `predict_proba` still works.
     """
 
     method: str = "hyperplane"
@@ -53,7 +53,7 @@ class ChoquetHyperplaneClassifier(Classifier):
     class_weight: ClassWeight = None
     nominal: Sequence[str | int] = ()
     keep_incomplete: bool = True
-    probabilities: bool = False
+    probabilities: bool = True
     model_: HyperplaneModel = field(init=False)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:

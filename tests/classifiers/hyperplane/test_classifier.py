@@ -12,7 +12,6 @@ import pytest
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
-from choquet_ref.classifiers.hyperplane.explanation import importance
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
 from choquet_ref.classifiers.hyperplane.ladder import WEAKEST_RIDGE
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
@@ -80,7 +79,7 @@ def test_a_model_worked_by_hand():
     assert (why.prediction, why.projection, why.inputs) == ("no", 0.3125, (0.5, 0.25))
     assert why.importance.shapley == (0.625, 0.375)
     assert why.importance.interactions == ((0, 0.75), (0.75, 0))
-    for line in ("no if 0.3125 <= projection", "0.6250  u", "0.7500  {u, v}"):
+    for line in ("no if 0.3125 <= projection", "0.4375  u", "0.3750  {u, v}"):
         assert line in str(why)
     assert "1.0000     0.7500  {u, v}" in str(BY_HAND)
     with pytest.raises(InputError, match=r"u = 1e\+300 is so far outside"):
@@ -99,7 +98,7 @@ def test_a_fitted_model_is_normalised_and_predicts_by_the_definitions(model):
 
 
 def test_importance_is_that_of_the_whole_table(model):
-    table, found = signed_table(model.measure), importance(model)
+    table, found = signed_table(model.measure), model.importance
     assert found.shapley == pytest.approx(shapley(table))
     for i, j in combinations(range(3), 2):
         expected = interaction_indices(table)[2**i + 2**j]
@@ -180,7 +179,7 @@ def test_thirty_attributes_need_a_sparse_measure(method):
     with pytest.raises(InputError, match=r"full table over 30 .* use subsets=2"):
         fit(data, method, subsets=None)
     found = fit(data, method, subsets=[[0, 29]])
-    assert importance(found).shapley[1:29] == (0,) * 28
+    assert found.importance.shapley[1:29] == (0,) * 28
     assert errors(found, data) <= 15
 
 

@@ -17,7 +17,7 @@ Y = np.where(Z[:, 0] - Z[:, 1] + NOISE > 1.5, "rare", "usual")
 
 def log_odds(data, **options):
     """Thresholds by rows."""
-    model = fit_hyperplane(data, 0, LogisticOptions(probabilities=True, **options))
+    model = fit_hyperplane(data, 0, LogisticOptions(**options))
     scale = model.scale
     return scale * (hyperplane_projections(model, data.x) - np.array(model.thresholds)[:, None])
 
@@ -29,8 +29,12 @@ def test_an_additive_fit_is_scikit_learns_weighted_logistic_regression(
 ):
     linear = pytest.importorskip("sklearn.linear_model")
     weights = pytest.importorskip("sklearn.utils").compute_sample_weight(class_weight, Y)
+    # Two classes of total weights u and v hold the information u·v / (u + v), as without weights.
+    held, plain = (
+        1 / (1 / w[Y == "rare"].sum() + 1 / w[Y != "rare"].sum()) for w in (weights, weights**0)
+    )
     peer = linear.LogisticRegression(
-        C=1 / ridge / weights.mean(), class_weight=class_weight, tol=1e-8, max_iter=1000
+        C=plain / held / ridge, class_weight=class_weight, tol=1e-8, max_iter=1000
     )
     options = {"subsets": subsets, "ridge": ridge, "starts": 1, "class_weight": class_weight}
     (ours,) = log_odds(dataset(X[:, :n], Y), **options)
@@ -43,6 +47,19 @@ def test_the_scale_holds_for_pairs_three_classes_and_a_constant_column():
     data = dataset(np.c_[X[:, :2], np.ones(300)], y)
     above = 1 / (1 + np.exp(-log_odds(data, starts=2, class_order=[0, 1, 2])))
     assert above.sum(axis=1) == pytest.approx([(y > 0).sum(), (y > 1).sum()], abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cuts", "class_weight"), [(5000, [3.7], "balanced"), (2000, [0, 4], {2: 50})]
+)
+def test_class_weights_do_not_make_a_fit_overfit(rows, cuts, class_weight):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, 8))
+    truth = 0.7 * x[:, :4].sum(axis=1)
+    data = dataset(x, np.digitize(truth + rng.logistic(size=rows), cuts))
+    model = fit(data, "hyperplane", class_weight=class_weight, starts=1)
+    assert model.ridge >= 100
+    assert np.corrcoef(hyperplane_projections(model, x), truth)[0, 1] > 0.95
 
 
 def test_only_the_ratios_of_the_weights_matter():

@@ -56,12 +56,14 @@ def test_the_widest_table_with_nominal_columns():
     assert model.columns[np.abs(model.coefficients).argmax()] == "x4=b"
 
 
-def test_the_default_depends_on_the_width_and_on_steering():
+def test_the_default_depends_only_on_the_width():
     y, quick = X[:, 0] > 0, {"ridge": 1000, "starts": 1}
     assert fitted(2, y, 40, ridge=1000) == fitted(2, y, 40, ridge=1000, subsets=2, starts=8)
     assert _settled(LogisticOptions(), 19).subsets == 2
     assert fitted(20, y, 40) == fitted(20, y, 40, subsets="screened")
-    assert fitted(20, y, 40, **quick) == fitted(20, y, 40, subsets=2, **quick)
+    for steering in ({"ridge": 10}, {"starts": 1}, {"b": np.ones(30)}):
+        assert _settled(LogisticOptions(**steering), 30).subsets == "screened"
+    assert fitted(30, CORNER, ridge=10).subsets == fitted(30, CORNER).subsets
     assert fitted(45, y, 40, **quick) == fitted(45, y, 40, subsets="screened", **quick)
     with pytest.raises(InputError, match=r"subsets .*screened"):
         fitted(2, y, subsets="pairs")
