@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
-from numbers import Real
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.checks import InputError, one_of, require, sequence, whole
+from choquet_ref._core.checks import InputError, one_of, require, whole
 from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
@@ -24,7 +23,7 @@ from choquet_ref.classifiers.rules.fit import (
     fit_rules,
     rule_option_names,
 )
-from choquet_ref.datasets.dataset import Dataset, Label, class_labels
+from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.variants.names import INTEGRAL_FORMS
@@ -111,8 +110,7 @@ def doubted_fit(
 ) -> tuple[Model, Warning | None]:
     """`fit`, with its warning as a value, which a worker can hand back."""
     require(isinstance(data, Dataset), "data must be a Dataset: build one with dataset(x, y)")
-    learner = options.get("learner", "chi")
-    allowed = option_names(method, learner)
+    allowed = option_names(method, options.get("learner", "chi"))
     refuse_unsound(method, options)
     for name in options:
         require(name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}")
@@ -124,17 +122,18 @@ def doubted_fit(
         f"{data.target} has {len(data.classes):,} classes, past the limit of {MAX_CLASSES:,}; "
         "is it the right column?",
     )
-    table = training_table(data, always_sorts=LEARNERS[learner].sorts_classes)
-    options = _for_seen_classes(options, set(data.classes) - set(table.classes))
+    table = training_table(data)
     model, fills, doubt = FIT_METHODS[method].fit(table, seed, progress, **options)
-    if fills:
-        model = replace(
-            model,
-            attributes=table.attributes,
-            categories=table.categories,
-            fills=fills,
-            keeps_incomplete=table.keeps_incomplete,
-        )
+    model = replace(
+        model,
+        attributes=table.attributes,
+        categories=table.categories,
+        fills=fills,
+        keeps_incomplete=table.keeps_incomplete,
+        missing=table.missing,
+        decimal=table.decimal,
+        id_columns=table.id_columns,
+    )
     return model, doubt
 
 
@@ -145,21 +144,6 @@ def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
 def refuse_unsound(method: str, options: Mapping[str, Any]) -> None:
     for name, reason in FIT_METHODS[one_of("method", method, METHODS)].refusals.items():
         require(name not in options, reason)
-
-
-def _for_seen_classes(options: dict[str, Any], absent: set[Label]) -> dict[str, Any]:
-    """The options, without the classes that were left out for having no training row."""
-    if not absent:
-        return options
-    kept = dict(options)
-    if options.get("class_order") is not None:
-        listed = class_labels(sequence("class_order", options["class_order"]))
-        kept["class_order"] = [label for label in listed if label not in absent]
-    if isinstance(weights := options.get("class_weight"), Mapping):
-        kept["class_weight"] = {label: w for label, w in weights.items() if label not in absent}
-    if isinstance(fallback := options.get("fallback"), str | Real):
-        require(fallback not in absent, f"the fallback {fallback!r} has no training row")
-    return kept
 
 
 # Each option's parser, placeholder and help. Defaults and checks belong to `fit`.

@@ -16,23 +16,13 @@ from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import numbers, require, same_length
 from choquet_ref.datasets.coding import with_seen_values
 from choquet_ref.datasets.dataset import Dataset, attribute_names
-from choquet_ref.datasets.nominal import MAX_VALUES, UNSEEN, Categories, meaning
+from choquet_ref.datasets.nominal import MAX_VALUES, UNSEEN, Categories
 from choquet_ref.encoding import is_rounding_noise
 
 
-def training_table(data: Dataset, *, always_sorts: bool = False) -> Dataset:
-    """What is learned from: nothing of it hangs on what a file declares, or on rounding noise."""
-    return _without_noise(with_seen_classes(with_seen_values(data), always=always_sorts))
-
-
-def with_seen_classes(data: Dataset, *, always: bool = False) -> Dataset:
-    """A table with nominal or missing values has only the classes of its rows, sorted (13.1)."""
-    if not (always or any(data.categories) or (data.keeps_incomplete and np.isnan(data.x).any())):
-        return data
-    seen = sorted(np.unique(data.y).tolist(), key=lambda k: meaning(str(data.classes[k])))
-    place = np.zeros(len(data.classes), dtype=np.intp)
-    place[seen] = range(len(seen))
-    return replace(data, y=read_only(place[data.y]), classes=tuple(data.classes[k] for k in seen))
+def training_table(data: Dataset) -> Dataset:
+    """What is learned from: only the nominal values that occur, and no rounding noise."""
+    return _without_noise(with_seen_values(data))
 
 
 def rule_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
@@ -108,6 +98,11 @@ def check_table_fields(model: Any, columns: int) -> None:
     require(isinstance(model.target, str), "target must be a name")
     require(all(isinstance(marker, str) for marker in model.missing), "missing must hold texts")
     require(model.decimal in (None, ".", ","), "decimal must be a point, a comma or None")
+    require(
+        [*model.id_columns] == sorted({*model.id_columns})
+        and all(i in range(len(attributes) + len(model.id_columns)) for i in model.id_columns),
+        "id_columns must hold rising places among the attributes and the ids",
+    )
     same_length(attributes=attributes, categories=each(categories, attributes))
     require(not categories or any(categories), "categories must be empty if all are numeric")
     for name, values in zip(attributes, categories, strict=False):

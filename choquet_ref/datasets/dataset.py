@@ -43,6 +43,9 @@ class Dataset:
     categories: Categories = ()  # each attribute's nominal values or None; () if all are numeric
     integers: tuple[bool, ...] = ()  # whether each is declared an integer; () if none is
     keeps_incomplete: bool = False  # only then may a cell be missing
+    missing: tuple[str, ...] = ()  # the texts that the user named as marks of a missing value
+    decimal: str | None = None  # the decimal mark, if the user named one
+    id_columns: tuple[int, ...] = ()  # where columns of ids stood among the attributes, from 0
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -125,6 +128,13 @@ def select_rows(data: Dataset, rows: ArrayLike) -> Dataset:
     """The rows picked by indices or a mask."""
     picked = np.asarray(rows)
     return replace(data, x=read_only(data.x[picked]), y=read_only(data.y[picked]))
+
+
+def with_classes(data: Dataset, first: Sequence[Label]) -> Dataset:
+    """`data` with these of its classes first, in this order."""
+    classes = tuple(dict.fromkeys([*first, *data.classes]))
+    place = np.array([classes.index(label) for label in data.classes])
+    return replace(data, y=read_only(place[data.y]), classes=classes)
 
 
 def training_ranges(data: Dataset) -> tuple[Range, ...]:

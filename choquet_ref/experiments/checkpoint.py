@@ -81,7 +81,8 @@ def _digests(jobs: Sequence[Job]) -> list[str]:
     def of_data(data: Dataset) -> str:
         # On complete rows, keeping incomplete ones changes no score.
         held = vars(data) | {"keeps_incomplete": bool(np.isnan(data.x).any())}
-        return _digest({k: v for k, v in held.items() if k != "left_out"})
+        of_reading = ("left_out", "missing", "decimal", "id_columns")
+        return _digest({k: v for k, v in held.items() if k not in of_reading})
 
     def of_job(_: str, split: Split, method: str, options: Mapping[str, Any]) -> str:
         named = {k: _option(k, v) for k, v in sorted(options.items())}

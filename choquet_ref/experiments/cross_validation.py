@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from choquet_ref._core.checks import InputError, require, sequence, whole
 from choquet_ref._core.tables import aligned
 from choquet_ref.classifiers.methods import doubted_fit
-from choquet_ref.classifiers.numeric_tables import with_seen_classes
 from choquet_ref.classifiers.prediction import coded_class_indices, coded_scores
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
@@ -171,7 +170,7 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> tuple[Split, ...]
         f"{folds:,} folds of {len(data.y):,} rows are past the limit of {MAX_FOLD_ROWS:.0e} "
         "folds × rows; use fewer folds",
     )
-    fold_of_row = np.array(stratified_folds(with_seen_classes(data).y.tolist(), folds, seed))
+    fold_of_row = np.array(stratified_folds(data.y.tolist(), folds, seed))
     return tuple(Split(data, fold_of_row == i, derived_seed(seed, i)) for i in range(folds))
 
 

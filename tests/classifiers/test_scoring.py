@@ -88,14 +88,13 @@ def test_a_bad_scale_is_named(change):
 
 
 def test_the_estimator_has_probabilities_in_the_order_of_its_classes():
-    # A table with text sorts its classes as 2, 10, and scikit-learn as "10", "2".
     frame, y = pd.DataFrame({"x": X[:, 0], "kind": ["u", "v"] * 200}), np.array(["2", "10"])[Y]
     plain, kept = (
         ChoquetHyperplaneClassifier(probabilities=p, nominal=["kind"], **ADDITIVE).fit(frame, y)
         for p in (False, True)
     )
-    assert (plain.model_.scale, kept.model_.classes) == (None, ("2", "10"))
-    assert (plain.predict_proba(frame) == predict_proba(kept.model_, frame)[:, ::-1]).all()
+    assert (plain.model_.scale, kept.model_.classes) == (None, ("10", "2"))
+    assert (plain.predict_proba(frame) == predict_proba(kept.model_, frame)).all()
     del plain.scale_  # as in an estimator that was pickled by the first release
     assert not hasattr(plain, "predict_proba")
 

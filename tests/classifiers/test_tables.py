@@ -69,28 +69,37 @@ def test_the_tables_are_those_of_the_definitions():
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_no_result_hangs_on_what_is_declared(method):
+def test_no_result_hangs_on_the_declared_values(method):
     data = random_table()
     x = data.x.copy()
     x[:, :2] = 4 - x[:, :2]
     declared = ("never", "d", "c", "b", "a")
-    other = replace(
-        data, x=x, categories=(declared, declared, None), y=2 - data.y, classes=("w", "v", "u")
-    )
+    other = replace(data, x=x, categories=(declared, declared, None))
     model = fit(data, method, **METHODS[method])
     assert fit(other, method, **METHODS[method]) == model
     assert predict(model, other) == predict(model, data)
     assert model_from_json(model_to_json(model)) == model
 
 
-def test_farc_hd_does_not_hang_on_the_order_of_the_classes_of_a_numeric_table():
-    x = np.random.default_rng(1).integers(0, 3, (40, 2))
-    y = np.where(x[:, 0] > 0, "a", "b")
-    first, second = (
-        fit(dataset(x, y, classes=list(order)), "card_ga", learner="farc_hd", evaluations=100)
-        for order in ("ab", "cba")
-    )
-    assert first == second
+@pytest.mark.parametrize("declared", ["ba", "bca"])
+@pytest.mark.parametrize("cells", [(0, 1), ("u", "v"), (0, None)], ids=str)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "max", "fallback": "majority"},
+        {"method": "ac", "learner": "farc_hd", "evaluations": 0},
+        {"method": "hyperplane", "ridge": 1, "starts": 1},
+    ],
+    ids=["chi", "farc_hd", "hyperplane"],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_every_method_keeps_the_declared_classes(options, cells, declared):
+    rows = [[size, cell] for size in (0, 1) for cell in cells for _ in "ab"]
+    data = dataset(rows, list("ab") * 4, classes=list(declared))
+    model = fit(data, **options)
+    assert model.classes == tuple(declared)
+    if options["method"] != "hyperplane":  # each row comes with both classes, so all is tied
+        assert set(predict(model, data)) == {"b"}
 
 
 def test_each_fold_is_filled_from_its_own_training_rows():

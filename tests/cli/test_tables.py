@@ -60,13 +60,13 @@ def test_a_real_table_gives_the_same_predictions_in_every_form(cli, shared, name
         assert f"{len(rows):,} rows, {len(kinds) - 1} attributes" in result.err
         answers.add(predictions(cli("predict model.json", str(other))))
         models.append(model_to_json(replace(load_model("model.json"), target="class")))
-    for table, other in ((frame, typed), (typed, frame)):
-        data = dataset(table.iloc[:, :-1], table.iloc[:, -1], keep_incomplete=True)
+    for table, other, classes in ((typed, frame, [*kinds.values()][-1]), (frame, typed, None)):
+        data = dataset(table.iloc[:, :-1], table.iloc[:, -1], classes=classes)
         model = fit(data, **options)
         answers.add(predict(model, other))
         models.append(model_to_json(model))
-    # Rules may learn the rows by heart, so compare the models too. Sonar's keep their class order.
-    assert len(set(models)) == (2 if name == "sonar" else 1)
+    # Rules may learn the rows by heart, so compare the models too. ARFF's keep their class order.
+    assert models[:2] == models[2:]
     (answer,) = answers
     assert sum(a == row[-1] for a, row in zip(answer, rows, strict=True)) > 0.6 * len(rows)
 

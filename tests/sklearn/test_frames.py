@@ -30,7 +30,7 @@ def test_every_kind_of_column(make):
     estimator = make().fit(FRAME, Y)
     model = estimator.model_
     assert model.categories == (("clay", "loam", "sand"), ("1", "2"), ("False", "True"), None)
-    assert (model.classes, estimator.classes_.tolist()) == (("2", "9", "10"), ["10", "2", "9"])
+    assert (model.classes, estimator.classes_.tolist()) == (("10", "2", "9"), ["10", "2", "9"])
     assert estimator.predict(FRAME).tolist() == Y
     assert estimator.classes_[estimator.decision_function(FRAME).argmax(axis=1)].tolist() == Y
     with pytest.warns(DataWarning, match="'peat'"):

@@ -72,7 +72,7 @@ _VERSION_2: Final[dict[str, dict[str, Any]]] = {
     "hyperplane": {**_VERSION_1["hyperplane"], **_ENCODING, "scale": (float, NULL)},
 }
 
-_READING: Final = {"missing": [str], "decimal": (str, NULL)}
+_READING: Final = {"missing": [str], "decimal": (str, NULL), "id_columns": [int]}
 
 NEWEST: Final[dict[str, dict[str, Any]]] = {
     "rules": {

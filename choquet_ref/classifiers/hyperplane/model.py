@@ -79,6 +79,7 @@ class HyperplaneModel:
     directions: tuple[int, ...] = field(default=(), repr=False)  # choquistic: 1, or −1 for a cost
     missing: tuple[str, ...] = field(default=(), repr=False)  # texts that marked a missing value
     decimal: str | None = field(default=None, repr=False)  # the decimal mark, if one was given
+    id_columns: tuple[int, ...] = field(default=(), repr=False)  # as in `Dataset`
 
     def __post_init__(self) -> None:
         own_fields = _OWN_FIELDS[one_of("method", self.method, _OWN_FIELDS)]

@@ -68,9 +68,7 @@ def _option_names(method: Method) -> tuple[str, ...]:
     return ("labels", "rule_weight", *search, "class_weight")
 
 
-CHI: Final = Learner(
-    "chi", _learn, _option_names, "more --labels", has_short_rules=False, sorts_classes=False
-)
+CHI: Final = Learner("chi", _learn, _option_names, "more --labels", has_short_rules=False)
 
 
 def learned_exponents(

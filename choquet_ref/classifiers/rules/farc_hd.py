@@ -156,10 +156,5 @@ def _decoded(
 
 
 FARC_HD: Final = Learner(
-    "farc_hd",
-    _learn,
-    lambda _: _OPTIONS,
-    "a lower --min-confidence",
-    has_short_rules=True,
-    sorts_classes=True,
+    "farc_hd", _learn, lambda _: _OPTIONS, "a lower --min-confidence", has_short_rules=True
 )

@@ -47,7 +47,6 @@ class Learner:
     option_names: Callable[[Method], tuple[str, ...]]
     cure: str  # the option to try if it learns no rule
     has_short_rules: bool  # or else each rule names every attribute
-    sorts_classes: bool  # even of a table of numbers, which otherwise keeps their given order
 
 
 def training_partitions(data: Dataset, labels: int) -> tuple[Partition, ...]:

@@ -66,6 +66,7 @@ class RuleModel:
     fingerprints: tuple[Fingerprint, ...] = field(default=(), repr=False)
     missing: tuple[str, ...] = field(default=(), repr=False)  # texts that marked a missing value
     decimal: str | None = field(default=None, repr=False)  # the decimal mark, if one was given
+    id_columns: tuple[int, ...] = field(default=(), repr=False)  # as in `Dataset`
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tnorm", stored_tnorm(self.tnorm))

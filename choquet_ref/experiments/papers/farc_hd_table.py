@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Final
 
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import aligned, csv_table
-from choquet_ref.experiments.comparison import compare
+from choquet_ref.datasets import read_dataset
+from choquet_ref.datasets.dataset import with_classes
+from choquet_ref.datasets.nominal import meaning
+from choquet_ref.datasets.notes import naming
+from choquet_ref.experiments.comparison import cross_validated
 from choquet_ref.experiments.comparison_table import ComparisonTable
+from choquet_ref.experiments.cross_validation import Split, stratified_splits
 from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.papers.published import TABLE_4, Figures
-from choquet_ref.experiments.splits import data_file, found_sets
+from choquet_ref.experiments.splits import checked_seeds, data_file, found_sets
+from choquet_ref.experiments.variant import variants_of
 
 DATASETS: Final = tuple(TABLE_4)
 FOLDS: Final = 10
@@ -60,15 +66,18 @@ def reproduce_farc_hd(
         folder: one that `choquet-ref fetch` wrote. The other arguments are those of `compare`.
     """
     found = found_sets(folder, datasets, DATASETS, lambda name: data_file(name, folder))
-    variants = {"FARC-HD": {"method": "ac", "learner": "farc_hd"}}
-    table = compare(
-        found,
-        variants,
-        folds=FOLDS,
-        seeds=seeds,
-        executor=executor,
-        progress=progress,
-        resume=resume,
-        keep_incomplete=False,
-    )
-    return FarcHdTable(table)
+    seeds = checked_seeds(seeds)
+    splits = {name: _splits(path, seeds) for name, path in found.items()}
+    variants = variants_of({"FARC-HD": {"method": "ac", "learner": "farc_hd"}})
+    cells = cross_validated(splits, variants, executor, progress, resume)
+    return FarcHdTable(ComparisonTable(tuple(splits), cells, {}))
+
+
+def _splits(path: FilePath, seeds: Sequence[int]) -> list[Split]:
+    """Complete rows, with sorted classes. A table of numbers is dealt in its declared order."""
+    data = read_dataset(path, keep_incomplete=False)
+    ordered = with_classes(data, sorted(data.classes, key=lambda label: meaning(str(label))))
+    dealt = ordered if data.categories else data
+    with naming(str(path)):
+        splits = [split for seed in seeds for split in stratified_splits(dealt, FOLDS, seed)]
+    return [replace(split, data=ordered) for split in splits]

@@ -9,20 +9,19 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from choquet_ref._core.arrays import Floats, read_only
+from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, one_of, require, sequence
 from choquet_ref._core.files import FilePath
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
 from choquet_ref.classifiers.methods import MAX_CLASSES, METHODS
-from choquet_ref.classifiers.numeric_tables import with_seen_classes
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
-from choquet_ref.datasets.dataset import Dataset, Label, select_rows
+from choquet_ref.datasets.dataset import Dataset, Label, select_rows, with_classes
 from choquet_ref.datasets.notes import listed, naming
 from choquet_ref.oracle.auditing import declared, predictions_file
 from choquet_ref.oracle.auditing.explanations import explanations
@@ -137,13 +136,13 @@ def audited(
     if method in HYPERPLANE_METHODS or isinstance(rules, HyperplaneModel):
         model = _hyperplane(method, rules, options)
         first = _known(model.classes, train.classes, "the model's classes")
-        data = replace(_in_order(train, first), keeps_incomplete=model.keeps_incomplete)
+        data = replace(with_classes(train, first), keeps_incomplete=model.keeps_incomplete)
         judgement = judged_hyperplane(run_of(data), model, slack.value)
         return Audit({"method": method}, None, judgement, (), True, _idle_notes(conventions))
 
     reasoning = named_method(method)
-    data, stated, chosen = _rule_inputs(train, reasoning, rules, options)
-    run = run_of(data, stated)
+    stated, chosen = _rule_inputs(train, reasoning, rules, options)
+    run = run_of(train, stated)
     settings = declared.settings_for(run, reasoning, chosen, slack)
     settings, idle = declared.with_conventions(run, settings, conventions)
     learn = lru_cache(maxsize=4)(partial(learned_from, run))  # a diagnosis asks for the same again
@@ -156,22 +155,17 @@ def audited(
 
 def _rule_inputs(
     train: Dataset, method: Method, rules: GivenRules, options: Mapping[str, Any]
-) -> tuple[Dataset, Stated | None, dict[str, Any]]:
-    """The rows with their classes in the order of `fit`, the program's rules, and the options."""
+) -> tuple[Stated | None, dict[str, Any]]:
+    """The program's rules, and the options."""
     stated = rules_in(rules, train) if isinstance(rules, Mapping) else None
     own = dict(stated.options) if stated else {}
     if isinstance(rules, RuleModel):
         own = declared.options_in(rules, method)
     learner = LEARNERS[one_of("learner", (own | dict(options)).get("learner", CHI.name), LEARNERS)]
     declared.check_options(method, options, learner)
-    data = _in_order(train, with_seen_classes(train, always=learner is not CHI).classes)
-    if stated:
-        place = [data.classes.index(label) for label in train.classes]
-        moved = tuple(replace(r, consequent=place[r.consequent]) for r in stated.rules)
-        stated = replace(stated, rules=moved)
-    elif isinstance(rules, RuleModel):
-        stated = rules_of(rules, data)
-    return data, stated, {**own, **options, "learner": learner}
+    if isinstance(rules, RuleModel):
+        stated = rules_of(rules, train)
+    return stated, {**own, **options, "learner": learner}
 
 
 def _hyperplane(method: str, rules: GivenRules, options: Mapping[str, Any]) -> HyperplaneModel:
@@ -185,12 +179,6 @@ def _hyperplane(method: str, rules: GivenRules, options: Mapping[str, Any]) -> H
     )
     require(not options, f"an audit of {method} has no option {', '.join(options)}")
     return rules
-
-
-def _in_order(train: Dataset, first: Sequence[Label]) -> Dataset:
-    classes = tuple(dict.fromkeys([*first, *train.classes]))
-    place = np.array([classes.index(label) for label in train.classes])
-    return replace(train, y=read_only(place[train.y]), classes=classes)
 
 
 def _known(labels: Any, classes: Sequence[Label], name: str) -> tuple[Label, ...]:

@@ -68,7 +68,7 @@ def grid_for(run: Run, learning: Learning) -> Grid:
     train, held = run.train, learning.habits
     declared = each(train.categories, train.attributes)
     is_nominal = np.array([values is not None for values in declared])
-    data = replace(training_table(train), y=train.y, classes=train.classes)
+    data = training_table(train)
     if held & {habits.DECLARED_VALUES, habits.NOMINAL_AS_NUMBERS}:
         data = replace(data, x=np.where(is_nominal, train.x, data.x), categories=train.categories)
     codes = tuple(map(_codes, declared, each(data.categories, data.attributes)))

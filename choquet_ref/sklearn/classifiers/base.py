@@ -96,7 +96,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return rows
 
     def _places(self) -> Ints:
-        """Where each of the model's classes is in `classes_`, which sorts "10" before "2"."""
+        """Where each of the model's classes is in `classes_`. A stored model may sort them."""
         place = {label: k for k, label in enumerate(self.classes_.tolist())}
         return np.array([place[label] for label in self.model_.classes])
 
