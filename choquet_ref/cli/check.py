@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     names("--skip", "operations or case ids to leave out")
     conditions = partial(names, metavar="CONDITIONS")
     conditions("--where", "run only the cases that meet these, such as method=owa")
-    conditions("--domain", "all that it takes, such as 'k<=n', in-range or one-label-count")
+    conditions("--domain", "all that it takes, such as 'k<=n', in-range, fuzzy or 2-additive")
     add("--precision", choices=["double", "single"], default="double", help="single is for float32")
     add("--strict", action="store_true", help="also require an error for invalid input")
     names("--convention", "declare conventions; `operations --conventions` lists them")

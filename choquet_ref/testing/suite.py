@@ -22,7 +22,7 @@ from choquet_ref.oracle.checking.cases import Case, law_case_count
 from choquet_ref.oracle.checking.checker import FunctionCheck, Implementation
 from choquet_ref.oracle.checking.functions import FORMS, Functions
 from choquet_ref.oracle.checking.investigation import investigated
-from choquet_ref.oracle.checking.options import Options, is_selected, matches
+from choquet_ref.oracle.checking.options import is_selected, matches
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, unknown
 from choquet_ref.oracle.declaring.kinds import Args, decoded_fields
 from choquet_ref.oracle.declaring.operation import Law, Operation
@@ -116,7 +116,7 @@ def _tests(plan: Plan, job: FunctionCheck) -> Iterator[tuple[str, Callable[[], N
             yield name, partial(_left_out, reason)
         else:
             case = replace(base, id=name, law=law, comment=law.statement)
-            yield name, partial(_obeys, case, law, job.functions[operation.name], settings)
+            yield name, partial(_obeys, plan, case, law, job)
 
 
 def _left_out(reason: str) -> None:
@@ -132,8 +132,8 @@ def _conforms(job: FunctionCheck) -> None:
         warnings.warn(f"known failure {entry} now passes: remove it", stacklevel=1)
 
 
-def _obeys(case: Case, law: Law, function: Callable[..., Any], settings: Options) -> None:
-    subject = Functions({case.operation.name: function})
+def _obeys(plan: Plan, case: Case, law: Law, job: FunctionCheck) -> None:
+    subject, settings = Functions(job.functions), job.settings
     outcomes: list[Outcome] = []
 
     # The oracle shrinks a failure itself, since hypothesis would not keep to the user's limits.
@@ -147,7 +147,7 @@ def _obeys(case: Case, law: Law, function: Callable[..., Any], settings: Options
     @hypothesis.given(generated(law.inputs))
     def draw(args: Args) -> None:
         if not outcomes or not outcomes[-1].fault:
-            outcomes.append(attempt(replace(case, args=args), subject))
+            outcomes.append(selection.planned_outcome(plan, replace(case, args=args), subject)[0])
 
     draw()
     if outcomes[-1].fault:

@@ -19,7 +19,7 @@ SETTINGS = {
 
 
 def is_released_family(case):
-    return not re.match("each-|edge-|large-", case.id.partition("/")[2])
+    return not re.match("each-|edge-|large-|family-", case.id.partition("/")[2])
 
 
 def digests(operation, settings, forms):

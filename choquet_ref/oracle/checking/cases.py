@@ -1,6 +1,6 @@
 """Which cases a check runs: vectors, generated inputs, laws, other containers, and aimed cases.
 
-A family is a name, and the inputs that are numbered under it from 1. Each input has its own seed,
+A series is a name, and the inputs that are numbered under it from 1. Each input has its own seed,
 so a case keeps its arguments whatever else is asked for.
 """
 
@@ -15,6 +15,7 @@ from typing import Final, TypeAlias
 from choquet_ref._core.checks import InputError
 from choquet_ref.ga.stream import derived_seed, splitmix64
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
+from choquet_ref.oracle.declaring import families
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Name, decoded_fields
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
 from choquet_ref.oracle.declaring.precision import PRECISIONS, SINGLE_PRECISION, Precision
@@ -28,6 +29,7 @@ _REPEAT_EVERY: Final = 5
 _PROBES: Final = 4
 _ORDINARY: Final = 2  # cases of each variant in a round
 _EDGES: Final = 4
+_FAMILY_SIZES: Final = (3, 4, 5, 6, 3, 4, 5, 7, 3, 4, 5, 9)  # the n of each case in a round
 _MOST_COMBINED: Final = 64
 _PATIENCE: Final = 20  # draws for each variant, after which the missing ones are taken not to occur
 
@@ -84,18 +86,19 @@ def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -
 
 
 def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
-    """The cases of each variant, and the large ones: a round for each 100 cases, to the nearest."""
+    """Those of each variant and family, and the large ones: a round for each 100 cases or so."""
     precision = PRECISIONS[settings.precision]
     drawing = (settings.cases + 50) // 100, settings.seed, precision.decades
     for name, args in chain(
         variant_inputs(operation, *drawing),
         large_inputs(operation, *drawing, settings.max_elements),
+        family_inputs(operation, *drawing),
     ):
         yield Case(f"{operation.name}/{name}", operation, args, precision, form)
 
 
-def _generated(base: Case, family: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
-    prefix = f"{base.operation.name}/{family}"
+def _generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
+    prefix = f"{base.operation.name}/{series}"
     args: Args = {}
     for number in range(1, count + 1):
         source = case_source(prefix, number, seed, base.precision.decades)
@@ -125,13 +128,13 @@ def _shape(value: object) -> int:
 
 @lru_cache(maxsize=1)
 def _case_seeds(name: str, seed: int, count: int) -> list[int]:
-    """`derived_seed` of the family's seed and each number below `count`."""
+    """`derived_seed` of the series' seed and each number below `count`."""
     outputs, _ = splitmix64(derived_seed(seed, zlib.crc32(name.encode())), count)
     return list(outputs.tolist())
 
 
 def case_source(name: str, number: int, seed: int, decades: int) -> Source:
-    """The source of case `number` in the family `name`, which starts with the operation's."""
+    """The source of case `number` in the series `name`, which starts with the operation's."""
     seeds = _case_seeds(name, seed, count=1 << max(7, number.bit_length()))
     return Source(seeded_integers(seeds[number]), decades=decades)
 
@@ -159,15 +162,15 @@ def variant_inputs(
     is_combined = len(variants) <= _MOST_COMBINED
     if not is_combined:
         variants = [(pair,) for pairs in values for pair in pairs]
-    for family, count in (("each", _ORDINARY), ("edge", _EDGES)):
+    for series, count in (("each", _ORDINARY), ("edge", _EDGES)):
         for number in range(1, count * rounds + 1):
-            source = case_source(f"{operation.name}/{family}", number, seed, decades)
-            edge = 1 + (number - 1) % _EDGES if family == "edge" else 0
+            source = case_source(f"{operation.name}/{series}", number, seed, decades)
+            edge = 1 + (number - 1) % _EDGES if series == "edge" else 0
             found = _one_of_each(operation, replace(source, edge=edge), variants)
             variants = [variant for variant in variants if variant in found]
             for variant in variants:
                 words = [value for _, value in variant] if is_combined else variant[0]
-                yield _slug([family, *words, str(number)]), found[variant]
+                yield _slug([series, *words, str(number)]), found[variant]
 
 
 def large_inputs(
@@ -178,14 +181,33 @@ def large_inputs(
         asked_for = range(USUAL_ELEMENTS + 1, elements + 1) if dimension == "elements" else ()
         sizes = {**usual, **dict.fromkeys(asked_for, 1)}
         for size, count in sizes.items():
-            family = f"large-{dimension}-{size}"
+            series = f"large-{dimension}-{size}"
             for number in range(1, count * rounds + 1):
-                source = case_source(f"{operation.name}/{family}", number, seed, decades)
+                source = case_source(f"{operation.name}/{series}", number, seed, decades)
                 source = replace(source, stretched=dimension, length=size, turn=number)
-                yield f"{family}-{number}", (args := operation.inputs(source))
+                yield f"{series}-{number}", (args := operation.inputs(source))
                 if number == 1 and size == _size_for_each_value(dimension, usual):
                     others = _with_other_values(operation, source, args)
-                    yield from ((f"{family}-each-{i}", one) for i, one in enumerate(others, 1))
+                    yield from ((f"{series}-each-{i}", one) for i, one in enumerate(others, 1))
+
+
+def family_inputs(
+    operation: Operation, rounds: int, seed: int, decades: int
+) -> Iterator[tuple[str, Args]]:
+    """The operation's own inputs at several sizes, with their measures moved into each family.
+
+    Where any signed measure would do, every second one is a fuzzy measure all the same.
+    """
+    for family in families.NARROW if families.takes_a_measure(operation.arguments) else ():
+        series = f"family-{family.name}"
+        # Every measure on k elements is k-additive.
+        sizes = [n for n in _FAMILY_SIZES if n > family.order] * rounds
+        for number, n in enumerate(sizes, 1):
+            source = case_source(f"{operation.name}/{series}", number, seed, decades)
+            # The first turn avoids the plain inputs, on which a large case would be wasted.
+            args = operation.inputs(replace(source, elements=n, turn=int(n > 5)))
+            within = family if number % 2 else replace(family, is_fuzzy=True)
+            yield f"{series}-{number}", families.moved_inside(within, operation.arguments, args)
 
 
 def _size_for_each_value(dimension: str, sizes: Sizes) -> int:

@@ -7,14 +7,15 @@ import json
 import operator
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import reduce
 from typing import Final, NamedTuple
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring import families, kinds
+from choquet_ref.oracle.declaring.families import Family
 from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind, Record
 from choquet_ref.oracle.declaring.operation import Operation
 
@@ -149,6 +150,7 @@ class Condition:
     text: str  # as the user wrote it
     operations: str  # a pattern for the names of those that it is meant for
     comparisons: tuple[Comparison, ...]
+    family: Family | None = None  # to which each measure must belong
 
 
 def parsed_conditions(text: str) -> list[Condition]:
@@ -157,10 +159,15 @@ def parsed_conditions(text: str) -> list[Condition]:
     plain = reduce(lambda t, s: t.replace(*s), _SPELLINGS.items(), "".join(text.split()))
     scope = re.match(r"([\w*]+):", plain)
     body = plain[scope.end() :] if scope else plain
-    return [
-        Condition(text, scope[1] if scope else "*", _comparisons(each, text))
-        for each in SHORTHANDS.get(body, [body])
-    ]
+    operations = scope[1] if scope else "*"
+    if family := families.family_named(body):
+        return [Condition(text, operations, (), family)]
+    bodies = SHORTHANDS.get(body, [body])
+    return [Condition(text, operations, _comparisons(each, text)) for each in bodies]
+
+
+def family_in(conditions: Iterable[Condition]) -> Family | None:
+    return families.common_family(c.family for c in conditions if c.family)
 
 
 def is_meant_for(condition: Condition, operation: Operation) -> bool:
@@ -170,6 +177,8 @@ def is_meant_for(condition: Condition, operation: Operation) -> bool:
 
 def applies(condition: Condition, operation: Operation) -> bool:
     """Whether the operation has all that the condition compares."""
+    if condition.family and not families.takes_a_measure(operation.arguments):
+        return False
     return is_meant_for(condition, operation) and all(
         _is_comparable(comparison, operation.arguments) for comparison in condition.comparisons
     )
@@ -183,14 +192,23 @@ def listed_words(condition: Condition, operation: Operation) -> Iterator[tuple[s
 
 
 def holds(condition: Condition, arguments: Fields, args: Args) -> bool:
+    if condition.family:
+        return families.is_inside(condition.family, arguments, args)
     return not any(any(_breaches(c, arguments, args)) for c in condition.comparisons)
 
 
 def moved_into(conditions: Sequence[Condition], arguments: Fields, args: Args) -> Args:
-    """`args` with each number that is past a bound put on it. Sizes and words stay as they are."""
+    """`args` with each number that is past a bound put on it, and each measure in the family.
+
+    Sizes and words stay as they are.
+    """
+    if family := family_in(conditions):
+        args = families.moved_inside(family, arguments, args)
     moved, named = json.loads(json.dumps(args)), named_kinds(arguments)
     for comparison in (c for condition in conditions for c in condition.comparisons):
-        if comparison.term in named and comparison.sign in ("=", "<=", ">="):
+        # The arguments of a law may lack what the condition compares.
+        is_bound = comparison.term in named and comparison.sign in ("=", "<=", ">=")
+        if is_bound and _is_comparable(comparison, arguments):
             for part, bound in list(_breaches(comparison, arguments, moved)):
                 _put(moved, part, bound)
     if {"antecedent", "labels"} <= named.keys():
@@ -207,7 +225,7 @@ def _comparisons(body: str, text: str) -> tuple[Comparison, ...]:
     require(
         len(pieces) in (3, 5) and all(pieces),
         f"cannot read the condition {text!r}: write one like method=owa, k<=n or 0<=x<=1, "
-        f"or {' or '.join(SHORTHANDS)}",
+        f"or one of {', '.join([*SHORTHANDS, *families.FAMILIES])}",
     )
     first, sign, second, *rest = pieces
     if not rest and not _NUMBER.fullmatch(first):

@@ -21,6 +21,7 @@ from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, cause
 from choquet_ref.oracle.checking.grouping import Trait, groups, traits_of
 from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.checking.shrinking import complexity, number_count
+from choquet_ref.oracle.declaring.families import narrowest_family
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Habit
 
@@ -130,6 +131,8 @@ def _shrunk_defects(defects: Sequence[Defect], subject: Rationed) -> tuple[Defec
 def _shrunk_defect(defect: Defect, rivals: Sequence[Defect], share: Rationed) -> Defect:
     deadline, numbers = time.monotonic() + share.seconds, _NUMBERS_TRIED
     subject = Remembering(share, ())
+    cases = [failure.found.case for failure in defect.failures]
+    family = narrowest_family(cases[0].arguments, [case.args for case in cases])
 
     def is_spent() -> bool:
         return share.is_spent or numbers <= 0 or time.monotonic() > deadline
@@ -146,7 +149,7 @@ def _shrunk_defect(defect: Defect, rivals: Sequence[Defect], share: Rationed) ->
             best = outcome or best
             return outcome is not None
 
-        shrinking.shrunk(found.case.arguments, found.case.args, still_fails)
+        shrinking.shrunk(found.case.arguments, found.case.args, still_fails, family)
         return Failure(found, best)
 
     first, *others = defect.failures
@@ -170,7 +173,7 @@ def _same_fault(
     share, and meet no edge and no other fault's traits that it did not meet before.
     """
     before = traits_of(found.case)
-    # Defect the least size is the aim, unless a size is what tells two faults apart.
+    # The least size is the aim, unless a size is what tells two faults apart.
     kept = [trait for trait in defect.shared if rivals or not trait.sign]
     avoided = [r.shared for r in rivals if not all(trait.is_in(before) for trait in r.shared)]
 

@@ -15,7 +15,7 @@ MAX_CASES: Final = 1_000_000
 USUAL_ELEMENTS: Final = 12
 """The most elements of a table that a check sends, unless it is asked for more."""
 
-_AIMED: Final = re.compile(r"(?<=/)(each|edge|large)-.+-\d+$")
+_AIMED: Final = re.compile(r"(?<=/)(each|edge|large|family)-.+-\d+$")
 
 
 @dataclass(frozen=True, kw_only=True)

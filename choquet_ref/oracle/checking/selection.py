@@ -8,6 +8,7 @@ from typing import Final
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
+from choquet_ref.oracle.catalogue.measures.lambda_measures import through_lambda
 from choquet_ref.oracle.checking import conditions
 from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, Rationed, Subject, attempt
 from choquet_ref.oracle.checking.cases import Case
@@ -15,6 +16,7 @@ from choquet_ref.oracle.checking.conditions import Condition, applies, holds, is
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.declaring.families import LAMBDA, Family
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
 from choquet_ref.oracle.declaring.rows import over_rows
@@ -30,6 +32,11 @@ class Plan:
     domain: tuple[Condition, ...]
     left_out: str  # why none of it is run, if so
 
+    @property
+    def family(self) -> Family | None:
+        """The measures that the code takes, if the domain says."""
+        return conditions.family_in(self.domain)
+
 
 def plans(
     operations: Sequence[Operation], options: Options, batched: Sequence[Operation] = ()
@@ -40,6 +47,8 @@ def plans(
     where, domain = (_conditions(texts, twins) for texts in (options.where, options.domain))
 
     def plan(single: Operation, twin: Operation | None = None) -> Plan:
+        family = conditions.family_in(c for c in domain if applies(c, twin or single))
+        single = through_lambda(single) if family == LAMBDA else single
         declared = tuple(habit for habit in single.habits if habit.name in options.conventions)
         # Conventions apply to the single operation, before it is spread over rows.
         changed = with_habits(single, declared)
@@ -60,7 +69,7 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
     if case.law and (reason := reason_to_drop(plan, case.law)):
         return Outcome(case, "skipped", reason=reason), False
     outcome = attempt(case, subject)
-    is_drawn = not case.law and all(case.args is not v.args for v in case.operation.vectors)
+    is_drawn = all(case.args is not v.args for v in case.operation.vectors)
     if outcome.reason.startswith("domain") and is_drawn:
         # Few large inputs lie wholly in a narrow domain, and they must not all be lost.
         args = conditions.moved_into(plan.domain, case.arguments, case.args)

@@ -8,6 +8,7 @@ from typing import Final, TypeAlias
 
 from choquet_ref.oracle.checking.conditions import axis_sizes
 from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.families import FINE_STEPS, Family, is_inside, moved_inside
 from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS, Args, Json, Kind, Record, as_doubles
 
 _Steps: TypeAlias = Callable[[Record, Args], Iterator[Args]]
@@ -16,22 +17,26 @@ MOST_NUMBERS_READ: Final = 120
 """In a larger input no reader looks at single numbers, so they are not simplified one by one."""
 
 _MOST_CUTS: Final = 8  # of one width, in a long list
+_GRIDS: Final = (8, 64, FINE_STEPS)
 
 
 def shrunk(
-    arguments: Mapping[str, Kind], args: Args, still_fails: Callable[[Args], bool | None]
+    arguments: Mapping[str, Kind],
+    args: Args,
+    still_fails: Callable[[Args], bool | None],
+    family: Family | None = None,
 ) -> Args:
     """The simplest input reached by steps that keep it failing.
 
-    `still_fails` is false of invalid input, and returns None to end the search.
+    `still_fails` is false of invalid input, and returns None to end the search. A step that takes
+    a measure out of `family` is also tried with the measure moved back.
     """
     kind, tried = Record(arguments), set()
     start: Args | None = None
-    simplifications: list[_Steps] = [_rounder, _plainer]
     while start is not args:
         start = args
         cuts: list[_Steps] = [partial(_shorter, axis=axis) for axis in axis_sizes(arguments, args)]
-        for steps in [*cuts, *simplifications]:
+        for steps in [*(partial(_within, family, step) for step in (*cuts, _rounder)), _plainer]:
             # After a step that works, go on from the same place: the ones before it have failed.
             place, limit, candidates = 0, complexity(args), steps(kind, args)
             while (candidate := next(candidates, None)) is not None:
@@ -66,6 +71,13 @@ def complexity(value: Json) -> tuple[int, int, float]:
     number = as_doubles(value or 0)
     digits = 1 + isinstance(number, int) if number in (0, 1) else 1 + len(repr(number))
     return 1, digits, abs(number)
+
+
+def _within(family: Family | None, steps: _Steps, kind: Record, args: Args) -> Iterator[Args]:
+    for candidate in steps(kind, args):
+        yield candidate
+        if family and not is_inside(family, kind.fields, candidate):
+            yield from (moved_inside(family, kind.fields, candidate, grid) for grid in _GRIDS)
 
 
 def _shorter(kind: Record, args: Args, axis: str) -> Iterator[Args]:

@@ -79,6 +79,7 @@ class SubsetTable:
 
     role: Literal["fuzzy measure", "signed measure", "set function"]
     axis: str = "n"
+    is_mobius: bool = False  # it holds the Möbius coefficients of the measure, not its values
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Source:
     stretched: str = ""  # the one dimension that is large in this case, if any
     length: int = 0  # its size
     turn: int = 0  # which case of that size this is, from 1
+    elements: int = 0  # if set, the n of a measure in a case that is otherwise ordinary
     edge: int = 0  # from 1 to 4, asks for a case on a boundary
     note: Callable[[str, Sizes], object] | None = None  # is told of each dimension
 
@@ -38,6 +39,8 @@ class Source:
         """A count that can grow: `small`, unless this case stretches the dimension."""
         if self.note:
             self.note(dimension, {n: count for n, count in sizes.items() if n <= (most or n)})
+        if dimension == "elements" and self.elements:
+            return self.elements
         return self.length if dimension == self.stretched else small
 
     def uniform(self, low: float = 0.0, high: float = 1.0) -> float:

@@ -30,6 +30,7 @@ def _integral_inputs(source: Source) -> Args:
 
 def _sparse_inputs(source: Source) -> Args:
     n = 9 if subset_count(source) else inputs.length(source, usual_most=60, sizes=d.SLOW_SIZES)
+    n = source.elements or n
     return {"x": inputs.reals(source, n), **sparse_inputs(source, n)}
 
 

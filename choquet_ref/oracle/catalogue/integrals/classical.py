@@ -143,7 +143,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         mobius_choquet,
-        arguments={"x": d.VECTOR, "coefficients": d.SIGNED_MEASURE},
+        arguments={"x": d.VECTOR, "coefficients": d.SubsetTable("signed measure", is_mobius=True)},
         result=d.REAL,
         bound=d.Bound("4(2^n + n)·Σ|a|·max|x|", _mobius_units),
         inputs=_mobius_inputs,

@@ -1,6 +1,7 @@
 """Clauses 9.9 to 9.14: importance, interaction, orness and entropy."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number, log
@@ -49,6 +50,11 @@ def _fuzzy_inputs(least: int) -> d.Inputs:
         return {"measure": table(source, table_size(source, least))}
 
     return draw
+
+
+def _entropy_inputs(source: Source) -> Args:
+    """A family's table is on no coarse grid, and each of its n·2^(n−1) steps takes a logarithm."""
+    return _fuzzy_inputs(least=1)(replace(source, large=False, elements=min(source.elements, 6)))
 
 
 def _relabelling(f: Callable[..., Any], measure: Values) -> list[Claim]:
@@ -220,7 +226,7 @@ OPERATIONS: Final = (
         result=d.REAL,
         # An error δ in t moves t ln t by up to δ |ln δ|, which is 37 δ at the roundoff.
         bound=d.Bound("40(n + 4)·3^n", lambda measure: 10 * cancellation_units(measure)),
-        inputs=d.never_large(_fuzzy_inputs(least=1)),
+        inputs=_entropy_inputs,
         laws=[
             table_law("dual", "The dual has the same entropy.", _same_in_dual),
             table_law(

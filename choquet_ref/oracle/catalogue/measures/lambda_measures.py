@@ -114,6 +114,25 @@ _SOLVER_TOLERANCE: Final = d.convention(
     "solver-tolerance", "its search for λ stops at about 8 digits", _loosened
 )
 
+
+def through_lambda(operation: d.Operation) -> d.Operation:
+    """Code for λ-measures finds λ on its way, so its solver may limit any operation's digits."""
+
+    def loosened(op: d.Operation) -> d.Operation:
+        exact = op.bound or d.Bound("", lambda **_: 1)
+        return replace(op, bound=d.Bound("", lambda **args: _for_a_solver(exact.units(**args))))
+
+    solver = replace(_SOLVER_TOLERANCE, change=loosened)
+    return replace(operation, habits=(*operation.habits, solver))
+
+
+def _for_a_solver(units: Any) -> Any:
+    if isinstance(units, dict):
+        return {key: _for_a_solver(item) for key, item in units.items()}
+    is_list = isinstance(units, list | tuple)
+    return list(map(_for_a_solver, units)) if is_list else units * _HALF_THE_DIGITS / 64
+
+
 OPERATIONS: Final = (
     d.operation_of(
         sugeno_lambda,

@@ -20,6 +20,8 @@ from choquet_ref.properties import (
     zeta,
 )
 
+_COEFFICIENTS: Final = d.SubsetTable("set function", is_mobius=True)
+
 
 def _subset_sum_units(table: Values) -> list[float]:
     """2^|A| terms, each added to a sum of at most as many."""
@@ -83,7 +85,7 @@ OPERATIONS: Final = (
                 "inverse",
                 "It undoes the zeta transform.",
                 lambda f, measure: [d.equal(f(zeta(measure)), measure)],
-                d.SET_FUNCTION,
+                _COEFFICIENTS,
             ),
             table_law(
                 "total",
@@ -96,7 +98,7 @@ OPERATIONS: Final = (
     d.operation_of(
         zeta,
         summary="The table that has the given Möbius coefficients.",
-        arguments={"coefficients": d.SET_FUNCTION},
+        arguments={"coefficients": _COEFFICIENTS},
         result=d.SET_FUNCTION,
         bound=d.Bound("4^(|A|+1)·max|a|", lambda coefficients: _subset_sum_units(coefficients)),
         inputs=lambda source: {"coefficients": any_table(source)},
