@@ -41,6 +41,7 @@ READERS_AND_WRITERS = (
     "datasets/fetch.py",
     "fitting/files.py",
     "formats/pickles.py",
+    "formats/ingredients.py",  # it reads the modules that are loaded
 )
 EXTRAS = {
     "testing": {"hypothesis", "pytest"},

@@ -76,14 +76,14 @@ def cross_validated(
     labels = tuple(variant.label for variant in variants)
     require(labels and len(set(labels)) == len(labels), "name each method once, and at least one")
     jobs = [job for name in splits for v in variants for job in _jobs(name, splits[name], v)]
-    found = iter(outcomes(jobs, executor, progress, resume))
+    found = iter(outcomes(jobs, executor, progress, resume, False))
     cells = {
         (name, label): tuple(islice(found, len(splits[name])))
         for name in splits
         for label in labels
     }
     _warn_once(cells)
-    return {key: Evaluation(tuple(score for score, _ in cell)) for key, cell in cells.items()}
+    return {key: Evaluation(tuple(o.score for o in cell)) for key, cell in cells.items()}
 
 
 def _jobs(name: str, splits: Sequence[Split], variant: Variant) -> list[Job]:
@@ -95,10 +95,10 @@ def _jobs(name: str, splits: Sequence[Split], variant: Variant) -> list[Job]:
 
 def _warn_once(cells: Mapping[tuple[str, str], Sequence[Outcome]]) -> None:
     """Each warning of the fits, with the variants and data sets that it concerns."""
-    for text in dict.fromkeys(text for cell in cells.values() for _, text in cell if text):
+    for text in dict.fromkeys(o.warning for cell in cells.values() for o in cell if o.warning):
         labels_on: dict[str, list[str]] = {}
         for (name, label), cell in cells.items():
-            if any(own == text for _, own in cell):
+            if any(o.warning == text for o in cell):
                 labels_on.setdefault(name, []).append(label)
         names_with: dict[str, list[str]] = {}
         for name, labels in labels_on.items():

@@ -1,9 +1,11 @@
 """The metrics of a cross-validation's held-out rows, as values, as text and as plain data."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from statistics import fmean, geometric_mean
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -12,13 +14,16 @@ from choquet_ref._core.tables import aligned
 from choquet_ref._core.text import printable
 from choquet_ref.batch.frm import class_auc
 from choquet_ref.datasets.dataset import Label
-from choquet_ref.scores import (
-    balanced_accuracy,
-    class_precisions,
-    class_recalls,
-    confusion_matrix,
-    defined_mean,
-)
+from choquet_ref.scores import balanced_accuracy, class_precisions, class_recalls, defined_mean
+
+METRICS: Final = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "geometric_mean": "geometric mean of recalls",
+    "f1": "F1",
+    "auc": "AUC",
+}
+"""What `compare` can test, with its title. All but the first are attributes of `Metrics`."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,19 @@ class Metrics:
     auc: float | None
     undefined: tuple[str, ...]
 
+    @property
+    def geometric_mean(self) -> float:
+        """The geometric mean of `recall`."""
+        recalls = [recall for recall in self.recall if recall is not None]
+        return geometric_mean(recalls) if all(recalls) else 0.0
+
+    @property
+    def f1(self) -> float:
+        """The mean over the classes of 2 · hits / (rows of the class + rows predicted to be)."""
+        C = self.confusion
+        sizes = [sum(C[k]) + sum(row[k] for row in C) for k in range(len(C))]
+        return fmean(2 * C[k][k] / size for k, size in enumerate(sizes) if size)
+
     def __str__(self) -> str:
         names = list(map(str, self.classes))
         figures = zip(self.precision, self.recall, self.class_auc, strict=True)
@@ -69,11 +87,10 @@ class Metrics:
 
 
 class HeldOut(NamedTuple):
-    """What the metrics need of one fold. Classes are indices into those of the data."""
+    """What the metrics need of one fold, as JSON holds it. Classes are indices into the data's."""
 
-    classes: Ints
-    predictions: Ints  # −1 for no class
-    aucs: dict[int, Fraction | None]  # of the classes that the fold has
+    counts: list[tuple[int, int, int]]  # a class, a prediction or −1 for none, and how many rows
+    aucs: list[tuple[int, int, int]]  # a class that has one, its numerator and its denominator
 
 
 def held_out(classes: Ints, predictions: Ints, scores: Floats, scored: Sequence[int]) -> HeldOut:
@@ -84,15 +101,19 @@ def held_out(classes: Ints, predictions: Ints, scores: Floats, scored: Sequence[
     column, constant = dict(zip(scored, scores.T, strict=True)), np.zeros(len(classes))
     present = np.unique(classes).tolist()
     aucs = {k: class_auc(column.get(k, constant), classes == k) for k in present}
-    return HeldOut(classes, predictions, aucs)
+    counts = Counter(zip(classes.tolist(), predictions.tolist(), strict=True))
+    ratios = [(k, *auc.as_integer_ratio()) for k, auc in aucs.items() if auc is not None]
+    return HeldOut([(*pair, count) for pair, count in counts.items()], ratios)
 
 
 def pooled_metrics(labels: tuple[Label, ...], folds: Sequence[HeldOut]) -> Metrics:
-    y = [k for fold in folds for k in fold.classes.tolist()]
-    predicted = [k if k >= 0 else None for fold in folds for k in fold.predictions.tolist()]
-    confusion = confusion_matrix(y, predicted, len(labels))
+    counts = np.zeros((len(labels), len(labels) + 1), dtype=np.intp)
+    for j, k, count in (entry for fold in folds for entry in fold.counts):
+        counts[j, k] += count
+    confusion = tuple(map(tuple, counts.tolist()))
     precision, recall = class_precisions(confusion), class_recalls(confusion)
-    aucs = [defined_mean([fold.aucs.get(k) for fold in folds]) for k in range(len(labels))]
+    areas = [{k: Fraction(a, b) for k, a, b in fold.aucs} for fold in folds]
+    aucs = [defined_mean([own.get(k) for own in areas]) for k in range(len(labels))]
     return Metrics(
         classes=labels,
         confusion=confusion,

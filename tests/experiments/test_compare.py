@@ -112,7 +112,9 @@ def test_keels_fold_files(tmp_path):
 
 def test_an_interrupted_comparison_redoes_no_finished_fit(tmp_path, monkeypatch):
     path, calls, score = tmp_path / "fits.jsonl", [], checkpoint.tested_fold
-    monkeypatch.setattr(checkpoint, "tested_fold", lambda *job: calls.append(job) or score(*job))
+    monkeypatch.setattr(
+        checkpoint, "tested_fold", lambda *job, **k: calls.append(job) or score(*job, **k)
+    )
 
     def fits(data=DATA, variants=VARIANTS, **options):
         calls.clear()
@@ -247,3 +249,26 @@ def test_an_ignored_column_of_results_is_no_method(tmp_path):
     path = tmp_path / "results.csv"
     path.write_text("dataset,A,rows,B\nd1,90,150,80\nd2,92,178,82\nd3,70,214,68\n")
     assert compare(results=path, ignore=["rows"]).labels == ("A", "B")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"test_correct": 999},
+        {"train_rows": 0},
+        {"unclassified": -1},
+        {"test_correct": "9"},
+        {"rules": "x"},
+    ],
+)
+def test_a_fit_with_an_impossible_count_is_done_again(tmp_path, version, damage):
+    path = tmp_path / "fits"
+    table = compare(DATA, ["max"], folds=2, resume=path)
+    head, *lines = map(json.loads, path.read_text().splitlines())
+    if version == 1:
+        lines = [{k: v for k, v in f.items() if k not in ("held_out", "check")} for f in lines]
+    lines[0] |= damage
+    path.write_text("".join(json.dumps(f) + "\n" for f in [head | {"version": version}, *lines]))
+    assert compare(DATA, ["max"], folds=2, resume=path).csv() == table.csv()
+    assert [*map(json.loads, path.read_text().splitlines())][:-1] == [head, *lines]

@@ -20,6 +20,7 @@ PICKLES, FILES = (Path(__file__).parent / "v2" / name for name in ("pickles", "f
 EXPECTED = json.loads((PICKLES / "expected.json").read_bytes())
 ROWS = EXPECTED["rows"]
 PUBLIC = {"choquet_ref", "choquet_ref.fitting", "choquet_ref.sklearn"}
+pytestmark = pytest.mark.filterwarnings("ignore:the file is from an earlier release")
 
 
 def old_and_new(name):
@@ -48,7 +49,7 @@ def test_a_model_from_its_pickle_and_its_file(name):
         own = {"tnorm": np.fmin, "integral": choquet_like(squared_step)}
     rows, saved = ROWS[expected["rows"]], load_model(FILES / f"{name}.json", **own)
     for model in (*old_and_new(name), saved):
-        assert vars(model) == vars(saved)
+        assert vars(model) | {"fingerprints": ()} == vars(saved) | {"fingerprints": ()}
         assert list(choquet_ref.predict(model, rows)) == expected["classes"]
         assert choquet_ref.predict_scores(model, rows) == pytest.approx(
             np.array(expected["scores"])

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:not met in training")
 
 FOLDER = Path(__file__).parent / "v2"
 EXPECTED = json.loads((FOLDER / "expected.json").read_bytes())
+pytestmark = pytest.mark.filterwarnings("ignore:the file is from an earlier release")
 
 
 def einstein(a, b):

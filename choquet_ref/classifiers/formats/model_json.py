@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.checks import InputError, one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
-from choquet_ref.classifiers.formats.functions import ROLES, Fingerprint, described, restored
+from choquet_ref.classifiers.formats.functions import (
+    ROLES,
+    Fingerprint,
+    described,
+    fingerprint,
+    restored,
+)
 from choquet_ref.classifiers.formats.shapes import (
     LABEL,
     NULL,
@@ -81,7 +88,7 @@ NEWEST: Final[dict[str, dict[str, Any]]] = {
         "rules": [_VERSION_2["rules"]["rules"][0] | {"last_labels": [(int, NULL)]}],
         "constants": [float],
         "fingerprints": [
-            {"role": str, "inputs": [[float]], "values": [float], "code": (str, NULL)}
+            {"role": str, "inputs": [[float]], "values": [(float, NULL)], "code": (str, NULL)}
         ],
         **_READING,
     },
@@ -95,6 +102,9 @@ VERSIONS: Final = {1: _VERSION_1, 2: _VERSION_2, 3: NEWEST}
 def model_to_json(model: Model) -> str:
     """The model as JSON text. `model_from_json` gives it back."""
     kind = "rules" if isinstance(require_model(model), RuleModel) else "hyperplane"
+    own = {role: f for role in ROLES if callable(f := getattr(model, role, None))}
+    if own and isinstance(model, RuleModel) and not model.fingerprints:
+        model = replace(model, fingerprints=tuple(map(fingerprint, own, own.values())))
     return document_text(FORMAT, max(VERSIONS), {"kind": kind, **_picked(model, NEWEST[kind])})
 
 

@@ -13,6 +13,7 @@ from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
+from choquet_ref.classifiers.formats.functions import training_fingerprints
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.farc_hd import FARC_HD
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Learner, Task
@@ -77,6 +78,7 @@ def fit_rules(
         weights=reasoning.weights,
         history=history,
         learner=learner,
+        fingerprints=training_fingerprints(base, data.x, tnorm, integral),
     )
 
 

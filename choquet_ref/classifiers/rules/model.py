@@ -63,7 +63,7 @@ class RuleModel:
     fills: tuple[float, ...] = field(default=(), repr=False)  # for a missing value in each column
     keeps_incomplete: bool = False  # whether a row with a missing value gets a class
     constants: tuple[float, ...] = field(default=(), repr=False)  # sparse_rules: for each class
-    fingerprints: tuple[Fingerprint, ...] = field(default=(), repr=False)
+    fingerprints: tuple[Fingerprint, ...] = field(default=(), repr=False, compare=False)
     missing: tuple[str, ...] = field(default=(), repr=False)  # texts that marked a missing value
     decimal: str | None = field(default=None, repr=False)  # the decimal mark, if one was given
     id_columns: tuple[int, ...] = field(default=(), repr=False)  # as in `Dataset`

@@ -84,8 +84,7 @@ def test_a_fingerprint_tells_apart_functions_that_agree_on_the_probes():
         return np.minimum(a, b) * (a > 0.01)
 
     model = fit(LINE, "max", tnorm=np.fmin)
-    assert model_from_json(model_to_json(model), tnorm=other).tnorm is other
-    model = replace(model, fingerprints=(Fingerprint("tnorm", ((0.005, 0.5),), (0.005,), "ab"),))
+    model = replace(model, fingerprints=(Fingerprint("tnorm", ((0.005, 0.5),), (0.005,)),))
     assert model_from_json(model_to_json(model), tnorm=np.fmin) == model
     with pytest.raises(InputError, match=r"at \(0.005, 0.5\) it gives 0.0, not 0.005"):
         model_from_json(model_to_json(model), tnorm=other)
