@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
-from numbers import Real
+from numbers import Number
 from typing import Any, Final, NoReturn
 
 import numpy as np
@@ -84,7 +84,7 @@ def restored(
     require(callable(given), f"{role} must be the function {stored['user']!r}, not {given!r}")
     require(len(stored["probes"]) == 3, f"damaged model: the {role} needs three probes")
     other = f"{name_of(given)} is not the {role} {stored['user']!r} that the model was fitted with"
-    tried = [*zip(_PROBES[role], _probed(role, given), stored["probes"], strict=True)]
+    tried: list[Any] = [*zip(_PROBES[role], _probed(role, given), stored["probes"], strict=True)]
     for mark in marks:
         tried += zip(mark.inputs, _values(role, given, mark.inputs), mark.values, strict=True)
     for x, a, b in tried:
@@ -145,9 +145,10 @@ def spread(items: Any, most: int) -> list[Any]:
 
 
 def _numbers(function: Any) -> list[float]:
-    named = (part for part, is_named in ingredients(function) if is_named)
-    sizes = (abs(part) for part in named if isinstance(part, Real))
-    return sorted({float(size) for size in sizes if size < 1e300})  # type: ignore[arg-type]
+    named: list[Any] = [
+        p for p, is_named in ingredients(function) if is_named and isinstance(p, Number)
+    ]
+    return sorted({float(abs(n)) for n in named if abs(n) < 1e300})
 
 
 def _code(function: Any) -> str:
