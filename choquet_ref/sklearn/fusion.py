@@ -3,11 +3,11 @@
 `probabilities` is always rows by classes by classifiers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from numbers import Integral as Whole
-from typing import Any, Self
+from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,10 +26,12 @@ from choquet_ref.variants.names import integral_of
 
 with imports_of_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-    from sklearn.model_selection import check_cv
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
     from sklearn.utils import _safe_indexing, assert_all_finite, get_tags, indexable
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+_DROP: Final = "drop"
 
 
 @dataclass(eq=False, repr=False)
@@ -38,6 +40,7 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
 
     Args:
         estimators: (name, classifier) pairs. Each needs `predict_proba`, and gets X as it is.
+            One that is "drop" is left out, with its density.
         integral: "choquet", "sugeno", or any other that `batch.integrate` takes.
         measure: "fitted" for least squares on held-out probabilities, which needs the extra
             `fitting`, or "lambda" for Sugeno's λ-measure.
@@ -46,6 +49,7 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         densities: for a λ-measure, each classifier's worth in [0, 1], or a row of those for each
             class. By default it is the held-out accuracy, or with `per_class` the F1 score.
         cv: the folds that give held-out probabilities: their number, a splitter, or the splits.
+        random_state: the seed by which the rows are shuffled, when `cv` is a number.
 
     Attributes:
         estimators_: the classifiers, fitted to all the rows.
@@ -60,9 +64,13 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     k: int | None = 2
     densities: ArrayLike | None = None
     cv: Any = 5
+    random_state: int | np.random.RandomState | None = 0
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Find the measures from held-out probabilities, and fit each classifier to all rows."""
+    def fit(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Find the measures from held-out probabilities, and fit each classifier to all rows.
+
+        Rows with the same value in `groups` are held out together.
+        """
         members = self._checked_members()
         X, y = validate_data(self, X, y, skip_check_array=True)
         X, labels = indexable(X, column_or_1d(y, warn=True))
@@ -70,11 +78,12 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         check_classification_targets(labels)
         classes, indices = np.unique(labels, return_inverse=True)
         require(len(classes) > 1, "the training rows hold no more than one class; two are needed")
-        densities, measures = self._given_densities(len(classes), len(members)), None
+        densities, measures = self._given_densities(len(classes)), None
         # These fits come first, so that bad rows are refused in the classifiers' own words.
         fitted = [clone(member).fit(X, labels) for member in members]
         if densities is None:
-            probabilities, rows = held_out_probabilities(members, X, labels, self.cv)
+            splits = self._splitter(labels, groups).split(X, labels, groups)
+            probabilities, rows = held_out_probabilities(members, X, labels, splits)
             held_out = probabilities, indices[rows]
             if self.measure == "lambda":
                 densities = held_out_densities(*held_out, per_class=self.per_class)
@@ -109,8 +118,8 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         """With `deep`, also each classifier by its name, and its parameters as NAME__PARAMETER."""
         params: dict[str, Any] = super().get_params(deep=deep)
         for name, member in self._named().items() if deep else ():
-            params[name] = member
-            params |= {f"{name}__{key}": value for key, value in member.get_params().items()}
+            own = {} if member == _DROP else member.get_params()
+            params |= {name: member} | {f"{name}__{key}": value for key, value in own.items()}
         return params
 
     def set_params(self, **params: Any) -> Self:
@@ -123,7 +132,7 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        inputs = [get_tags(member).input_tags for member in self._named().values()]
+        inputs = [get_tags(member).input_tags for member in self._kept().values()]
         tags.input_tags.allow_nan = all(own.allow_nan for own in inputs)
         tags.input_tags.sparse = all(own.sparse for own in inputs)
         tags.input_tags.positive_only = any(own.positive_only for own in inputs)
@@ -133,9 +142,12 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         """Empty if `estimators` is malformed, which scikit-learn lets only `fit` refuse."""
         pairs = self.estimators if isinstance(self.estimators, list | tuple) else ()
         are_pairs = all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs)
-        if are_pairs and all(isinstance(a, str) and isinstance(b, BaseEstimator) for a, b in pairs):
+        if are_pairs and all(isinstance(a, str) and _is_member(b) for a, b in pairs):
             return dict(pairs)
         return {}
+
+    def _kept(self) -> dict[str, Any]:
+        return {name: member for name, member in self._named().items() if member != _DROP}
 
     def _checked_members(self) -> list[Any]:
         """A bad parameter is refused before any classifier is fitted."""
@@ -150,41 +162,54 @@ class ChoquetFusionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
                 f"a classifier cannot be named {name!r}, which reads as a parameter",
             )
             require(
-                hasattr(member, "predict_proba"),
+                member == _DROP or hasattr(member, "predict_proba"),
                 f"{name} has no predict_proba; wrap it in CalibratedClassifierCV",
             )
+        named = self._kept()
+        require(named, "every classifier is dropped; keep at least one")
         integral_of(self.integral)
         require(isinstance(self.per_class, bool | np.bool_), "per_class must be True or False")
         if one_of("measure", self.measure, ("fitted", "lambda")) == "fitted" and len(named) > 1:
             fit_measure(criteria=list(named), k=self.k)  # for its limits, and its solver
         return list(named.values())
 
-    def _given_densities(self, classes: int, members: int) -> Floats | None:
+    def _splitter(self, labels: NDArray[Any], groups: ArrayLike | None) -> Any:
+        if not isinstance(self.cv, Whole):
+            return check_cv(self.cv, labels, classifier=True)
+        largest = int(np.unique(labels, return_counts=True)[1].max())
+        require(largest > 1, "no class has two rows, so none can be held out")
+        folds = min(whole("cv", self.cv, 2), largest)
+        splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
+        return splitter(folds, shuffle=True, random_state=self.random_state)
+
+    def _given_densities(self, classes: int) -> Floats | None:
         if self.densities is None:
             return None
         require(
             self.measure == "lambda", "densities are those of a λ-measure: set measure='lambda'"
         )
-        given = finite_array("densities", self.densities)
+        given, members = finite_array("densities", self.densities), len(self.estimators)
         require(
             given.shape in ((members,), (classes, members)),
             f"densities needs {members} values, or a row of them for each of {classes} classes",
         )
-        for row in np.atleast_2d(given).tolist():
+        is_kept = [member != _DROP for _, member in self.estimators]
+        kept = np.broadcast_to(given, (classes, members))[:, is_kept]
+        for row in kept.tolist():
             lambda_measure(row)
-        return np.broadcast_to(given, (classes, members)).copy()
+        return kept
+
+
+def _is_member(given: object) -> bool:
+    return isinstance(given, BaseEstimator) or (isinstance(given, str) and given == _DROP)
 
 
 def held_out_probabilities(
-    members: Sequence[Any], X: Any, labels: NDArray[Any], cv: Any
+    members: Sequence[Any], X: Any, labels: NDArray[Any], splits: Iterable[tuple[Any, Any]]
 ) -> tuple[Floats, Ints]:
     """Probabilities of rows that the classifiers were not fitted to, and those rows' indices."""
-    classes, counts = np.unique(labels, return_counts=True)
-    if isinstance(cv, Whole):
-        require(counts.max() > 1, "no class has two rows, so none can be held out")
-        cv = min(whole("cv", cv, 2), int(counts.max()))
-    parts, rows = [], []
-    for train, test in check_cv(cv, labels, classifier=True).split(X, labels):
+    classes, parts, rows = np.unique(labels), [], []
+    for train, test in splits:
         fitted = [clone(member).fit(_safe_indexing(X, train), labels[train]) for member in members]
         parts.append(member_probabilities(fitted, _safe_indexing(X, test), classes))
         rows.append(np.arange(len(labels))[test])

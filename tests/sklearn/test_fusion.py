@@ -10,14 +10,14 @@ from sklearn.datasets import load_wine
 from sklearn.ensemble import VotingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import accuracy_score, f1_score
-from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
-from choquet_ref import InputError, tabulate
+from choquet_ref import InputError, shapley, tabulate
 from choquet_ref.sklearn import ChoquetFusionClassifier, ChoquetHyperplaneClassifier
 from choquet_ref.sklearn.fusion import fused, held_out_densities
 
@@ -32,7 +32,8 @@ MEMBERS = [
 
 @pytest.fixture(scope="module")
 def held_out():
-    each = [cross_val_predict(m, X, Y, cv=3, method="predict_proba") for _, m in MEMBERS]
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    each = [cross_val_predict(m, X, Y, cv=folds, method="predict_proba") for _, m in MEMBERS]
     return np.stack(each, axis=-1)
 
 
@@ -159,3 +160,35 @@ def test_a_search_reaches_the_classifiers():
 def test_bad_parameters_are_named(options, message):
     with pytest.raises(InputError, match=message):
         ChoquetFusionClassifier(**{"estimators": MEMBERS} | options).fit(X, Y)
+
+
+@pytest.mark.parametrize("period", [0.25, 0.1])
+def test_rows_that_are_sorted_by_a_feature_give_the_same_importances(period):
+    """Neighbours learn stripes perfectly, but not in a stretch of rows that was held out whole."""
+    x = np.random.default_rng(0).random((600, 1))
+    members = [("near", KNeighborsClassifier(3)), ("bayes", GaussianNB())]
+    for rows in (x, np.sort(x, axis=0)):
+        fusion = ChoquetFusionClassifier(members).fit(rows, rows[:, 0] % period < period / 2)
+        assert shapley(fusion.measures_[0])[0] > 0.9
+
+
+@pytest.mark.parametrize("cv", [3, GroupKFold(3)])
+def test_a_group_is_held_out_whole(cv):
+    """Each noisy row has three copies, so a nearest neighbour is right only through a leak."""
+    rng, groups = np.random.default_rng(0), np.arange(600) % 200
+    x, y = rng.random((200, 2))[groups], rng.integers(0, 2, 200)[groups]
+    members = [("near", KNeighborsClassifier(1)), ("bayes", GaussianNB())]
+    fusion = ChoquetFusionClassifier(members, measure="lambda", cv=cv)
+    assert fusion.fit(x, y, groups=groups).densities_[0, 0] < 0.65
+    assert fusion.set_params(cv=3).fit(x, y).densities_[0, 0] > 0.85
+
+
+@pytest.mark.parametrize("densities", [None, [0.5, 0.9, 0.3]])
+def test_a_dropped_classifier_is_as_one_never_listed(densities):
+    options = {"measure": "lambda", "cv": 2}
+    dropped = ChoquetFusionClassifier(MEMBERS, densities=densities, **options)
+    two = ChoquetFusionClassifier(MEMBERS[::2], densities=densities and densities[::2], **options)
+    dropped = clone(dropped.set_params(tree="drop"))
+    assert (dropped.fit(X, Y).predict_proba(X) == two.fit(X, Y).predict_proba(X)).all()
+    with pytest.raises(InputError, match="every classifier is dropped"):
+        dropped.set_params(bayes="drop", near="drop").fit(X, Y)
