@@ -21,7 +21,7 @@ from choquet_ref._core.subsets import (
     table_length,
     tabulate,
 )
-from choquet_ref.ga.stream import uniform_array
+from choquet_ref.ga.stream import permutation, uniform_array, uniforms
 from choquet_ref.indices import banzhaf as exact_banzhaf
 from choquet_ref.indices import shapley as exact_shapley
 
@@ -89,9 +89,12 @@ def banzhaf_interaction_indices(measure: Tabular) -> Floats:
 
 def random_measure(n: int, seed: int = 0) -> Floats:
     """The fuzzy measure on n elements that a seed gives (clauses 9.17 and 9.18), as a table."""
-    draws, _ = uniform_array(seed, table_length(n) - 2)
+    draws, state = uniform_array(seed, table_length(n) - 2)
     m = np.concatenate([[0.0], draws, [1.0]])
-    for without, with_i in _halves(m):
+    halves = list(_halves(m))
+    # Sorting along an element early favours it, so the order is drawn too.
+    for i in permutation(uniforms(state, len(halves) - 1)[0]):
+        without, with_i = halves[i]
         without[...], with_i[...] = np.minimum(without, with_i), np.maximum(without, with_i)
     return m
 

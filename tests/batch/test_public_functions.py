@@ -72,8 +72,17 @@ def test_inputs_that_published_packages_misread():
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 7])
-def test_a_random_measure_is_the_definition_on_the_stream(n):
-    assert tuple(batch.random_measure(n, 5)) == measure_from_draws(uniforms(5, 2**n - 2)[0])
+def test_a_random_measure_is_a_fuzzy_measure_of_the_streams_numbers(n):
+    m = tuple(batch.random_measure(n, 5))
+    assert sorted(m[1:-1]) == sorted(uniforms(5, 2**n - 2)[0])
+    assert measure_from_draws(m[1:-1]) == m
+
+
+@pytest.mark.parametrize("n", [3, 5])
+def test_a_random_measure_favours_no_element(n):
+    singletons = np.array([batch.random_measure(n, s)[1 << np.arange(n)] for s in range(3000)])
+    error = singletons.std() / 3000**0.5
+    assert np.abs(singletons.mean(axis=0) - singletons.mean()).max() < 4 * error
 
 
 def test_22_elements():

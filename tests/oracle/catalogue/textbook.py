@@ -111,11 +111,19 @@ def lambda_table(solve):
     return function
 
 
-def from_draws(u):
+def from_draws(u, order=None):
     cube = np.reshape([0, *u, 1], [2] * size([0, *u, 1]))
-    for axis in reversed(range(cube.ndim)):
-        cube = np.sort(cube, axis=axis)
+    for element in order or range(cube.ndim):
+        cube = np.sort(cube, axis=-1 - element)
     return cube.ravel()
+
+
+def random_measure(n, seed):
+    u, order = list(stream(seed, 2**n + n - 3)), list(range(n))
+    for i, draw in zip(range(n - 1, 0, -1), u[2**n - 2 :], strict=True):
+        j = int(draw * (i + 1))
+        order[i], order[j] = order[j], order[i]
+    return from_draws(u[: 2**n - 2], order)
 
 
 def stream(seed, count):
@@ -279,7 +287,7 @@ FIRST = {
     "sugeno_lambda": bisected_lambda,
     "lambda_measure": lambda_table(bisected_lambda),
     "measure_from_draws": from_draws,
-    "random_measure": lambda n, seed: from_draws(list(stream(seed, 2**n - 2))),
+    "random_measure": random_measure,
     "sugeno": sugeno,
     "sugeno_by_size": lambda x, m: max(map(min, sorted(x), reversed(m))),
     "sipos": sipos(choquet),

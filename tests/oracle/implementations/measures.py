@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tests.oracle.implementations.search import uniforms
+from tests.oracle.implementations.search import permutation, uniforms
 
 
 def elements(table):
@@ -240,7 +240,10 @@ def measure_from_draws(draws):
 
 
 def random_measure(n, seed):
-    return measure_from_draws(uniforms(seed, 2**n - 2)["draws"])
+    m = cube([0, *uniforms(seed, 2**n - 2)["draws"], 1])
+    for element in permutation(uniforms(seed, 2**n + n - 3)["draws"][2**n - 2 :]):
+        m = np.sort(m, axis=element)
+    return flat(m)
 
 
 VARIANTS = {

@@ -190,6 +190,7 @@ EDITS = [
     *edits(
         "random_measure",
         {
+            "the elements are taken in order": (":]):", ":]) and range(n):"),
             "a draw is spent on ∅": ('2**n - 2)["draws"]', '2**n - 1)["draws"][1:]'),
         },
     ),

@@ -110,7 +110,7 @@ OPERATIONS: Final = (
     d.Operation(
         name="random_measure",
         clause="9.18",
-        summary="The same, on the first 2^n − 2 uniform numbers of a seed's stream.",
+        summary="The same on a seed's stream, sorted along the elements in a drawn order.",
         arguments={"n": d.SIZE, "seed": d.WORD},
         result=d.FUZZY_MEASURE,
         reference=lambda n, seed: random_measure(n, seed).tolist(),
