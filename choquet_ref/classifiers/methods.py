@@ -9,13 +9,13 @@ from typing import Any, Final, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.checks import InputError, one_of, require, whole
+from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.problem import Progress, column_options
 from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
-from choquet_ref.classifiers.prediction import Model
+from choquet_ref.classifiers.prediction import Model, unpredicted_classes
 from choquet_ref.classifiers.rules.fit import (
     LEARNERS,
     ModelWarning,
@@ -23,7 +23,7 @@ from choquet_ref.classifiers.rules.fit import (
     fit_rules,
     rule_option_names,
 )
-from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.variants.names import INTEGRAL_FORMS
@@ -134,7 +134,19 @@ def doubted_fit(
         decimal=table.decimal,
         id_columns=table.id_columns,
     )
-    return model, doubt
+    return model, doubt or _doubt_about_classes(model, table, "class_weight" in allowed)
+
+
+def _doubt_about_classes(model: Model, table: Dataset, takes_weights: bool) -> Warning | None:
+    # The message holds no figure, so that the folds of one evaluation give one warning.
+    names = ", ".join(repr(model.classes[k]) for k in unpredicted_classes(model, table))
+    if not names:
+        return None
+    method = "" if takes_weights else "--method hyperplane and "
+    return ModelWarning(
+        f"the model gives no training row of {names} its own class, so it may never predict that "
+        f"class; weigh it more, as with {method}--class-weight balanced (class_weight='balanced')"
+    )
 
 
 def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
@@ -154,6 +166,7 @@ FLAGS: Final[dict[str, tuple[Callable[[str], Any], str, str]]] = {
     "integral": (str, "NAME", f"what aggregates a class's rules: {INTEGRAL_FORMS}, or MODULE:NAME"),
     "fallback": (str, "CLASS", "the class when no rule fires: a label, or majority"),
     "weights": (numbers, "W,W", "the weights, in place of seeded ones"),
+    "q": (str, "Q|a=Q,b=Q", "the power measure's exponents, in place of learned ones"),
     "population": (int, "N", "individuals in the genetic search"),
     "evaluations": (int, "N", "fitness evaluations of CHC"),
     "bits": (int, "N", "bits for each gene"),
@@ -191,9 +204,13 @@ def options_for(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(subsets := options.get("subsets"), str):
         read["subsets"] = _subsets(subsets, data)
     if isinstance(weights := options.get("class_weight"), str) and weights != "balanced":
-        pairs = [_class_weight(text) for text in comma_separated(weights)]
-        read["class_weight"] = {label(name): weight for name, weight in pairs}
-        require(len(read["class_weight"]) == len(pairs), "--class-weight names a class twice")
+        usage = "--class-weight takes balanced, or CLASS=WEIGHT for each class"
+        read["class_weight"] = _by_class(weights, label, usage)
+    if isinstance(q := options.get("q"), str):
+        try:
+            read["q"] = float(q)
+        except ValueError:
+            read["q"] = _by_class(q, label, "--q takes a number, or CLASS=Q for each class")
     if isinstance(order := options.get("class_order"), list):
         read["class_order"] = list(map(label, order))
     if "fallback" in options:
@@ -201,12 +218,15 @@ def options_for(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:
     return read
 
 
-def _class_weight(text: str) -> tuple[str, float]:
-    label, equals, weight = text.rpartition("=")
-    with suppress(ValueError):
-        if equals:
-            return label.strip(), float(weight)
-    raise InputError(f"--class-weight takes balanced, or CLASS=WEIGHT for each class; not {text!r}")
+def _by_class(text: str, label: Callable[[str], Label], usage: str) -> dict[Label, float]:
+    found = {}
+    for item in comma_separated(text):
+        name, equals, value = (part.strip() for part in item.rpartition("="))
+        require(label(name) not in found, f"{usage}, but names a class twice")
+        with suppress(ValueError):
+            found[label(name)] = float(value)
+        require(equals and label(name) in found, f"{usage}; not {item!r}")
+    return found
 
 
 def _subsets(text: str, data: Dataset) -> int | str | list[list[int]]:

@@ -71,6 +71,19 @@ def coded_class_indices(model: Model, rows: Floats) -> Ints:
     return rule_class_indices(model, rows)
 
 
+def unpredicted_classes(model: Model, table: Dataset) -> list[int]:
+    """The classes of which the model gets no training row right."""
+    wanted = np.unique(table.y)
+    # A few rows of each class nearly always settle it, so the rest are seldom classified.
+    few = np.concatenate([np.flatnonzero(table.y == k)[:8] for k in wanted])
+    for rows in (few, np.arange(len(table.y))):
+        rows = rows[np.isin(table.y[rows], wanted)]
+        if len(rows):
+            is_right = coded_class_indices(model, table.x[rows]) == table.y[rows]
+            wanted = np.setdiff1d(wanted, table.y[rows[is_right]])
+    return list(wanted.tolist())
+
+
 def rows_for(model: Model, x: Dataset | ArrayLike) -> Floats:
     """Rows over the model's attributes: a nominal cell is an index or `UNSEEN`, NaN if missing."""
     return _accepted(model, "x", coded_rows(x, model.attributes, model.categories))

@@ -16,8 +16,10 @@ from choquet_ref.batch.rules import ArrayTNorm
 from choquet_ref.farc_hd import CandidateSearch
 
 MAX_CANDIDATES: Final = 2_000_000
+"""Candidates of one class, which are all held at once."""
+
 MAX_ITEMSETS: Final = 100_000_000
-"""Antecedents whose support is computed. Both limits are on the sum over the classes."""
+"""Antecedents whose support is computed. This limit is on the sum over the classes."""
 
 MAX_PAIRED: Final = 3000
 """Labels in one list, whose pairs are all held at once."""
@@ -63,9 +65,9 @@ def candidates_by_class(
     search: CandidateSearch,
     tnorm: ArrayTNorm,
     class_weights: Floats | None = None,
-) -> dict[int, Candidates]:
+) -> Iterator[tuple[int, Candidates]]:
     """For memberships as items by rows, and the attribute of each item."""
-    found, candidates, itemsets = {}, 0, 0
+    itemsets = 0
     for k in np.unique(y).tolist():
         limits = _Search(
             attributes,
@@ -77,16 +79,15 @@ def candidates_by_class(
             class_weights is not None,
         )
         rival = (y != k) * (1.0 if class_weights is None else class_weights[y] / class_weights[k])
-        parts = []
+        parts, candidates = [], 0
         for part, examined in _singles(limits, memberships, rival):
             candidates, itemsets = candidates + len(part.confidence), itemsets + examined
             if candidates > MAX_CANDIDATES:
-                raise _refusal(f"finds over {MAX_CANDIDATES:,} candidate rules", limits)
+                raise _refusal(f"finds over {MAX_CANDIDATES:,} candidate rules in a class", limits)
             if itemsets > MAX_ITEMSETS:
                 raise _refusal(f"would try over {MAX_ITEMSETS:,} antecedents", limits)
             parts.append(part)
-        found[k] = _joined(parts)
-    return found
+        yield k, _joined(parts)
 
 
 def _singles(

@@ -53,7 +53,7 @@ _DOUBLE: Final = _Precision(np.float64, 0, 0)
 class TuningProblem:
     """A chromosome is a gene for each tuned label, perhaps one for each class, and the switches."""
 
-    reasoning: Reasoning
+    reasoning: Reasoning  # with exponents only if they are given, and so are no genes
     tnorm: ArrayTNorm
     columns: Ints  # for each item that a rule uses: its row of `positions`,
     labels: Ints  # its label,
@@ -194,13 +194,14 @@ def _decoded(problem: TuningProblem, genes: Floats) -> _Generation:
     items = np.flatnonzero(np.bincount(np.concatenate(steps)))
     shifts = (genes[:, problem.genes[items]] - 0.5) * (problem.genes[items] >= 0)
     place, of_class = np.argsort(order), problem.is_of_class[chosen].T > 0
+    given = np.tile(problem.reasoning.exponents, (len(genes), 1))
     return _Generation(
         problem.columns[items],
         (problem.labels[items] + shifts).T,
         [np.searchsorted(items, step) for step in steps],
         [place[own] for own in of_class],
         [weights[chosen[own]] for own in of_class],
-        gene_exponents(genes[:, -K - R : -R]).T,
+        (given if given.size else gene_exponents(genes[:, -K - R : -R])).T,
         np.empty((len(items) + 2 * len(chosen)) * max(_BLOCK, len(genes))),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import one_of, whole
+from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.exponent_fitness import training_accuracies, with_genes
 from choquet_ref.batch.ga import chc
 from choquet_ref.batch.norms import array_function, log_function, may_underflow
@@ -39,10 +39,12 @@ def _learn(
     data, weights = task.data, relative_weights(task.data, class_weight)
     labels = whole("labels", labels, 2, MAX_LABELS)
     weigh = RULE_WEIGHTS[one_of("rule_weight", rule_weight, RULE_WEIGHTS)]
+    searches = task.reasoning.method.reads_q and not task.reasoning.exponents
+    require(searches or not search, f"with q given there is no search, so no {', '.join(search)}")
     settings = ChcSettings(len(data.classes), *GENE_RANGE, **search)
     partitions = training_partitions(data, labels)
     rows = len(data.y)
-    work = rows + settings.evaluations * task.reasoning.method.reads_q
+    work = rows + settings.evaluations * searches
 
     def report(done: int) -> None:
         if task.progress:
@@ -55,7 +57,7 @@ def _learn(
     rules = chi_rules(data.x, data.y, partitions, tnorm, weigh, if_faint, report, weights)
     base = RuleBase(partitions, rules, len(data.classes), task.tnorm)
     reasoning = completed(task.reasoning, base, task.seed)
-    if not reasoning.method.reads_q:
+    if not searches:
         return Learned(base, reasoning, rule_weight)
     reasoning, history = learned_exponents(
         base, reasoning, data, settings, task.seed, lambda done: report(rows + done), weights

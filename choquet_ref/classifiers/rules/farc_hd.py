@@ -73,18 +73,20 @@ def _learn(
     base = RuleBase(partitions, rules, len(data.classes), task.tnorm)
     if reasoning.fallback is None:
         reasoning = replace(reasoning, fallback=int(np.bincount(data.y).argmax()))
+    searched = base.classes if reasoning.method.reads_q and not reasoning.exponents else 0
     reasoning = completed(reasoning, base, task.seed)
     check_reasoning(reasoning, base)
     if not (evaluations and rules):
         return Learned(base, reasoning, "cf")
 
-    genes = [(0.0, 1.0, 0.5)] * len(tuned) + [(*GENE_RANGE, 1.0)] * len(reasoning.exponents)
+    genes = [(0.0, 1.0, 0.5)] * len(tuned) + [(*GENE_RANGE, 1.0)] * searched
     low, high, start = (tuple(gene[i] for gene in genes) for i in range(3))
     encoding = array_encoding(
         MixedSettings(low, high, start, len(rules), population, evaluations, bits)
     )
     votes = row_votes(data.y, weights)
-    problem = tuning_problem(base, reasoning, data.x, data.y, tuned, (alpha, beta), votes)
+    fixed = replace(reasoning, exponents=task.reasoning.exponents)
+    problem = tuning_problem(base, fixed, data.x, data.y, tuned, (alpha, beta), votes)
     history = []
     for s in chc_states(partial(fitnesses, problem), encoding, task.seed, contest_for(problem)):
         best, fitness = s.population[0]
@@ -124,7 +126,7 @@ def prescreened_rules(
     by_class = candidates_by_class(
         memberships, items[:, 0], data.y, search, on_arrays, class_weights
     )
-    for k, candidates in by_class.items():
+    for k, candidates in by_class:
         own = (data.y == k).astype(np.intp)
         w = 1.0 if class_weights is None else class_weights[data.y] / class_weights[k]
         for j in sorted(prescreen(memberships, candidates, own, coverings, on_arrays, w)):
@@ -150,7 +152,7 @@ def _decoded(
         shifted_partition(p, [gene.get((i, k), 0.5) for k in range(p.labels)]) if i in moved else p
         for i, p in enumerate(base.partitions)
     )
-    exponents = tuple(float(gene_exponent(g)) for g in of_classes)
+    exponents = tuple(float(gene_exponent(g)) for g in of_classes) or reasoning.exponents
     base = replace(base, partitions=partitions, rules=rules)
     return base, replace(reasoning, exponents=exponents)
 

@@ -1,14 +1,14 @@
 """Fitting a rule classifier: names become values, a learner does the rest, and faults are told."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, Final
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints, finite_array
-from choquet_ref._core.checks import InputError, non_negative, one_of, shown, whole
+from choquet_ref._core.checks import InputError, non_negative, number, one_of, require, shown, whole
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.reasoning import Reasoning
 from choquet_ref.batch.rule_base import antecedent_table
@@ -26,6 +26,10 @@ from choquet_ref.variants.names import reasoning_tnorm
 
 LEARNERS: Final = {learner.name: learner for learner in (CHI, FARC_HD)}
 
+Exponents: TypeAlias = float | Mapping[Label, float]
+"""The exponent q of `card_ga`'s power measure: one for all classes, or one for each."""
+
+_LEAST_Q, _MOST_Q = 0.01, 100  # what Equation 8 makes of the ends of a gene's range
 _FEWEST_ROWS: Final = 20  # fewer are an illustration, and say little about other rows
 _SAMPLE: Final = 100
 
@@ -36,6 +40,7 @@ def rule_option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
         *("learner", "tnorm", "fallback"),
         *(["integral"] if chosen.measure else []),
         *(["weights"] if chosen.reads_weights else []),
+        *(["q"] if chosen.reads_q else []),
         *LEARNERS[one_of("learner", learner, LEARNERS)].option_names(chosen),
     )
 
@@ -50,6 +55,7 @@ def fit_rules(
     integral: str | Integral = "choquet",
     fallback: Label | None = None,
     weights: Sequence[float] | None = None,
+    q: Exponents | None = None,
     progress: Callable[[int, int], None] | None = None,
     **learner_options: Any,
 ) -> RuleModel:
@@ -59,6 +65,7 @@ def fit_rules(
         method=named_method(method),
         integral=array_integral(integral),
         fallback=_fallback_index(data, fallback),
+        exponents=() if q is None else _given_exponents(data, q),
         weights=tuple(finite_array("weights", given).tolist()),
     )
     task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress)
@@ -80,6 +87,23 @@ def fit_rules(
         learner=learner,
         fingerprints=training_fingerprints(base, data.x, tnorm, integral),
     )
+
+
+def _given_exponents(data: Dataset, q: Exponents) -> tuple[float, ...]:
+    if not isinstance(q, Mapping):
+        require(np.isscalar(q), "q must be a number, or map each class to one")
+        q = dict.fromkeys(data.classes, q)
+    require(
+        q.keys() >= set(data.classes),
+        f"q needs a value for each of the classes {list(data.classes)}, but has {list(q)}",
+    )
+    exponents = tuple(float(number("q", q[label])) for label in data.classes)
+    for exponent in exponents:
+        require(
+            _LEAST_Q <= exponent <= _MOST_Q,
+            f"q must be from {_LEAST_Q} to {_MOST_Q}, not {shown(exponent)}",
+        )
+    return exponents
 
 
 def _fallback_index(data: Dataset, fallback: Label | None) -> int | None:

@@ -98,7 +98,7 @@ class Prescreening:
 
     def _searched(self, search: CandidateSearch) -> dict[int, Candidates]:
         y, attributes = self.grid.data.y, self._items[:, 0]
-        return candidates_by_class(self._memberships, attributes, y, search, self._tnorm)
+        return dict(candidates_by_class(self._memberships, attributes, y, search, self._tnorm))
 
     def _kept(self, k: int, found: Candidates, order: Ints) -> list[_Antecedent]:
         ordered = Candidates(found.itemsets[order], found.confidence[order])

@@ -1,6 +1,6 @@
 """The rule classifier as a scikit-learn estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
@@ -38,6 +38,7 @@ class ChoquetRuleClassifier(Classifier):
     integral: str | Integral | None = None
     fallback: Label = "majority"
     weights: Sequence[float] | None = None
+    q: float | Mapping[Label, float] | None = None
     population: int | None = None
     evaluations: int | None = None
     bits: int | None = None

@@ -34,9 +34,10 @@ def test_no_rules_are_warned_of():
 
 def test_a_useful_model_is_not():
     x = np.random.default_rng(0).integers(0, 2, (30, 30))
+    uniform = np.random.default_rng(0).random((200, 4))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        fit(builtin_dataset("balance"), "card", integral="cc:minimum")
+        fit(dataset(uniform, uniform[:, 0] > 0.5), "card", integral="cc:minimum")
         fit(dataset(np.tile(x, (2, 1)), np.tile(x[:, 0], 2)), "max")  # a twin covers each row
 
 
@@ -73,3 +74,22 @@ def test_predict_holds_only_a_block_of_scores():
     finally:
         tracemalloc.stop()
     assert peak < 20e6  # all the scores would take 80e6
+
+
+def test_a_class_with_no_rule_is_named_with_its_cure():
+    balance = builtin_dataset("balance")
+    with pytest.warns(ModelWarning, match="no training row of 'B'.*--class-weight balanced"):
+        model = fit(balance, "ac", learner="farc_hd", evaluations=200)
+    assert "B" not in predict(model, balance)
+
+
+@pytest.mark.parametrize(("method", "options"), [("card_ga", {"evaluations": 200}), ("max", {})])
+def test_a_rare_class_that_is_never_predicted_is_named_and_the_cure_works(method, options):
+    rng = np.random.default_rng(0)
+    x = rng.random((1000, 3))
+    data = dataset(x, np.where(rng.random(1000) < 0.06 * x[:, 0], "rare", "usual"))
+    with pytest.warns(ModelWarning, match="no training row of 'rare'"):
+        assert "rare" not in predict(fit(data, method, **options), data)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert "rare" in predict(fit(data, method, class_weight="balanced", **options), data)

@@ -110,7 +110,7 @@ def test_the_number_of_candidates_is_keels(name, shared):
     found = candidates.candidates_by_class(
         candidates.memberships_of(t, items), items[:, 0], data.y, search, np.multiply
     )
-    counts = {data.classes[k]: len(own.confidence) for k, own in found.items()}
+    counts = {data.classes[k]: len(own.confidence) for k, own in found}
     assert counts == keel["stage1_candidates_by_class"]
 
 
@@ -123,7 +123,11 @@ def test_the_unit_and_the_order_of_the_rows_change_no_rule():
 @pytest.mark.parametrize(
     ("limit", "value", "message"),
     [
-        ("MAX_CANDIDATES", 100, "over 100 candidate rules; lower depth from 3, raise min_support"),
+        (
+            "MAX_CANDIDATES",
+            100,
+            "over 100 candidate rules in a class; lower depth from 3, raise min_support",
+        ),
         ("MAX_ITEMSETS", 100, "over 100 antecedents; lower depth from 3"),
         ("MAX_PAIRED", 10, "past the limit of 10; use fewer labels"),
     ],
@@ -134,3 +138,14 @@ def test_a_search_past_a_limit_names_the_settings(limit, value, message, monkeyp
     with pytest.raises(InputError, match=message):
         fit(data, "ac", learner="farc_hd")
     assert untuned(data, depth=1).rules
+
+
+def test_many_classes_do_not_add_up_to_the_limit_on_candidates(monkeypatch):
+    x = np.random.default_rng(0).random((80, 4))
+    data = dataset(x, np.argsort(np.argsort(x[:, 0] + x[:, 1])) // 10)
+    partitions, _ = farc_partitions(data, 5)
+    exact = [candidate_rules(x.tolist(), data.y.tolist(), partitions, k) for k in range(8)]
+    counts, unlimited = np.array([len(rules) for rules in exact]), untuned(data)
+    assert counts.sum() > 2 * counts.max()
+    monkeypatch.setattr(candidates, "MAX_CANDIDATES", int(counts.max()))
+    assert untuned(data) == unlimited

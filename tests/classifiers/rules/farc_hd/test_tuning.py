@@ -31,7 +31,8 @@ VARIANTS = [
 
 
 def problem_of(model, data, tuned):
-    return tuning.tuning_problem(model.rule_base, model.reasoning, data.x, data.y, tuned, (0.15, 5))
+    searched = replace(model.reasoning, exponents=())
+    return tuning.tuning_problem(model.rule_base, searched, data.x, data.y, tuned, (0.15, 5))
 
 
 def tuned_model(model, genes, switches):
