@@ -1,6 +1,8 @@
 """The hyperplane classifiers: accuracy beside scikit-learn, and what each kind of measure costs."""
 
+import sys
 import warnings
+from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
@@ -10,7 +12,15 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from choquet_ref import FlatProjectionWarning, dataset, evaluate, fit, predict, uniforms
+from choquet_ref import (
+    FlatProjectionWarning,
+    dataset,
+    evaluate,
+    fit,
+    predict,
+    read_dataset,
+    uniforms,
+)
 from choquet_ref.experiments import stratified_folds
 
 SETS = ("iris", "phoneme", "haberman", "pima", "wisconsin")
@@ -80,6 +90,36 @@ def bands(run):
         yield seed, 100 - 100 * wrong_rows(fit(data, "hyperplane"), data) / len(x)
 
 
+def sorting(run):
+    """choquistic on each table of --tables: five-fold accuracy in percent, over three seeds.
+
+    Logistic regression has the same folds. The seconds are those of one fit to all the rows.
+    """
+    paths = sorted(run.args.tables.glob("*.csv")) if run.args.tables else []
+    tables = run.sized({path.stem: read_dataset(path) for path in paths}, {"generated": None})
+    costs = dict(text.split("=", 1) for text in run.args.minimise)
+    if unknown := costs.keys() - tables.keys():
+        sys.exit(f"--minimise names {min(unknown)}, which is not a table of --tables")
+    seeds, lines = run.sized((0, 1, 2), (0,)), []
+    yield "Table", "`choquistic`", "Logistic", "`choquistic`, s", "`hyperplane`, s"
+    for name, table in tables.items():
+        data, minimise = table or run.data(name), costs.get(name, ())
+        ours = (evaluate(data, "choquistic", seed=seed, minimise=minimise).test for seed in seeds)
+        theirs = (100 - logistic_error(data, seed) for seed in seeds)
+        seconds = timed(fit, data, "choquistic", minimise=minimise), timed(fit, data, "hyperplane")
+        lines.append((mean(ours), mean(theirs), *(taken for _, taken in seconds)))
+        yield name, *lines[-1]
+    if lines:
+        yield "Mean", *map(mean, zip(*lines, strict=True))
+
+
+def add_arguments(parser):
+    parser.add_argument("--tables", type=Path, help="for sorting: CSV files with ordered classes")
+    parser.add_argument(
+        "--minimise", action="append", default=[], metavar="TABLE=a,b", help="a table's costs"
+    )
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", FlatProjectionWarning)
-    main(__doc__, logistic, iris, wide, bands)
+    main(__doc__, logistic, iris, wide, bands, sorting, add_arguments=add_arguments)

@@ -21,6 +21,7 @@ class Run:
 
     folder: Path
     is_small: bool
+    args: argparse.Namespace | None = None  # with the script's own arguments
 
     def sized(self, whole, small):
         return small if self.is_small else whole
@@ -36,20 +37,22 @@ class Run:
         return read_dataset(path, keep_incomplete=False)
 
 
-def main(description, *parts):
+def main(description, *parts, add_arguments=None):
     """Run the parts that the command line names, or all. Each yields a heading, then lines."""
     by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(by_name)}")
     parser.add_argument("--data", type=Path, default="data", help="the folder that fetch wrote")
     parser.add_argument("--small", action="store_true", help="a quick try, on generated rows")
+    if add_arguments:
+        add_arguments(parser)
     args = parser.parse_args()
     if unknown := [name for name in args.parts if name not in by_name]:
         parser.error(f"{unknown[0]} is not one of the parts {', '.join(by_name)}")
     for name, part in by_name.items():
         if name in args.parts or not args.parts:
             print(f"## {name}\n\n{part.__doc__}\n")
-            print_table(part(Run(args.data, args.small)))
+            print_table(part(Run(args.data, args.small, args)))
 
 
 def print_table(lines):

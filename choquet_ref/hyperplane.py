@@ -14,14 +14,17 @@ from choquet_ref._core.arithmetic import (
     at_unit_scale,
     in_common_units,
     like,
+    log_one_plus_exp,
     magnitude,
     scale_of,
     sqrt,
+    sum_of,
 )
 from choquet_ref._core.checks import (
     InputError,
     number,
     numbers,
+    positive,
     refusing_overflow,
     require,
     same_length,
@@ -186,6 +189,33 @@ def class_order(centres: Sequence[Sequence[Number]]) -> tuple[int, ...]:
     lines = (_difference(second, first) for first, second in pairs)
     longest = max(lines, key=lambda line: _dot(line, line), default=points[0])
     return tuple(sorted(range(len(points)), key=lambda k: _dot(points[k], longest)))
+
+
+@refusing_overflow
+def logistic_loss(
+    projections: Sequence[Number],
+    classes: Sequence[int],
+    thresholds: Sequence[Number],
+    scale: Number,
+) -> Number:
+    """How improbable the rows' sides of the thresholds are, if the log odds are s·(ϒ − B).
+
+    Clause 7.19: Σ ln(1 + exp(−y·s·(ϒ − B))) over the rows and thresholds, where y is 1 if the row's
+    class lies above B, and otherwise −1.
+    """
+    projected, B, s = (
+        numbers("projections", projections),
+        ascending(thresholds),
+        positive("scale", scale),
+    )
+    ranks = [whole("a class", k, 0, len(B)) for k in sequence("classes", classes)]
+    same_length(projections=projected, classes=ranks)
+    losses = [
+        log_one_plus_exp(-(1 if k > t else -1) * s * (value - B[t]))
+        for value, k in zip(projected, ranks, strict=True)
+        for t in range(len(B))
+    ]
+    return number("the loss", sum_of(losses))
 
 
 def ascending(thresholds: Sequence[Number]) -> tuple[Number, ...]:

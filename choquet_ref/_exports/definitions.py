@@ -52,6 +52,7 @@ from choquet_ref.hyperplane import (
     default_penalty,
     in_upper_class,
     interval_class,
+    logistic_loss,
     multiclass_distance,
     normalised_hyperplane,
     penalised_distance,

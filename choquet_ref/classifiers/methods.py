@@ -11,6 +11,7 @@ import numpy as np
 
 from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref._core.text import comma_separated, numbers
+from choquet_ref.classifiers.hyperplane.choquistic import ChoquisticOptions, fit_choquistic
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.problem import Progress, column_options
@@ -72,10 +73,11 @@ FIT_METHODS: Final = {
         "method hyperplane",
     ),
     "hyperplane": _hyperplane_method(lambda *task: (fit_hyperplane(*task), None), LogisticOptions),
+    "choquistic": FitMethod(fit_choquistic, lambda _: tuple(ChoquisticOptions.__annotations__)),
 }
 
 METHODS: Final = tuple(FIT_METHODS)
-"""The names that `fit` takes: the rule classifier's seven, and the two hyperplane fits."""
+"""The names that `fit` takes: those of the rule classifiers, and then those of hyperplanes."""
 
 
 def fit(
@@ -177,7 +179,8 @@ FLAGS: Final[dict[str, tuple[Callable[[str], Any], str, str]]] = {
     "b": (numbers, "B,B", "fix the scales b"),
     "subsets": (str, "K|SETS", "K for a K-additive measure, screened, or sets as in 1,2,1+2"),
     "restarts": (int, "N", "independent searches, of which the best is kept"),
-    "class_order": (comma_separated, "a,b", "the classes in order along the projection"),
+    "class_order": (comma_separated, "a,b", "the classes along the projection, the worst first"),
+    "minimise": (str, "COLUMN", "a criterion of which less is better; repeat it for each"),
     "ridge": (float, "R", "the regularisation, in place of one chosen on the training rows"),
     "starts": (int, "N", "seeded starting points"),
     "class_weight": (str, "balanced|a=W,b=W", "weigh the rows of each class"),

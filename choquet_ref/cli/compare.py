@@ -10,7 +10,7 @@ from choquet_ref.cli.method_arguments import name_or_function
 from choquet_ref.cli.notes import progress
 from choquet_ref.cli.workers import add_jobs_argument, workers
 from choquet_ref.experiments.comparison import compare
-from choquet_ref.experiments.variant import parsed_variant
+from choquet_ref.experiments.variant import parsed_variant, with_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SETTINGS",
         help="such as 'method=card integral=sugeno name=Sugeno'; repeat it for each variant",
     )
+    add("--minimise", action="append", metavar="COLUMN", help="for each variant that takes it")
     add("--results", metavar="FILE", help="a CSV file of accuracies from elsewhere")
     add("--folds", type=int, default=5, metavar="K", help="default: 5")
     add_seed_arguments(parser)
@@ -36,6 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     variants = [parsed_variant(text, name_or_function) for text in args.variant]
+    if args.minimise:
+        variants = with_option(variants, "minimise", args.minimise)
     options = read_options(args) | {"results": args.results, "folds": args.folds}
     table = experiment(compare, args, variants=variants, resume=args.resume, **options)
     print(table.csv() if args.csv else table.latex() if args.latex else table)

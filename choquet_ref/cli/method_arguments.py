@@ -32,6 +32,8 @@ def add_method_arguments(parser: argparse.ArgumentParser) -> None:
         learners = [f"--learner {n}" for n in LEARNERS if _is_for_all(name, n) and n != "chi"]
         users = ", ".join(methods + ([] if _is_for_all(name, "chi") else learners))
         takes: dict[str, Any] = {"type": parse, "metavar": placeholder}
+        if name == "minimise":
+            takes["action"] = "append"
         if parse is bool:
             takes = {"action": "store_const", "const": True}
         group.add_argument(_flag(name), help=f"{text} [{users}]", **takes)

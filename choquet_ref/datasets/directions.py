@@ -9,6 +9,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import sequence, whole
+from choquet_ref._core.text import comma_separated
 from choquet_ref.datasets.notes import listed
 from choquet_ref.datasets.readers.choice import column_index
 
@@ -20,13 +21,14 @@ _FALSE_ALARMS: Final = 0.01
 
 
 def directions_of(names: Sequence[str], minimise: Minimise) -> tuple[int, ...]:
-    """Text names a column as on the command line, so it may also be a number from 1."""
-    costs = {
-        whole("an index in minimise", wanted, 0, len(names) - 1)
-        if isinstance(wanted, Integral)
-        else column_index(names, wanted, "minimise (--minimise)")
-        for wanted in ([minimise] if isinstance(minimise, str) else sequence("minimise", minimise))
-    }
+    """Text names a column as on the command line, so it may be a number from 1, or a list a,b."""
+    costs: set[int] = set()
+    for wanted in [minimise] if isinstance(minimise, str) else sequence("minimise", minimise):
+        if isinstance(wanted, Integral):
+            costs.add(whole("an index in minimise", wanted, 0, len(names) - 1))
+        else:
+            texts = [wanted] if wanted in names else comma_separated(str(wanted))
+            costs.update(column_index(names, text, "minimise (--minimise)") for text in texts)
     return tuple(-1 if i in costs else 1 for i in range(len(names)))
 
 
@@ -53,11 +55,11 @@ def contradiction(
 ) -> str:
     """What to tell the user of the `contradicted` columns. It is empty if there is none."""
     advice = {
-        1: "falls as {} rises; if less is better, name it in minimise (--minimise)",
+        1: "falls as {} rise{}; if less is better, name it in minimise (--minimise)",
         -1: "rises with {}; if more is better, take it out of minimise (--minimise)",
     }
     return ". ".join(
-        f"in these rows {outcome} {text.format(listed(against))}"
+        f"in these rows {outcome} {text.format(listed(against), 's' * (len(against) == 1))}"
         for direction, text in advice.items()
         if (against := [names[i] for i in columns if directions[i] == direction])
     )

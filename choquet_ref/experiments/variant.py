@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.checks import InputError, require, sequence
@@ -49,6 +49,13 @@ def parsed_variant(text: str, function_of: Callable[[str], Any] = str) -> Varian
     options = {name: _value(text, name, value) for name, value in settings}
     options |= {role: function_of(str(options[role])) for role in ROLES if role in options}
     return _checked(options.pop("name", " ".join(text.split())), options)
+
+
+def with_option(variants: Sequence[Variant], name: str, value: Any) -> list[Variant]:
+    """The option goes to each variant that takes it, and has no value of its own for it."""
+    takers = [variant for variant in variants if name in option_names(variant.method)]
+    require(takers, f"no variant takes --{name}")
+    return [replace(v, options={name: value, **v.options}) if v in takers else v for v in variants]
 
 
 def _settings(text: str) -> list[tuple[str, str]]:

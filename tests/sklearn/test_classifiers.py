@@ -9,7 +9,11 @@ from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
+from sklearn.utils.estimator_checks import (
+    check_classifiers_train,
+    check_dataframe_column_names_consistency,
+    check_estimator,
+)
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
@@ -29,6 +33,10 @@ QUICK = {
     "hyperplane_ga": {"population": 20, "generations": 5},
     "hyperplane": {"ridge": 0.1, "starts": 2},
 }
+NEEDS_AN_ORDER = {
+    "check_classifiers_classes": "the classes 'one' and 'two' have no plain order",
+    "check_classifiers_train": "the classes fall with both features, so the median is not the mode",
+}
 # The rules are "low then a, with weight 1/3" and "high then b, with weight 1". None fires at 2.
 LINE = [[0], [1], [2], [3], [4]], list("ababb")
 
@@ -40,7 +48,8 @@ def estimator(method, **more):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_check_estimator(method):
-    check_estimator(estimator(method), on_skip=None)
+    excused = NEEDS_AN_ORDER if method == "choquistic" else None
+    check_estimator(estimator(method), on_skip=None, expected_failed_checks=excused)
     check_dataframe_column_names_consistency(method, estimator(method))
 
 
@@ -56,6 +65,18 @@ def test_the_model_is_the_one_that_fit_gives(method):
 @pytest.mark.parametrize("method", METHODS)
 def test_every_option_is_a_parameter(method):
     assert set(option_names(method)) <= set(signature(type(estimator(method))).parameters)
+
+
+def test_the_excused_check_of_training_passes_when_the_directions_are_given():
+    check_classifiers_train("choquistic", estimator("choquistic", minimise=[0, 1]))
+
+
+def test_a_monotone_estimator_takes_costs_and_the_order_of_its_classes():
+    grades, costs = np.array(["poor", "fair", "good"])[2 - Y], list(X.columns.delete(1))
+    monotone = estimator("choquistic", minimise=costs, class_order=["poor", "fair", "good"])
+    assert cross_val_score(monotone, X, grades, cv=2).min() > 0.9
+    assert monotone.fit(X, grades).model_.directions == (-1, 1, -1, -1)
+    assert (monotone.classes_[monotone.predict_proba(X).argmax(axis=1)] == grades).mean() > 0.9
 
 
 def test_options_reach_the_model():

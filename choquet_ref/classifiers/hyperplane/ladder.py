@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
+from choquet_ref._core.checks import number, require
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
     LogisticProblem,
     Prior,
@@ -64,8 +65,20 @@ def best_rung(search: Search, ridge: float | None, progress: Progress) -> Rung:
     if ridge is not None:
         ridges = (*(stronger for stronger in RIDGES if stronger > ridge), ridge)
         return list(_descent(search, ridges, progress))[-1]
+    return chosen_rung(_descent(search, RIDGES, progress))
+
+
+def checked_ridge(ridge: float) -> float:
+    require(
+        WEAKEST_RIDGE <= number("ridge", ridge) <= STRONGEST_RIDGE,
+        f"ridge must be from {WEAKEST_RIDGE:g} to {STRONGEST_RIDGE:g}, not {ridge}",
+    )
+    return float(ridge)
+
+
+def chosen_rung(rungs: Iterator[Rung]) -> Rung:
     seen, best = [], -math.inf
-    for rung in _descent(search, RIDGES, progress):
+    for rung in rungs:
         if rung.log_evidence < best - DECISIVE:
             break
         seen.append(rung)

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import number, one_of, require, whole
+from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
@@ -18,11 +18,10 @@ from choquet_ref.classifiers.hyperplane.gauss_newton import (
 )
 from choquet_ref.classifiers.hyperplane.ladder import (
     DECISIVE,
-    STRONGEST_RIDGE,
-    WEAKEST_RIDGE,
     Rung,
     Search,
     best_rung,
+    checked_ridge,
 )
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
@@ -99,17 +98,12 @@ def fit_hyperplane(
 def _settled(options: LogisticOptions, n: int) -> LogisticOptions:
     """The options, checked, with the measure that suits n attributes in place of "auto"."""
     subsets, ridge, starts = options.subsets, options.ridge, options.starts
-    if ridge is not None:
-        require(
-            WEAKEST_RIDGE <= number("ridge", ridge) <= STRONGEST_RIDGE,
-            f"ridge must be from {WEAKEST_RIDGE:g} to {STRONGEST_RIDGE:g}, not {ridge}",
-        )
     if isinstance(subsets, str) and one_of("subsets", subsets, _WORDS) == "auto":
         subsets = 2 if n < SCREENED_FROM else "screened"
     return replace(
         options,
         subsets=subsets,
-        ridge=None if ridge is None else float(ridge),
+        ridge=None if ridge is None else checked_ridge(ridge),
         starts=None if starts is None else whole("starts", starts, 1),
     )
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from choquet_ref._core.arithmetic import ROUNDING, magnitude
 from choquet_ref._core.arrays import Floats, Ints, row_blocks
 from choquet_ref._core.checks import (
     InputError,
@@ -20,6 +21,7 @@ from choquet_ref._core.checks import (
 )
 from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets
 from choquet_ref._core.text import printable_lines
+from choquet_ref.batch.choquistic import as_terms
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.importance import (
@@ -50,6 +52,8 @@ _OWN_FIELDS: Final = {
     "hyperplane": ("scale",),
     "choquistic": ("scale", "directions"),
 }
+PROJECTING_METHODS: Final = tuple(_OWN_FIELDS)
+"""All whose model is a hyperplane. `HYPERPLANE_METHODS` are the two with the paper's measure."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +116,8 @@ class HyperplaneModel:
             and all(d in (1, -1) and d * self.b[i] >= 0 for i, d in enumerate(self.directions)),
             "directions must hold the sign of each b under choquistic, and otherwise be empty",
         )
+        if self.directions:
+            _require_monotone(self.measure, names)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -138,15 +144,30 @@ class HyperplaneModel:
         return printable_lines(_description(self))
 
 
+def _require_monotone(measure: MobiusMeasure, names: Sequence[str]) -> None:
+    require(max(map(len, measure.subsets)) <= 2, "the subsets of choquistic hold 1 or 2 columns")
+    gains = as_terms(measure)[1][: measure.n]
+    require(
+        gains.min() >= -ROUNDING * max(map(magnitude, measure.coefficients)),
+        f"the coefficients of choquistic must be monotone, but {names[gains.argmin()]!r} can "
+        f"lower the measure by {-gains.min():.3g}",
+    )
+
+
 def hyperplane_projections(model: HyperplaneModel, x: Floats) -> Floats:
     """Where each row lies on the line that the thresholds cut."""
     parameters = (model.coefficients, model.a, model.b, model.thresholds)
     plane = Hyperplanes(model.subsets, *(np.array([p], dtype=float) for p in parameters))
     projected = np.empty(len(x))
+    monotone = as_terms(model.measure) if model.directions else None
     with np.errstate(over="ignore", invalid="ignore"):
         for block in row_blocks(len(x), len(model.ranges)):
-            f = scaled(column_values(model, x[block]), model.ranges)
-            projected[block] = projections(plane, f)[0]
+            columns = column_values(model, x[block])
+            if monotone:
+                terms, weights = monotone
+                projected[block] = terms.integrals(integrands(model, columns), weights)
+            else:
+                projected[block] = projections(plane, scaled(columns, model.ranges))[0]
     if not np.isfinite(projected).all():
         row = column_values(model, x[[np.isfinite(projected).argmin()]])[0]
         with np.errstate(over="ignore"):
@@ -204,6 +225,11 @@ def _description(model: HyperplaneModel) -> Iterator[str]:
     ridge = "" if model.ridge is None else f", ridge {model.ridge:g}"
     yield f"Hyperplane classifier {model.method}{ridge}"
     yield from class_intervals(model)
+    if model.directions:
+        costs = [name for name, d in zip(model.columns, model.directions, strict=True) if d < 0]
+        but = f", but less is of {', '.join(costs)}" if costs else ""
+        yield f"No improvement lowers the class. More of each attribute is better{but}."
+        yield "An attribute's importance is the size of its effect."
     yield from importance_lines(model.importance, model.classes[model.order[-1]])
     yield "The projection is the Choquet integral of a + b * f; f scales low..high to 0..1."
     if model.scale is not None:

@@ -14,7 +14,7 @@ from choquet_ref._core.checks import InputError, one_of, require, sequence
 from choquet_ref._core.files import FilePath
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model
-from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
+from choquet_ref.classifiers.hyperplane.model import PROJECTING_METHODS, HyperplaneModel
 from choquet_ref.classifiers.methods import MAX_CLASSES, METHODS
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.chi import CHI
@@ -133,7 +133,7 @@ def audited(
             answers = predictions_file.answers_of(given, data.classes, order, is_classified, truths)
         return Run(data, x, answers, stated, order or train.classes)
 
-    if method in HYPERPLANE_METHODS or isinstance(rules, HyperplaneModel):
+    if method in PROJECTING_METHODS or isinstance(rules, HyperplaneModel):
         model = _hyperplane(method, rules, options)
         first = _known(model.classes, train.classes, "the model's classes")
         data = replace(with_classes(train, first), keeps_incomplete=model.keeps_incomplete)
@@ -175,7 +175,7 @@ def _hyperplane(method: str, rules: GivenRules, options: Mapping[str, Any]) -> H
             "--rules with the JSON of a hyperplane model"
         )
     require(
-        method in HYPERPLANE_METHODS, f"the model is a hyperplane; give --method {rules.method}"
+        method in PROJECTING_METHODS, f"the model is a hyperplane; give --method {rules.method}"
     )
     require(not options, f"an audit of {method} has no option {', '.join(options)}")
     return rules

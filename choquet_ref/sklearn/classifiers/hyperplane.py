@@ -12,9 +12,9 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of
 from choquet_ref._core.extras import imports_of_extra
 from choquet_ref.classifiers.class_weights import ClassWeight
-from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS, HyperplaneModel
+from choquet_ref.classifiers.hyperplane.model import PROJECTING_METHODS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import SubsetChoice
-from choquet_ref.classifiers.methods import FIT_METHODS, option_names
+from choquet_ref.classifiers.methods import FIT_METHODS
 from choquet_ref.classifiers.prediction import (
     coded_probabilities,
     coded_scores,
@@ -28,7 +28,7 @@ with imports_of_extra("sklearn"):
 
 @dataclass(eq=False, repr=False)
 class ChoquetHyperplaneClassifier(Classifier):
-    """The signed-measure classifier of Fang et al. 2010. The fitted model is `model_`.
+    """The classifier of Fang et al. 2010, or the monotone `choquistic`. The model is `model_`.
 
     The arguments are the options of `fit`, and `nominal` and `keep_incomplete` are those of
     `dataset`. None stands for the default, and a method passes over the options that it does not
@@ -41,6 +41,7 @@ class ChoquetHyperplaneClassifier(Classifier):
     a: Sequence[float] | None = None
     b: Sequence[float] | None = None
     class_order: Sequence[Label] | None = None
+    minimise: Sequence[str | int] | str | None = None
     ridge: float | None = None
     starts: int | None = None
     population: int | None = None
@@ -58,20 +59,20 @@ class ChoquetHyperplaneClassifier(Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the measure, a, b and the thresholds."""
-        one_of("method", self.method, HYPERPLANE_METHODS)
+        one_of("method", self.method, PROJECTING_METHODS)
         for name, reason in FIT_METHODS[self.method].refusals.items():
             if getattr(self, name) is not None:
                 warnings.warn(f"{name} is ignored. {reason}", stacklevel=2)
         self._fit(X, y, None, probabilities=True)
         self.scale_ = self.model_.scale
-        if not self.probabilities:
+        if not self.probabilities and self.method == "hyperplane":
             self.model_ = replace(self.model_, scale=None)
         return self
 
     def _has_probabilities(self) -> bool:
         if hasattr(self, "model_"):
             return getattr(self, "scale_", None) is not None
-        return self.method in FIT_METHODS and "probabilities" in option_names(self.method)
+        return self.method != "hyperplane_ga"
 
     @available_if(_has_probabilities)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -82,8 +83,8 @@ class ChoquetHyperplaneClassifier(Classifier):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        # The published search gets under 83% on the three blobs of scikit-learn's own check.
-        tags.classifier_tags.poor_score = self.method == "hyperplane_ga"
+        # On scikit-learn's three blobs, the published search and a monotone model get under 83%.
+        tags.classifier_tags.poor_score = self.method != "hyperplane"
         return tags
 
     def _scores(self, rows: Floats) -> Floats:
