@@ -91,10 +91,7 @@ def bands(run):
 
 
 def sorting(run):
-    """choquistic on each table of --tables: five-fold accuracy in percent, over three seeds.
-
-    Logistic regression has the same folds. The seconds are those of one fit to all the rows.
-    """
+    """For each of --tables, five-fold accuracy over three seeds, and the time to fit all rows."""
     paths = sorted(run.args.tables.glob("*.csv")) if run.args.tables else []
     tables = run.sized({path.stem: read_dataset(path) for path in paths}, {"generated": None})
     costs = dict(text.split("=", 1) for text in run.args.minimise)

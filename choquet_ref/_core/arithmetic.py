@@ -113,8 +113,8 @@ def log_one_plus_exp(t: Number) -> Number:
     """ln(1 + e^t), with neither overflow nor a small e^t lost beside the 1."""
     if isinstance(t, float):
         return max(t, 0) + math.log1p(math.exp(-abs(t)))
-    small = irrational(Decimal.exp, -abs(t), cancelling=False)
-    return max(t, 0) + (small if small * 10**DIGITS < 1 else log(1 + small))
+    small = irrational(Decimal.exp, -magnitude(t), cancelling=False)
+    return (t if t > 0 else 0) + (small if small * 10**DIGITS < 1 else log(1 + small))
 
 
 def exactly(formula: Callable[..., Number], *arguments: Number) -> Number:

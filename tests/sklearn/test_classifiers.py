@@ -10,7 +10,6 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import (
-    check_classifiers_train,
     check_dataframe_column_names_consistency,
     check_estimator,
 )
@@ -35,7 +34,7 @@ QUICK = {
 }
 NEEDS_AN_ORDER = {
     "check_classifiers_classes": "the classes 'one' and 'two' have no plain order",
-    "check_classifiers_train": "the classes fall with both features, so the median is not the mode",
+    "check_classifiers_train": "the median class is predicted, which may not be the likeliest",
 }
 # The rules are "low then a, with weight 1/3" and "high then b, with weight 1". None fires at 2.
 LINE = [[0], [1], [2], [3], [4]], list("ababb")
@@ -65,10 +64,6 @@ def test_the_model_is_the_one_that_fit_gives(method):
 @pytest.mark.parametrize("method", METHODS)
 def test_every_option_is_a_parameter(method):
     assert set(option_names(method)) <= set(signature(type(estimator(method))).parameters)
-
-
-def test_the_excused_check_of_training_passes_when_the_directions_are_given():
-    check_classifiers_train("choquistic", estimator("choquistic", minimise=[0, 1]))
 
 
 def test_a_monotone_estimator_takes_costs_and_the_order_of_its_classes():

@@ -149,8 +149,8 @@ def _require_monotone(measure: MobiusMeasure, names: Sequence[str]) -> None:
     gains = as_terms(measure)[1][: measure.n]
     require(
         gains.min() >= -ROUNDING * max(map(magnitude, measure.coefficients)),
-        f"the coefficients of choquistic must be monotone, but {names[gains.argmin()]!r} can "
-        f"lower the measure by {-gains.min():.3g}",
+        f"the coefficients of choquistic must be monotone, but {names[int(gains.argmin())]!r} "
+        f"can lower the measure by {-gains.min():.3g}",
     )
 
 

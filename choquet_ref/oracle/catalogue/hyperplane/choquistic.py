@@ -56,9 +56,8 @@ def _examples(source: Source) -> Args:
     rows = source.size("rows", source.integer(count, 8 * count), sizes={36: 1, 263: 1, 1030: 1})
     x = [inputs.grid(source, n) for _ in range(12 * n if source.stretched == "criteria" else rows)]
     subsets = k_additive_subsets(n, 2)
-    merit = MobiusMeasure(
-        n, subsets, [*inputs.grid(source, n), *inputs.grid(source, len(subsets) - n, -1, 1)]
-    )
+    pairs = inputs.grid(source, len(subsets) - n, -1, 1)
+    merit = MobiusMeasure(n, subsets, (*inputs.grid(source, n), *pairs))
     noisy = [mobius_choquet(row, merit) + source.integer(-8, 8) / 32 for row in x]
     ranks = np.argsort(np.argsort(noisy, kind="stable"))
     return {
@@ -114,7 +113,7 @@ def _judge(actual: Json, *, expected: Json, precision: d.Precision, **args: Any)
 
 def _measure(fit: Json, x: Sequence[Values], k: int, **_: Any) -> MobiusMeasure:
     n = len(x[0])
-    return MobiusMeasure(n, k_additive_subsets(n, k), list(map(float, fit["coefficients"])))
+    return MobiusMeasure(n, k_additive_subsets(n, k), tuple(map(float, fit["coefficients"])))
 
 
 def _penalised_loss(
