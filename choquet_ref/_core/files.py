@@ -5,6 +5,7 @@ import shutil
 import sys
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -56,13 +57,26 @@ def require_writable(path: FilePath) -> None:
 
 
 def require_harmless(outputs: Mapping[str, str | None], *inputs: str | None) -> None:
-    """Before a command works, refuse each flag's output if it is hopeless or one of the inputs."""
-    files = [path for path in inputs if path and os.path.isfile(path)]
+    """Before a command works, refuse each flag's output if it is hopeless, an input or another's.
+
+    As an input, - is the file that standard input reads.
+    """
+    files = [os.stat(path) for path in inputs if path and os.path.isfile(path)]
+    if "-" in inputs:
+        with suppress(OSError):  # it may be closed
+            files.append(os.fstat(0))
+    flag_of: dict[str, str] = {}
     for flag, output in outputs.items():
-        if output:
-            require_writable(output)
-            is_input = os.path.isfile(output) and any(os.path.samefile(output, f) for f in files)
-            require(not is_input, f"{flag} {output} would overwrite the data")
+        if not output:
+            continue
+        require_writable(output)
+        is_file = os.path.isfile(output)
+        is_input = is_file and any(os.path.samestat(os.stat(output), file) for file in files)
+        require(not is_input, f"{flag} {output} would overwrite the data or code that is read")
+        is_stream = output == "-" or (os.path.exists(output) and not is_file)
+        if not is_stream and _open_descriptor(Path(output)) is None:
+            first = flag_of.setdefault(os.path.realpath(output), flag)
+            require(first == flag, f"{first} and {flag} would both write {output}")
 
 
 def _open_descriptor(path: Path) -> int | None:

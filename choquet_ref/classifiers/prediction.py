@@ -42,7 +42,7 @@ def explain(model: Model, row: ArrayLike) -> Explanation:
 
     A row of a data frame is matched by name, as in `predict`, and any other by position.
     """
-    coded = coded_row(row, require_model(model).attributes, model.categories)
+    coded = coded_row(row, require_model(model))
     return explain_coded(model, _accepted(model, "row", coded)[0])
 
 
@@ -86,7 +86,7 @@ def unpredicted_classes(model: Model, table: Dataset) -> list[int]:
 
 def rows_for(model: Model, x: Dataset | ArrayLike) -> Floats:
     """Rows over the model's attributes: a nominal cell is an index or `UNSEEN`, NaN if missing."""
-    return _accepted(model, "x", coded_rows(x, model.attributes, model.categories))
+    return _accepted(model, "x", coded_rows(x, model))
 
 
 def _accepted(model: Model, name: str, rows: CodedRows) -> Floats:

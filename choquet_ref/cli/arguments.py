@@ -18,6 +18,7 @@ from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.notes import counted
 from choquet_ref.datasets.readers.sheet import MISSING, ReadOptions
+from choquet_ref.datasets.readers.training import dataset_for
 from choquet_ref.datasets.readers.unlabelled import columns_by_name, row_blocks_for
 from choquet_ref.datasets.sources import SOURCES
 
@@ -62,6 +63,12 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, classes: bool = Tr
             help="whether rows with a missing value are learned from and get a class "
             "(default: yes, except in audit)",
         )
+        add(
+            "--keep-ids",
+            action=argparse.BooleanOptionalAction,
+            help="whether a column that only numbers the rows is learned from "
+            "(default: no, except in audit)",
+        )
     add("--ignore", metavar="COLUMN", action="append", help="leave out a column; may be repeated")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     add("--skip-lines", type=int, metavar="N", help="pass over the first N lines")
@@ -76,14 +83,17 @@ def add_reading_arguments(parser: argparse.ArgumentParser, *, classes: bool = Tr
         "--missing",
         type=comma_separated,
         metavar="a,b",
-        help=f"cells that mean no value, beside empty ones (default: {','.join(MISSING)})",
+        help=f"cells that mean no value, beside empty ones (default: {', '.join(MISSING)})",
     )
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
 
 
-def labelled_data(args: argparse.Namespace) -> Dataset:
-    """The data set that DATA names. A note says how it was understood."""
-    data = _built_in(args) or read_dataset(args.data, **read_options(args))
+def labelled_data(args: argparse.Namespace, model: Model | None = None) -> Dataset:
+    """The data set that DATA names, read as the `model`'s was. A note says how."""
+    data, options = _built_in(args), read_options(args)
+    if data is None and model:
+        data = dataset_for(model, args.data, ReadOptions(**options))
+    data = data or read_dataset(args.data, **options)
     incomplete = int(np.isnan(data.x).any(axis=1).sum())
     note(
         f"{args.data}: {counted(len(data.y), 'row')}, {counted(len(data.attributes), 'attribute')}"
@@ -100,7 +110,7 @@ def model_rows(args: argparse.Namespace, model: Model) -> Iterable[Floats]:
         note("--keep-incomplete has no effect, since the model was fitted without it")
     if data := _built_in(args):
         x = data.x[:, columns_by_name(data.attributes, model)]
-        return [coded_rows(x, model.attributes, model.categories).x]
+        return [coded_rows(x, model).x]
     return row_blocks_for(model, args.data, ReadOptions(**read_options(args)))
 
 
@@ -123,7 +133,7 @@ def _built_in(args: argparse.Namespace) -> Dataset | None:
     if args.data not in BUILT_IN or os.path.isfile(args.data):
         return None
     require(
-        read_options(args).keys() <= {"keep_incomplete"},
+        read_options(args).keys() <= {"keep_incomplete", "keep_ids"},
         f"{args.data} is built in, so the flags for files do not apply",
     )
     return replace(builtin_dataset(args.data), keeps_incomplete=args.keep_incomplete is not False)

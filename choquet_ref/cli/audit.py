@@ -17,7 +17,7 @@ from choquet_ref.classifiers.methods import METHODS
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.cli import report_files
 from choquet_ref.cli.arguments import add_reading_arguments, labelled_data, model_rows, read_options
-from choquet_ref.cli.method_arguments import FLAGS, name_or_function
+from choquet_ref.cli.method_arguments import FLAGS, code_files, name_or_function
 from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.datasets import BUILT_IN, builtin_dataset
 from choquet_ref.datasets.dataset import Dataset
@@ -85,13 +85,18 @@ def exponents(text: str) -> list[float] | dict[str, float]:
 def run(args: Namespace) -> int:
     inputs = [args.train, args.test, args.predictions, *(args.rules or ())]
     require(inputs.count("-") < 2, "only one file can be standard input")
-    require_harmless({"--json": args.json, "--junit": args.junit}, *inputs)
+    code = code_files(args.tnorm, args.integral)
+    require_harmless({"--json": args.json, "--junit": args.junit}, *inputs, *code)
     stream, encoding = text_stream(args.json, args.junit), args.encoding or "utf-8"
     given = {name: getattr(args, name) for name in (*FIT_OPTIONS, "exponents", "seed")}
     options = {name: value for name, value in given.items() if value is not None}
     options |= {role: name_or_function(options[role]) for role in ROLES if role in options}
     rules = read_rules(args.rules, options, encoding)
     args.keep_incomplete = program_keeps_incomplete(args.keep_incomplete, rules)
+    if args.keep_ids is None:  # a program learns from ids, unless its model says otherwise
+        args.keep_ids = not getattr(rules, "id_columns", ())
+    args.missing = args.missing or getattr(rules, "missing", None) or None
+    args.decimal = args.decimal or getattr(rules, "decimal", None)
     train = labelled_data(_reading(args, args.train))
     # A data set has all that is read of a model here: its attributes, values and classes.
     terms = rules if isinstance(rules, HyperplaneModel) else cast(Model, train)

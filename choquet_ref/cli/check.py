@@ -1,6 +1,7 @@
 """Check a command that speaks the protocol against the reference."""
 
 import argparse
+import shutil
 import signal
 import sys
 from dataclasses import fields
@@ -13,6 +14,7 @@ from choquet_ref._core.files import require_harmless
 from choquet_ref.cli import report_files
 from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.oracle.checking.checker import command_report, command_rerun
+from choquet_ref.oracle.checking.command import require_posix
 from choquet_ref.oracle.checking.options import Options, known_failure_entries
 from choquet_ref.oracle.reports.documents import json_text, report_document, report_junit
 from choquet_ref.oracle.reports.tallies import OperationReport, failure_entries, verdict
@@ -55,11 +57,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    require_posix()
     known = _known_failures(args.known_failures) if args.known_failures else ()
     given: dict[str, Any] = vars(args) | {"conventions": args.convention, "known_failures": known}
     settings = Options(**{field.name: given[field.name] for field in fields(Options)})
-    require_harmless({"--json": args.json, "--junit": args.junit}, args.known_failures)
-    require_harmless({"--write-known-failures": args.write_known_failures})  # it may renew them
+    reports = {"--json": args.json, "--junit": args.junit}
+    require_harmless(reports, args.known_failures)  # which --write-known-failures may renew
+    program = [*args.command, *map(shutil.which, args.command[:1])]
+    require_harmless(reports | {"--write-known-failures": args.write_known_failures}, *program)
     stream = text_stream(args.json, args.junit, args.write_known_failures)
     rerun = command_rerun(args.command, args.timeout, settings)
 

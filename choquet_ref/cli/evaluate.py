@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from choquet_ref._core.files import require_harmless
 from choquet_ref.cli.arguments import add_data_arguments, labelled_data
-from choquet_ref.cli.method_arguments import add_method_arguments, method_options
+from choquet_ref.cli.method_arguments import add_method_arguments, code_files, method_options
 from choquet_ref.cli.notes import fit_progress, note, progress
 from choquet_ref.cli.report_files import text_stream, write_report
 from choquet_ref.cli.workers import add_jobs_argument, workers
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    require_harmless({"--json": args.json}, args.data)
+    require_harmless({"--json": args.json}, args.data, *code_files(args.tnorm, args.integral))
     stream = text_stream(args.json)
     data = labelled_data(args)
     options = method_options(args, data)

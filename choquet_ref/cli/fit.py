@@ -10,7 +10,7 @@ from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, measure_na
 from choquet_ref.classifiers.methods import fit
 from choquet_ref.classifiers.prediction import predict
 from choquet_ref.cli.arguments import add_data_arguments, labelled_data
-from choquet_ref.cli.method_arguments import add_method_arguments, method_options
+from choquet_ref.cli.method_arguments import add_method_arguments, code_files, method_options
 from choquet_ref.cli.notes import fit_progress, note
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    require_harmless({"-o": args.output}, args.data)
+    require_harmless({"-o": args.output}, args.data, *code_files(args.tnorm, args.integral))
     data = labelled_data(args)
     options = method_options(args, data)
     with fit_progress() as progress:

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from importlib import import_module
+from inspect import ismodule
 from typing import Any
 
 from choquet_ref._core.checks import InputError, require
@@ -92,6 +93,13 @@ def imported(reference: str) -> UserFunction:
     function: Any = getattr(module, name, None)
     require(callable(function), f"{reference}: the module {module_name} has no function {name}")
     return _Imported(reference, function)
+
+
+def code_files(*texts: str | None) -> list[str | None]:
+    """Every module's file, once the functions that these texts name are imported with theirs."""
+    for text in filter(None, texts):
+        name_or_function(text)
+    return [vars(module).get("__file__") for module in filter(ismodule, [*sys.modules.values()])]
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:

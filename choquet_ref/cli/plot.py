@@ -74,7 +74,7 @@ def _figure(args: argparse.Namespace) -> Any:
         names = model.columns
     attributes = _chosen(names, args.attributes)
     if args.picture == "boundary":
-        return plots.plot_boundary(model, labelled_data(args), attributes)
+        return plots.plot_boundary(model, labelled_data(args, model), attributes)
     if args.picture == "partitions":
         return plots.plot_partitions(model, attributes)
     return plots.plot_shapley(model, attributes)

@@ -9,7 +9,7 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.files import require_harmless, write_atomically
 from choquet_ref._core.text import printable_lines
 from choquet_ref.cli.compare import whole_numbers
-from choquet_ref.cli.method_arguments import name_or_function
+from choquet_ref.cli.method_arguments import code_files, name_or_function
 from choquet_ref.oracle.surveying.findings import Survey
 from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 from choquet_ref.variants.operators import FUSIONS
@@ -42,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    require_harmless({"--json": args.json})
     with redirect_stdout(sys.stderr):  # what the user's code prints is no part of the report
+        require_harmless({"--json": args.json}, *code_files(args.function))
         result = _surveyed(args)
     document = json.dumps(result.report, indent=1)
     if args.json == "-":

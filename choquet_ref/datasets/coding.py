@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.datasets.columns import Cells, cell_array, coded_cells, value_text
-from choquet_ref.datasets.dataset import Dataset, column_names
+from choquet_ref.datasets.columns import Cells, cell_array, coded_cells, value_text, without_marked
+from choquet_ref.datasets.dataset import Dataset, Label
+from choquet_ref.datasets.frames import column_names, named_columns
 from choquet_ref.datasets.nominal import UNSEEN, Categories, meaning
 from choquet_ref.datasets.notes import listed
 
@@ -20,34 +21,57 @@ class CodedRows:
     unseen: Mapping[str, tuple[str, ...]]  # by attribute, the values that are `UNSEEN`
 
 
-def coded_rows(x: Any, attributes: Sequence[str], categories: Categories = ()) -> CodedRows:
+class Terms(Protocol):
+    """What is read of a model here. A `Dataset` has it too."""
+
+    @property
+    def attributes(self) -> tuple[str, ...]: ...
+    @property
+    def categories(self) -> Categories: ...
+    @property
+    def classes(self) -> tuple[Label, ...]: ...
+    @property
+    def target(self) -> str: ...
+    @property
+    def missing(self) -> tuple[str, ...]: ...
+    @property
+    def decimal(self) -> str | None: ...
+    @property
+    def id_columns(self) -> tuple[int, ...]: ...
+
+
+def coded_rows(x: Any, model: Terms) -> CodedRows:
     """The columns of a data set or a data frame are matched by name, and others by position.
 
     A nominal cell of `x` is the value itself, never its index, unless `x` is a `Dataset`.
     """
+    attributes = model.attributes
     names = x.attributes if isinstance(x, Dataset) else column_names(x)
     if names and names != tuple(attributes):
+        advice = "; see keep_ids" if isinstance(x, Dataset) and x.id_columns else ""
         for name in attributes:
-            require(name in names, f"the model needs the column {name!r}, which x does not have")
+            require(
+                name in names, f"the model needs the column {name!r}, which x does not have{advice}"
+            )
         if not isinstance(x, Dataset):
-            x = x[list(attributes)]
+            x = named_columns(x, list(attributes))
     cells = _dataset_cells(x, attributes) if isinstance(x, Dataset) else cell_array("x", x)
-    return _coded("x", cells, attributes, categories)
+    return _coded("x", cells, model)
 
 
-def coded_row(row: Any, attributes: Sequence[str], categories: Categories = ()) -> CodedRows:
+def coded_row(row: Any, model: Terms) -> CodedRows:
     """One row, as a table of one. A row with names, such as a Series, is matched by name."""
     names = set(row.keys()) if hasattr(row, "keys") else set()
-    if not names.isdisjoint(attributes):
-        for name in attributes:
+    if not names.isdisjoint(model.attributes):
+        for name in model.attributes:
             require(
                 name in names, f"the model needs the column {name!r}, which the row does not have"
             )
-        row = [row[name] for name in attributes]
+        row = [row[name] for name in model.attributes]
     cells: Cells = np.ma.asarray(row, dtype=object)
     if cells.ndim != 1:
         raise InputError(f"row must have 1 dimension(s), but its shape is {cells.shape}")
-    return _coded("row", cell_array("row", cells[None, :]), attributes, categories)
+    return _coded("row", cell_array("row", cells[None, :]), model)
 
 
 def unseen_values(unseen: Mapping[str, Sequence[str]]) -> str:
@@ -79,12 +103,15 @@ def with_seen_values(data: Dataset) -> Dataset:
     return replace(data, x=read_only(x), categories=tuple(categories))
 
 
-def _coded(name: str, cells: Cells, attributes: Sequence[str], categories: Categories) -> CodedRows:
+def _coded(name: str, cells: Cells, model: Terms) -> CodedRows:
+    attributes, categories = model.attributes, model.categories
+    if model.id_columns and cells.shape[1] == len(attributes) + len(model.id_columns):
+        cells = np.delete(cells, model.id_columns, axis=1)
     require(
         cells.shape[1] == len(attributes),
         f"the model has {len(attributes)} attributes, but a row has {cells.shape[1]} values",
     )
-    rows = coded_cells(name, cells, attributes, categories)
+    rows = coded_cells(name, without_marked(cells, model.missing), attributes, categories)
     unseen = {
         attributes[i]: tuple(dict.fromkeys(map(value_text, cells[rows[:, i] == UNSEEN, i])))
         for i, values in enumerate(categories)

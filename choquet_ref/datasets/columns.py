@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, require, shown
+from choquet_ref.datasets.frames import declared_categories, plain_rows
 from choquet_ref.datasets.nominal import (
     MAX_VALUES,
+    NUMBER,
     Categories,
     in_order,
     looks_like_ids,
@@ -29,9 +31,11 @@ _NO_VALUE: Final = ("", "?")  # pandas turns the other usual markers into NaN
 def cell_array(name: str, x: Any) -> Cells:
     """The rows of `x`, in which each cell keeps its type and a masked cell is None."""
     try:
-        cells = np.asarray(x)
-        if cells.dtype.kind in "UT":
-            cells = np.asarray(x, dtype=object)
+        cells = np.asarray(rows := plain_rows(x))
+        if cells.dtype.kind in "SUT":
+            cells = np.asarray(rows, dtype=object)
+        if cells.dtype.kind == "O" and bytes in set(map(type, cells.flat)):
+            cells = np.frompyfunc(decoded, 1, 1)(cells)
         if cells.dtype.kind not in "biufO":
             raise TypeError(f"its type is {cells.dtype.name}")
     except (TypeError, ValueError) as error:
@@ -44,9 +48,34 @@ def cell_array(name: str, x: Any) -> Cells:
     return cells
 
 
+def decoded(cell: Any) -> Any:
+    """SciPy reads ARFF's nominal values as bytes."""
+    try:
+        return cell.decode() if isinstance(cell, bytes) else cell
+    except UnicodeDecodeError:
+        raise InputError(f"{shown(cell)} is not UTF-8 text; decode it first") from None
+
+
+def without_marked(cells: Cells, markers: Sequence[str]) -> Cells:
+    """The cells, with no value in place of each marker, such as -999, in any spelling."""
+    if not markers:
+        return cells
+    texts = {marker.strip().lower() for marker in markers}
+    numbers = [float(text) for text in texts if NUMBER.fullmatch(text)]
+    if cells.dtype.kind != "O":
+        marked = np.array(numbers, dtype=cells.dtype if cells.dtype.kind == "f" else float)
+        return np.where(np.isin(cells, marked), np.nan, cells)
+
+    def unmarked(cell: object) -> object:
+        is_number = not isinstance(cell, bool | np.bool_) and _number(cell) in numbers
+        return None if is_number or value_text(cell).lower() in texts else cell
+
+    return np.asarray(np.frompyfunc(unmarked, 1, 1)(cells))
+
+
 def is_missing(cell: object) -> bool:
-    if isinstance(cell, str):
-        return cell.strip() in _NO_VALUE
+    if isinstance(cell, str | bytes):
+        return value_text(cell) in _NO_VALUE
     if isinstance(cell, float | np.floating):
         return math.isnan(cell)
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")  # those of pandas
@@ -56,15 +85,14 @@ def value_text(cell: object) -> str:
     """A nominal value as text. pandas holds whole numbers as floats beside a missing value."""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
         return str(int(cell))
-    return str(cell).strip()
+    return str(decoded(cell)).strip()
 
 
 def found_categories(
     x: Any, cells: Cells, names: Sequence[str], asked: Collection[int]
 ) -> Categories:
     """The values of each column that is `asked` for, or is nominal by the rules of the manual."""
-    types = list(x.dtypes) if hasattr(x, "columns") and hasattr(x, "dtypes") else []
-    declared = {i: kind.categories for i, kind in enumerate(types) if hasattr(kind, "categories")}
+    declared = declared_categories(x)
     worded = [i for i in range(len(names)) if _has_words(cells[:, i])]
     worded += [i for i, given in declared.items() if any(_number(v) is None for v in given)]
     nominal = {*asked, *worded}

@@ -12,7 +12,15 @@ from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats, Ints, finite_array, read_only
 from choquet_ref._core.checks import InputError, numbers, require, same_length, sequence, shown
-from choquet_ref.datasets.columns import cell_array, coded_cells, found_categories, is_missing
+from choquet_ref.datasets.columns import (
+    cell_array,
+    coded_cells,
+    decoded,
+    found_categories,
+    is_missing,
+)
+from choquet_ref.datasets.frames import column_names
+from choquet_ref.datasets.ids import holds_ids, may_hold_ids
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, listed, warn
 
@@ -62,33 +70,37 @@ def dataset(
     ranges: Sequence[Range | None] | None = None,
     nominal: Sequence[str | int] = (),
     keep_incomplete: bool = True,
+    keep_ids: bool = False,
 ) -> Dataset:
     """A data set from rows and their labels.
 
     Args:
         x: one row per example, one column per attribute. A column of text is nominal.
-        y: a label per row, text or a number, as a sequence or a single column.
+        y: a label per row, text or a number, as a sequence or a single column. A row whose label
+            is "" or "?" is left out, unless that is among `classes`.
         attributes: column names; by default those of a data frame, else x1, x2, …
         classes: the labels in the order that settles ties; by default sorted.
         ranges: each attribute's (low, high), or None to use the training range.
         nominal: more columns to take as nominal, by name or by index from 0.
         keep_incomplete: whether a cell may be missing: None, NaN, "" or "?".
+        keep_ids: whether to learn from a named column that only numbers the rows.
     """
     rows = cell_array("x", x)
     require(rows.size, f"x needs at least one row and one column, but its shape is {rows.shape}")
     labels = tuple(_label(f"y[{i}]", label) for i, label in enumerate(_column(y)))
     same_length(x=rows, y=labels)
-    is_unnamed = attributes is None
+    is_named = attributes is not None or bool(column_names(x))
+    blank = [label for label in set(labels) if is_missing(label)]
     if attributes is None:
         attributes = column_names(x) or [f"x{i + 1}" for i in range(rows.shape[1])]
     if classes is None:
-        classes = sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+        classes = sorted({*labels} - {*blank}, key=lambda label: (isinstance(label, str), label))
     if ranges is None:
         ranges = [None] * rows.shape[1]
     names, order = attribute_names(attributes), class_labels(classes)
     ranges = sequence("ranges", ranges)
     same_length(columns=rows[0], attributes=names, ranges=ranges)
-    index = {label: k for k, label in enumerate(order)}
+    index = dict.fromkeys(blank, -1) | {label: k for k, label in enumerate(order)}
     for label in dict.fromkeys(labels):
         if label not in index:
             raise InputError(f"the label {shown(label)} is not among the classes {list(order)}")
@@ -112,11 +124,13 @@ def dataset(
         categories=categories,
         keeps_incomplete=bool(keep_incomplete),
     )
+    if left_out := int((data.y < 0).sum()):
+        require(left_out < len(labels), "no row has a class")
+        warn("y", f"left out {counted(left_out, 'row')} whose class is {listed(sorted(blank))}")
+        data = replace(select_rows(data, data.y >= 0), left_out=left_out)
     if has_too_many_classes(data.y):
         warn("y", f"{len(set(labels)):,} classes in {counted(len(labels), 'row')}; is it a class?")
-    if blank := [label for label in order if is_missing(label)]:
-        warn("y", f"{listed(blank)} is taken as a class; if it means none, leave those rows out")
-    return _without_index(data) if is_unnamed else data
+    return without_ids(data, "x", keep_ids=keep_ids, is_named=is_named)
 
 
 def has_too_many_classes(y: Ints) -> bool:
@@ -137,18 +151,52 @@ def with_classes(data: Dataset, first: Sequence[Label]) -> Dataset:
     return replace(data, y=read_only(place[data.y]), classes=classes)
 
 
+def without_ids(data: Dataset, source: str, *, keep_ids: bool, is_named: bool = True) -> Dataset:
+    """`data` without the columns that only number its rows, unless nothing else would be left."""
+    ids = []
+    for i, (name, column) in enumerate(zip(data.attributes, data.x.T, strict=True)):
+        is_judged = not (keep_ids or (data.categories and data.categories[i]))
+        if PANDAS_INDEX.fullmatch(name) or (is_judged and is_named and holds_ids(name, column)):
+            ids.append(i)
+        elif is_judged and may_hold_ids(name, column) and len(data.attributes) > 1:
+            warn(source, f"{name!r} is learned from, but may hold ids; if so, leave it out")
+    if len(ids) == len(data.attributes):
+        return data
+    for name in (data.attributes[i] for i in ids):
+        if PANDAS_INDEX.fullmatch(name):
+            warn(source, f"{name!r} is pandas' index, and is left out")
+        else:
+            cure = "--keep-ids (keep_ids=True) learns from it"
+            warn(source, f"{name!r} only numbers the rows, and is left out; {cure}")
+    return without_columns(data, ids)
+
+
+def without_columns(data: Dataset, ids: Sequence[int]) -> Dataset:
+    """`data` without the columns of ids at these places."""
+    if not ids:
+        return data
+
+    def rest(values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(value for i, value in enumerate(values) if i not in ids)
+
+    categories, integers = rest(data.categories), rest(data.integers)
+    return replace(
+        data,
+        x=read_only(data.x[:, rest(range(len(data.attributes)))]),
+        attributes=rest(data.attributes),
+        ranges=rest(data.ranges),
+        categories=categories if any(categories) else (),
+        integers=integers if any(integers) else (),
+        id_columns=tuple(ids),
+    )
+
+
 def training_ranges(data: Dataset) -> tuple[Range, ...]:
     """Each column's smallest and largest value."""
     return tuple(
         checked_range(name, (column.min(), column.max()))
         for name, column in zip(data.attributes, data.x.T, strict=True)
     )
-
-
-def column_names(x: object) -> tuple[str, ...]:
-    """The column names of a data frame; empty for anything else."""
-    names = tuple(getattr(x, "columns", ()))
-    return names if all(isinstance(name, str) for name in names) else ()
 
 
 def attribute_names(values: Any) -> tuple[str, ...]:
@@ -173,22 +221,6 @@ def checked_range(name: str, given: Any) -> Range:
     return ends[0], ends[1]
 
 
-def _without_index(data: Dataset) -> Dataset:
-    kept = [i for i, name in enumerate(data.attributes) if not PANDAS_INDEX.fullmatch(name)]
-    if len(kept) in (0, len(data.attributes)):
-        return data
-    left_out = list(filter(PANDAS_INDEX.fullmatch, data.attributes))
-    warn("x", f"{listed(left_out)} is pandas' index, and is left out")
-    categories = tuple(data.categories[i] for i in kept) if data.categories else ()
-    return replace(
-        data,
-        x=read_only(data.x[:, kept]),
-        attributes=tuple(data.attributes[i] for i in kept),
-        ranges=tuple(data.ranges[i] for i in kept),
-        categories=categories if any(categories) else (),
-    )
-
-
 def _named_columns(nominal: Any, names: Sequence[str]) -> set[int]:
     columns = set()
     for wanted in sequence("nominal", nominal):
@@ -205,13 +237,13 @@ def _named_columns(nominal: Any, names: Sequence[str]) -> set[int]:
 def _column(y: Any) -> tuple[Any, ...]:
     shape: tuple[int, ...] = getattr(y, "shape", ())
     if len(shape) != 2:
-        return sequence("y", y)
+        return sequence("y", y.to_pylist() if hasattr(y, "to_pylist") else y)
     require(shape[1] == 1, f"y must be one column of labels, but its shape is {shape}")
     return tuple(np.asarray(y)[:, 0])
 
 
 def _label(name: str, value: object) -> Label:
-    plain = value.item() if isinstance(value, np.generic) else value
+    plain = decoded(value.item() if isinstance(value, np.generic) else value)
     if isinstance(plain, str | int) or (isinstance(plain, float) and math.isfinite(plain)):
         return plain
     raise InputError(f"{name} must be text or a finite number, not {shown(value)}")

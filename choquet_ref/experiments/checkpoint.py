@@ -22,6 +22,7 @@ from choquet_ref.classifiers.formats.functions import ROLES, described, spread
 from choquet_ref.classifiers.formats.ingredients import ingredients
 from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.datasets.dataset import Dataset, select_rows
+from choquet_ref.datasets.nominal import meaning
 from choquet_ref.datasets.notes import naming
 from choquet_ref.experiments.cross_validation import FoldScore, Split, tested_fold
 from choquet_ref.experiments.jobs import Progress, run_jobs
@@ -138,6 +139,9 @@ def _digests(jobs: Sequence[Job]) -> list[str]:
         named = {k: of_option(k, v, split.data) for k, v in sorted(options.items())}
         rows = {"data": of_data(split.data), "test rows": split.is_test}
         revision = {"revision": _REVISIONS[method]} if method in _REVISIONS else {}
+        keys = [meaning(str(label)) for label in split.data.classes]
+        if keys != sorted(keys) and (split.data.categories or options.get("learner") == "farc_hd"):
+            revision["declared classes"] = 1  # a stored fit of this kind sorted them
         return _digest(rows | {"seed": split.seed, "method": method, "options": named} | revision)
 
     return [of_job(*job) for job in jobs]

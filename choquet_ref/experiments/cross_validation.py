@@ -185,7 +185,7 @@ def tested_fold(
     # A model may order its classes in its own way. The last entry stands for no class.
     own = np.array([*map(split.data.classes.index, model.classes), -1])
     # A value that only the held-out rows have is to be expected, so it gets no note.
-    rows = [coded_rows(part, model.attributes, model.categories).x for part in (train, test)]
+    rows = [coded_rows(part, model).x for part in (train, test)]
     on_train, on_test = (own[coded_class_indices(model, part)] for part in rows)
     score = FoldScore(
         train_rows=len(train.y),

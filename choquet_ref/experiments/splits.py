@@ -17,7 +17,7 @@ from choquet_ref._core.arrays import read_only
 from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref._core.files import FilePath
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
-from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.dataset import Dataset, without_columns
 from choquet_ref.datasets.notes import DataWarning, naming, warn
 from choquet_ref.experiments.cross_validation import Split, stratified_splits
 from choquet_ref.ga.stream import derived_seed
@@ -140,7 +140,8 @@ def read_folds(paths: Sequence[Path], **options: Any) -> list[Dataset]:
     parts = [read_dataset(paths[0], **options)]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", _OF_THE_WHOLE_TABLE, DataWarning)
-        parts += [read_dataset(path, **options) for path in paths[1:]]
+        others = (read_dataset(path, **options | {"keep_ids": True}) for path in paths[1:])
+        parts += [without_columns(part, parts[0].id_columns) for part in others]
     for path, part in zip(paths, parts, strict=True):
         require(
             _header(part) == _header(parts[0]),

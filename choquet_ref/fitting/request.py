@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, one_of, require, same_length, sequence, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
-from choquet_ref.datasets.dataset import column_names
+from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.statements import (
     FORMS,

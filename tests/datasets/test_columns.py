@@ -1,5 +1,7 @@
 """Nominal attributes and gaps in arrays, lists and data frames, at fitting and at prediction."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy import nan
@@ -31,7 +33,7 @@ def test_every_form_gives_the_same_cells(x):
     data = dataset(x, Y)
     assert data.categories == CATEGORIES
     assert_array_equal(data.x, CODED)
-    assert_array_equal(coded_rows(x, NAMES, CATEGORIES).x, CODED)
+    assert_array_equal(coded_rows(x, data).x, CODED)
     with pytest.raises(InputError, match=r"x\[1, 0\] .*keep_incomplete"):
         dataset(x, Y, keep_incomplete=False)
 
@@ -100,21 +102,30 @@ def test_pandas_index_is_left_out():
 def test_doubtful_labels_are_noted():
     with pytest.warns(DataWarning, match="30 classes in 30 rows"):
         dataset(np.ones((30, 1)), range(30))
-    with pytest.warns(DataWarning, match=r"'\?' is taken as a class"):
-        dataset(np.ones((3, 1)), list("u?v"))
+
+
+def test_a_row_with_no_class_is_left_out_unless_that_class_is_listed():
+    with pytest.warns(DataWarning, match=r"left out 2 rows whose class is '', '\?'"):
+        data = dataset([[1], [2], [3], [4]], ["u", "?", "v", ""])
+    assert (data.x.tolist(), data.classes, data.left_out) == ([[1], [3]], ("u", "v"), 2)
+    assert dataset([[1], [2]], ["u", "?"], classes=["u", "?"]).labels == ("u", "?")
+
+
+def terms(attributes, categories):
+    return SimpleNamespace(attributes=attributes, categories=categories, missing=(), id_columns=())
 
 
 def test_rows_are_coded_by_name_and_value_under_other_categories():
     categories = (("TRUE",), ("peat", "sand"), None)
     data = dataset(FRAME, Y, keep_incomplete=True)
     for x in (FRAME, data):
-        coded = coded_rows(x, NAMES[::-1], categories)
+        coded = coded_rows(x, terms(NAMES[::-1], categories))
         assert_array_equal(coded.x, [[0, 1, 1], [-1, -1, nan], [0, nan, 3]])
         assert coded.unseen == {"wet": ("False",), "soil": ("clay",)}
     for row in (FRAME.iloc[0], dict(FRAME.iloc[0]), [True, "sand", 1]):
-        assert coded_row(row, NAMES[::-1], categories).x.tolist() == [[0, 1, 1]]
+        assert coded_row(row, terms(NAMES[::-1], categories)).x.tolist() == [[0, 1, 1]]
 
 
 def test_a_number_in_a_nominal_column_is_a_value_and_not_an_index():
-    coded = coded_rows(np.array([[10.0], [1.0], [2.0]]), ["a"], (("2", "10.0"),))
+    coded = coded_rows(np.array([[10.0], [1.0], [2.0]]), terms(["a"], (("2", "10.0"),)))
     assert (coded.x.tolist(), coded.unseen) == ([[1], [-1], [0]], {"a": ("1",)})

@@ -59,3 +59,17 @@ def test_check_estimator_with_gaps():
 def test_none_for_nominal_stands_for_the_default():
     estimator = ChoquetRuleClassifier("max", nominal=None).fit([[0], [1]], ["a", "b"])
     assert estimator.predict([[0.9]]).tolist() == ["b"]
+
+
+@pytest.mark.parametrize("make", [ChoquetRuleClassifier, ChoquetHyperplaneClassifier])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_options_may_name_a_class_that_a_fold_lacks(make):
+    def fitted(**options):
+        quick = {"method": "card"} if make is ChoquetRuleClassifier else {"ridge": 1, "starts": 1}
+        return make(**quick, **options).fit([[0], [1], [2], [3]], [0, 1, 0, 1]).model_
+
+    assert fitted(class_weight={0: 1, 1: 3, 2: 9}) == fitted(class_weight={0: 1, 1: 3}) != fitted()
+    with pytest.raises(ValueError, match="class_weight: '1' is not in"):
+        fitted(class_weight={"1": 3})
+    if make is ChoquetHyperplaneClassifier:
+        assert fitted(class_order=[1, 2, 0]).order == (1, 0)

@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 from choquet_ref._core.checks import InputError
 from choquet_ref.datasets.nominal import NUMBER
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
-from choquet_ref.datasets.readers.sheet import Row, Sheet
+from choquet_ref.datasets.readers.sheet import NONE, Row, Sheet
 
 Coder: TypeAlias = Callable[[int, str], float | None]
 """From a line's number and a cell to the cell's code, or to None if it is read as a number."""
@@ -51,7 +51,7 @@ def parsed_rows(
     def number(row: Row, column: int) -> float:
         nonlocal decimal, doubt
         cell = row[1][column]
-        if cell.lower() in markers:
+        if cell.lower() in markers or cell == NONE:
             return math.nan
         values = readings(cell)
         is_clear = len(set(values.values())) == 1
@@ -133,8 +133,10 @@ def _complaint(sheet: Sheet, cells: list[str], column: int) -> str:
         return f"{found}, but a value must be finite; --missing can mark it as no value"
     if values and sheet.options.decimal:
         return f"{found}, which is not a number with --decimal {sheet.options.decimal}"
+    if len(set(values)) > 1:
+        return f"{found}, which may be {min(values):g} or {max(values):g}; {_NAME_THE_MARK}"
     if values:
-        return f"{found}, unlike the numbers above it; {_NAME_THE_MARK}"
+        return f"{found}, whose decimal mark is unlike that of other numbers; {_NAME_THE_MARK}"
     others_have_several = any(sum(map(bool, map(readings, row))) > 1 for _, row in sheet.sample)
     if others_have_several and not any(map(readings, cells)):
         return f"{found}, and the line has no numbers; remove it, or see --skip-lines and --missing"

@@ -60,5 +60,9 @@ def column_index(names: Sequence[str], wanted: str | int, role: str) -> int:
 
 def matching_columns(names: Sequence[str], wanted: str) -> list[int]:
     exact = [i for i, name in enumerate(names) if name == wanted]
-    loose = wanted.strip("'").casefold()  # a stored model may hold a name with its quotes
-    return exact or [i for i, name in enumerate(names) if name.strip("'").casefold() == loose]
+    return exact or [i for i, name in enumerate(names) if _loose(name) == _loose(wanted)]
+
+
+def _loose(name: str) -> str:
+    """A stored model may hold a name with its quotes, or with the # that opened its line."""
+    return name.strip("'").removeprefix("# ").casefold()

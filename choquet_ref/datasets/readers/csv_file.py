@@ -4,11 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.datasets.notes import counted, excerpt, warn
+from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import readings
 from choquet_ref.datasets.readers.choice import is_index
 from choquet_ref.datasets.readers.sheet import SAMPLE_ROWS, Column, ReadOptions, Row, Sheet
@@ -33,6 +33,8 @@ def csv_sheet(
     rows = _rows(chain(head, lines), start, delimiter)
     sample = list(islice(rows, SAMPLE_ROWS))
     require(any(any(cells) for _, cells in sample), "there are no rows")
+    sample = _without_comments(source, sample, delimiter, options)
+    sample = _with_row_labels(sample, is_quoted=head[-1].startswith('"'))
     padded = _usual_width(sample)
     top = _top_row(sample, padded, options)
     for line, cells in sample[:top]:
@@ -121,6 +123,50 @@ def _delimiter(text: str) -> str:
     best = max(merits, key=merits.__getitem__)
     splits_every_line = all(best in line for line in lines if line.strip())
     return " " if not merits[best][0] and not splits_every_line and merit(" ")[0] else best
+
+
+def _without_comments(
+    source: str, sample: list[Row], delimiter: str, options: ReadOptions
+) -> list[Row]:
+    """Lines at the top that start with #. The last may name the columns, as numpy writes them."""
+    body = [cells for _, cells in sample if any(cells) and not cells[0].startswith("#")]
+    width = _usual_width(list(enumerate(body))) if body else 0
+
+    def is_comment(row: Row) -> bool:
+        """A row may start with # too, as in #N/A or #ff0000, and a header as in "# of cars"."""
+        cells = row[1]
+        if not any(cells) or re.match("#+ (?!of )", delimiter.join(cells)):
+            return True
+        return cells[0].startswith("#") and len(cells) != width
+
+    comments = list(takewhile(is_comment, sample))
+    written = [(line, cells) for line, cells in comments if any(cells)]
+    if not (written and body):
+        return sample
+    rest, (line, cells) = sample[len(comments) :], written[-1]
+    first = cells[0].lstrip("# ")
+    names = [first, *cells[1:]] if first else cells[1:]
+    has_header = not any(map(readings, body[0])) and any(map(readings, chain(*body[1:2])))
+    are_names = all(names) and not any(map(readings, names))
+    is_header = are_names if options.header is None else options.header
+    if is_header and len(names) == width and not has_header:
+        rest, written = [(line, names), *rest], written[:-1]
+    if written:
+        warn(source, f"passed over as a comment: line {listed([line for line, _ in written])}")
+    return rest
+
+
+def _with_row_labels(sample: list[Row], *, is_quoted: bool) -> list[Row]:
+    """R's write.table gives the labels of the rows no cell in the header."""
+    (line, first), *rest = sample
+    below = [cells for _, cells in rest if any(cells)]
+    is_short = {len(cells) for cells in below} == {len(first) + 1} and any(c[-1] for c in below)
+    if not is_short or len(first) < 2 or not all(first) or any(map(readings, first)):
+        return sample
+    labels = [cells[0] for cells in below]
+    are_counted = labels == [str(i + 1) for i in range(len(labels))]
+    are_labels = (is_quoted or not any(map(readings, labels))) and len({*labels}) == len(labels)
+    return [(line, ["", *first]), *rest] if are_counted or are_labels else sample
 
 
 def _usual_width(sample: Sequence[Row]) -> int:

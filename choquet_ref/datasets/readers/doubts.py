@@ -76,8 +76,6 @@ def question_attributes(source: str, data: Dataset) -> None:
         if name in nominal:
             _question_spellings(source, nominal[name], f"value of {name!r}")
             continue
-        if numbers_the_rows(name, column):
-            warn(source, f"{name!r} looks like a row's number; --ignore can leave it out")
         if declared and (outside := np.count_nonzero(column != column.clip(*declared))):
             warn(
                 source,

@@ -13,7 +13,14 @@ Row: TypeAlias = tuple[int, list[str]]
 SAMPLE_ROWS: Final = 200
 """A file's layout is judged from this many rows; every later row is then held to it."""
 
-MISSING: Final = ("?", "<null>", "NA", "N/A", "#N/A", "NaN", "null")
+MISSING: Final = (
+    *("?", "<null>", "NA", "N/A", "NaN", "-NaN", "null", "<NA>", "NaT"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#NULL!", "#REF!", "#NAME?"),
+)
+"""What Weka, KEEL, R and pandas write for no value, and Excel for a formula that has none."""
+
+NONE: Final = "None"
+"""Python's word for no value. It is taken so only among numbers, since it is also a usual name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +31,7 @@ class ReadOptions:
     ignore: Sequence[str | int] = ()
     nominal: Sequence[str | int] = ()
     keep_incomplete: bool = True
+    keep_ids: bool = False
     header: bool | None = None
     skip_lines: int = 0
     delimiter: str | None = None
@@ -34,10 +42,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         sequence("ignore", self.ignore)
         sequence("nominal", self.nominal)
-        require(
-            isinstance(self.keep_incomplete, bool),
-            f"keep_incomplete must be True or False, not {self.keep_incomplete!r}",
-        )
+        for name, flag in (("keep_incomplete", self.keep_incomplete), ("keep_ids", self.keep_ids)):
+            require(isinstance(flag, bool), f"{name} must be True or False, not {flag!r}")
         whole("skip_lines", self.skip_lines, 0, 10**9)
         if self.decimal is not None:
             one_of("decimal", self.decimal, (".", ","))

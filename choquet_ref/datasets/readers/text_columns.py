@@ -20,7 +20,7 @@ from choquet_ref.datasets.nominal import (
 from choquet_ref.datasets.notes import excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, number_in, readings
 from choquet_ref.datasets.readers.choice import column_index
-from choquet_ref.datasets.readers.sheet import Sheet
+from choquet_ref.datasets.readers.sheet import NONE, Sheet
 
 
 class TextColumn(NamedTuple):
@@ -38,7 +38,7 @@ def text_columns(sheet: Sheet, inputs: Sequence[int]) -> dict[int, TextColumn]:
         if column.values is not None:
             if i in asked or any(number_in(v) is None for v in options.declared(column.values)):
                 found[i] = _declared(sheet, column.name, column.values)
-        elif i in asked or (sheet.delimiter and not _is_mostly_numbers(sheet, i)):
+        elif i in asked or (sheet.delimiter and not is_mostly_numbers(sheet, i)):
             found[i] = _undeclared(sheet, column.name, i in asked)
         else:
             require(
@@ -49,10 +49,10 @@ def text_columns(sheet: Sheet, inputs: Sequence[int]) -> dict[int, TextColumn]:
     return found
 
 
-def _is_mostly_numbers(sheet: Sheet, column: int) -> bool:
+def is_mostly_numbers(sheet: Sheet, column: int) -> bool:
     """Judged by the first cells. It decides only which cell of a mixed column is called bad."""
     markers = sheet.markers
-    cells = (row[column] for _, row in sheet.sample)
+    cells = (row[column] for _, row in sheet.sample if row[column] != NONE)
     filled = list(islice((cell for cell in cells if cell.lower() not in markers), 5))
     return bool(filled) and 2 * sum(bool(readings(cell)) for cell in filled) >= len(filled)
 

@@ -4,6 +4,7 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.coding import Terms
+from choquet_ref.datasets.dataset import Dataset, without_ids
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers import doubts
@@ -24,8 +26,9 @@ from choquet_ref.datasets.readers.choice import (
     target_column,
 )
 from choquet_ref.datasets.readers.opening import open_sheet
-from choquet_ref.datasets.readers.sheet import Sheet, checked_read_options
-from choquet_ref.datasets.readers.text_columns import TextColumn, text_columns
+from choquet_ref.datasets.readers.sheet import NONE, ReadOptions, Sheet, checked_read_options
+from choquet_ref.datasets.readers.text_columns import TextColumn, is_mostly_numbers, text_columns
+from choquet_ref.datasets.readers.unlabelled import as_in_training
 
 
 def read_dataset(path: FilePath, **options: Any) -> Dataset:
@@ -35,20 +38,33 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
     `keep_incomplete=False`, so are those with any other missing value.
 
     Args:
-        options: target, ignore, nominal, keep_incomplete, header, skip_lines, delimiter, decimal,
-            missing and encoding, as the manual describes them.
+        options: target, ignore, nominal, keep_incomplete, keep_ids, header, skip_lines,
+            delimiter, decimal, missing and encoding, as the manual describes them.
     """
-    settings = checked_read_options(options)
-    with open_sheet(path, settings) as sheet:
-        kept = kept_columns(sheet)
-        target = _target(sheet, kept)
-        data = _dataset(sheet, _inputs(sheet, target, kept), target)
-        doubts.question_target(sheet, data, target, is_chosen=settings.target is not None)
-        if not sheet.named and settings.header is None:
-            doubts.question_first_row(sheet, data, target)
-        doubts.question_attributes(sheet.source, data)
-        doubts.question_classes(sheet.source, data)
-        return data
+    with open_sheet(path, checked_read_options(options)) as sheet:
+        return _questioned_dataset(sheet)
+
+
+def dataset_for(model: Terms, path: FilePath, options: ReadOptions) -> Dataset:
+    """The labelled rows of a file, read as the model's training file was."""
+    with open_sheet(path, replace(options, keep_ids=True), model.attributes) as sheet:
+        sheet = as_in_training(sheet, model, kept_columns(sheet))
+        if sheet.named and model.target in sheet.names:
+            sheet = replace(sheet, outputs=(sheet.names.index(model.target),))
+        return _questioned_dataset(sheet)
+
+
+def _questioned_dataset(sheet: Sheet) -> Dataset:
+    options, kept = sheet.options, kept_columns(sheet)
+    target = _target(sheet, kept)
+    data = _dataset(sheet, _inputs(sheet, target, kept), target)
+    doubts.question_target(sheet, data, target, is_chosen=options.target is not None)
+    if not sheet.named and options.header is None:
+        doubts.question_first_row(sheet, data, target)
+    data = without_ids(data, sheet.source, keep_ids=options.keep_ids)
+    doubts.question_attributes(sheet.source, data)
+    doubts.question_classes(sheet.source, data)
+    return data
 
 
 def _target(sheet: Sheet, kept: Sequence[int]) -> int:
@@ -125,6 +141,8 @@ def _dataset(sheet: Sheet, inputs: list[int], target: int) -> Dataset:
         categories=categories,
         integers=integers if any(integers) else (),
         keeps_incomplete=options.keep_incomplete,
+        missing=tuple(options.missing) if options.names_markers else (),
+        decimal=options.decimal,
     )
 
 
@@ -167,6 +185,8 @@ def _labeller(
     """A function from a line and its class cell to the label, or to None if it is missing."""
     declared, markers = sheet.columns[target].values, sheet.markers
     known = {label: label if label in classes else None for label in declared or ()}
+    if declared is None and not sheet.options.names_markers and is_mostly_numbers(sheet, target):
+        known[NONE] = None
     marked = {number_in(marker) for marker in markers} - {None}
 
     def label_of(line: int, cell: str) -> str | None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Final, Protocol
+from typing import Final
 
 import numpy as np
 
@@ -12,30 +12,17 @@ from choquet_ref._core.arrays import BLOCK_CELLS, Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.coding import unseen_values
-from choquet_ref.datasets.dataset import Label
-from choquet_ref.datasets.nominal import TRUTH_VALUES, UNSEEN, Categories, value_finder
+from choquet_ref.datasets.coding import Terms, unseen_values
+from choquet_ref.datasets.ids import holds_ids
+from choquet_ref.datasets.nominal import TRUTH_VALUES, UNSEEN, value_finder
 from choquet_ref.datasets.notes import counted, listed, warn
-from choquet_ref.datasets.readers.cells import Coder, parsed_rows, readings
+from choquet_ref.datasets.readers.cells import Coder, number_in, parsed_rows, readings
 from choquet_ref.datasets.readers.choice import kept_columns, needed_columns, target_column
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Row, Sheet
 
 _MOST_LISTED: Final = 100
 """Values not met in training that are remembered for each column, so that memory is bounded."""
-
-
-class Terms(Protocol):
-    """What is read of a model here. A `Dataset` has it too."""
-
-    @property
-    def attributes(self) -> tuple[str, ...]: ...
-    @property
-    def categories(self) -> Categories: ...
-    @property
-    def classes(self) -> tuple[Label, ...]: ...
-    @property
-    def target(self) -> str: ...
 
 
 def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterator[Floats]:
@@ -47,6 +34,7 @@ def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterat
         columns = columns_by_name(sheet.names, model) if sheet.named else _by_position(sheet, model)
         unseen: dict[str, dict[str, int]] = {}
         coders = _coders(sheet, model, columns, unseen)
+        sheet = as_in_training(sheet, model, columns)
         rows = parsed_rows(replace(sheet, rows=_without_empty_end(sheet)), columns, coders)
         size = max(1, BLOCK_CELLS // len(columns))
         while block := [values for _, values in islice(rows, size)]:
@@ -55,6 +43,19 @@ def row_blocks_for(model: Terms, path: FilePath, options: ReadOptions) -> Iterat
             line = min(min(lines.values()) for lines in unseen.values())
             found = unseen_values({name: list(lines) for name, lines in unseen.items()})
             warn(sheet.source, f"{found}; each is treated as missing (first on line {line})")
+
+
+def as_in_training(sheet: Sheet, model: Terms, columns: Sequence[int]) -> Sheet:
+    """With the model's markers too, and its decimal mark unless the file shows another."""
+    options, mark = sheet.options, model.decimal
+    cells = [row[i] for _, row in sheet.sample for i in columns] if mark else []
+    is_plain = sheet.delimiter in (None, ",") and not any("," in cell for cell in cells)
+    if is_plain or any(found and mark not in found for found in map(readings, cells)):
+        mark = None
+    missing = (*options.missing, *model.missing)
+    return replace(
+        sheet, options=replace(options, missing=missing, decimal=options.decimal or mark)
+    )
 
 
 def columns_by_name(names: Sequence[str], model: Terms) -> list[int]:
@@ -66,7 +67,7 @@ def _coders(
     sheet: Sheet, model: Terms, columns: Sequence[int], unseen: dict[str, dict[str, int]]
 ) -> dict[int, Coder]:
     """They record in `unseen`, by attribute, the first line of each value that the model lacks."""
-    markers = sheet.markers
+    markers = sheet.markers | {marker.strip().lower() for marker in model.missing}
 
     def nominal(name: str, values: Sequence[str]) -> Coder:
         find, known = value_finder(values), frozenset(sheet.options.declared(values))
@@ -93,22 +94,32 @@ def _coders(
 
 
 def _by_position(sheet: Sheet, model: Terms) -> list[int]:
-    names, needed = sheet.names, len(model.attributes)
-    kept, chosen = kept_columns(sheet), target_column(sheet)
-    columns = [i for i in kept if i != chosen]
-    if len(columns) == needed + 1 and chosen is None:
+    """The file may also have the class, and the ids that the training file had."""
+    names, needed, chosen = sheet.names, len(model.attributes), target_column(sheet)
+    columns = [i for i in kept_columns(sheet) if i != chosen]
+    layouts = [columns]
+    if len(columns) > needed and chosen is None:
         # A model that was fitted with no header knows its class column by position.
         target = names.index(model.target) if model.target in names else columns[-1]
         if target in columns and _holds_classes(sheet, target, model):
-            columns.remove(target)
+            layouts.append([i for i in columns if i != target])
+    for layout in [own for own in layouts if needed < len(own) == needed + len(model.id_columns)]:
+        ids = [layout[place] for place in model.id_columns]
+        if all(_could_be_ids(sheet, i) for i in ids):
+            layouts.append([i for i in layout if i not in ids])
+    fitting = [layout for layout in layouts if len(layout) == needed]
     require(
-        len(columns) == needed,
+        len(fitting) == 1,
         f"with no header, {counted(len(columns), 'column')} cannot be matched to the model's "
         f"{counted(needed, 'attribute')}; see --target, --ignore and --header",
     )
     if sheet.options.header is None:
         warn(sheet.source, f"no header, so the columns are taken as {listed(model.attributes)}")
-    return columns
+    return fitting[0]
+
+
+def _could_be_ids(sheet: Sheet, column: int) -> bool:
+    return holds_ids("id", np.array([number_in(row[column]) for _, row in sheet.sample], float))
 
 
 def _holds_classes(sheet: Sheet, column: int, model: Terms) -> bool:

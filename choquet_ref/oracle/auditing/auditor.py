@@ -53,7 +53,7 @@ def audit(
     """Judge a whole program by its predictions, and by its rules if they are given.
 
     Args:
-        train: the rows that the program learned from.
+        train: the rows that the program learned from. If it used ids, read them with `keep_ids`.
         test: the rows that it classified, as for `predict`.
         predictions: its class or None for each row, or the file that it wrote them to.
         rules: its model, or the file of its model or of KEEL's rules, or several files of KEEL's.
@@ -67,7 +67,7 @@ def audit(
     keeps = program_keeps_incomplete(keep_incomplete, given)
     train = replace(select_rows(train, keeps | ~is_incomplete(train.x)), keeps_incomplete=keeps)
     terms = given if isinstance(given, HyperplaneModel) else train
-    x = coded_rows(test, terms.attributes, terms.categories).x
+    x = coded_rows(test, terms).x
     truths = list(map(str, test.labels)) if isinstance(test, Dataset) else None
     found = audited(
         *(train, x, lambda: truths, predictions, method, given, options),

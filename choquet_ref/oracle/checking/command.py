@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
 
+from choquet_ref._core.checks import require
 from choquet_ref.oracle.checking.attempt import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.checking.expectation import Fault, brief
 from choquet_ref.oracle.declaring.kinds import Args, as_doubles
@@ -22,10 +23,19 @@ _SECONDS_TO_EXIT: Final = 1.0
 _MILLISECONDS_TO_WAIT: Final = 50
 
 
+def require_posix() -> None:
+    require(
+        hasattr(signal, "SIGHUP") and hasattr(os, "killpg") and hasattr(select, "poll"),
+        "checking a command needs a POSIX system, to time it and end what it starts; on Windows, "
+        "use WSL, or check_functions for code in Python",
+    )
+
+
 class Command:
     """Starts the command when asked something, and again after each breakdown."""
 
     def __init__(self, words: Sequence[str], timeout: float) -> None:
+        require_posix()
         self._words, self._timeout = list(words), timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._stdout, self._stderr = bytearray(), b""

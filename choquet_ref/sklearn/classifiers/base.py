@@ -2,7 +2,7 @@
 
 import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +17,8 @@ from choquet_ref.classifiers.prediction import (
     rows_for,
 )
 from choquet_ref.datasets.columns import cell_array, is_missing
-from choquet_ref.datasets.dataset import Range, dataset
+from choquet_ref.datasets.dataset import Label, Range, dataset
+from choquet_ref.datasets.frames import declared_categories, plain_rows
 
 with imports_of_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -74,26 +75,28 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             ranges=ranges,
             nominal=nominal,
             keep_incomplete=self.keep_incomplete,
+            keep_ids=self.keep_ids,
         )
         options = {
             name: fixed.get(name, getattr(self, name))
             for name in option_names(self.method, getattr(self, "learner", "chi"))
         }
         given = {name: value for name, value in options.items() if value is not None}
+        given = _for_classes(given, data.classes)
         self.model_: Any = fit(data, self.method, seed=_seed(self.random_state), **given)
         self.classes_ = classes
         return self
 
     def _rows(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "model_")
+        if self.model_.id_columns and np.shape(X)[1:] == (len(self.model_.attributes),):
+            return rows_for(self.model_, X)  # scikit-learn's checks would ask for the ids
         if self.model_.categories or _is_table(X):
             validate_data(self, X, reset=False, skip_check_array=True)
             return rows_for(self.model_, cell_array("X", X))
         finite = _finiteness(self.model_.keeps_incomplete)
-        rows: Floats = validate_data(
-            self, X, reset=False, dtype=np.float64, ensure_all_finite=finite
-        )
-        return rows
+        rows = validate_data(self, X, reset=False, dtype=np.float64, ensure_all_finite=finite)
+        return rows_for(self.model_, rows)
 
     def _places(self) -> Ints:
         """Where each of the model's classes is in `classes_`. A stored model may sort them."""
@@ -101,14 +104,28 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return np.array([place[label] for label in self.model_.classes])
 
 
+def _for_classes(options: dict[str, Any], classes: Sequence[Label]) -> dict[str, Any]:
+    """The options, without the classes that a fold lacks.
+
+    As in scikit-learn, a weight for another class is a slip unless each of these has its own.
+    """
+    kept, weights = dict(options), options.get("class_weight")
+    if isinstance(weights, Mapping) and all(label in weights for label in classes):
+        kept["class_weight"] = {label: weights[label] for label in classes}
+    if "class_order" in options:
+        order = sequence("class_order", options["class_order"])
+        kept["class_order"] = [label for label in order if label in classes]
+    return kept
+
+
 def _is_table(X: Any) -> bool:
     """Whether X holds more than a matrix of numbers, which scikit-learn's own checks cover."""
-    if hasattr(X, "columns") and any(hasattr(kind, "categories") for kind in X.dtypes):
+    if declared_categories(X):
         return True
-    cells = np.asarray(X)
+    cells = np.asarray(plain_rows(X))
     if cells.dtype.kind == "O":
-        return any(isinstance(cell, str) or is_missing(cell) for cell in cells.flat)
-    return cells.dtype.kind in "UT"
+        return any(isinstance(cell, str | bytes) or is_missing(cell) for cell in cells.flat)
+    return cells.dtype.kind in "SUT"
 
 
 def _finiteness(keeps_incomplete: bool) -> bool | str:

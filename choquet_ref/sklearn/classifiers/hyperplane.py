@@ -30,9 +30,9 @@ with imports_of_extra("sklearn"):
 class ChoquetHyperplaneClassifier(Classifier):
     """The classifier of Fang et al. 2010, or the monotone `choquistic`. The model is `model_`.
 
-    The arguments are the options of `fit`, and `nominal` and `keep_incomplete` are those of
-    `dataset`. None stands for the default, and a method passes over the options that it does not
-    take. `probabilities=False` leaves them out of `model_`, but `predict_proba` still works.
+    The arguments are the options of `fit`, and `nominal`, `keep_incomplete` and `keep_ids` are
+    those of `dataset`. None stands for the default, and a method passes over the options that it
+    does not take. `probabilities=False` leaves them out of `model_`; `predict_proba` still works.
     """
 
     method: str = "hyperplane"
@@ -54,6 +54,7 @@ class ChoquetHyperplaneClassifier(Classifier):
     class_weight: ClassWeight = None
     nominal: Sequence[str | int] = ()
     keep_incomplete: bool = True
+    keep_ids: bool = False
     probabilities: bool = True
     model_: HyperplaneModel = field(init=False)
 

@@ -25,9 +25,9 @@ from choquet_ref.variants.choquet_form import Integral
 class ChoquetRuleClassifier(Classifier):
     """The fuzzy rule classifier of Barrenechea et al. 2013. The fitted model is `model_`.
 
-    The arguments are the options of `fit`, and `ranges`, `nominal` and `keep_incomplete` are those
-    of `dataset`. None stands for the default, and a method or learner passes over the options that
-    it does not take.
+    The arguments are the options of `fit`, and `ranges`, `nominal`, `keep_incomplete` and
+    `keep_ids` are those of `dataset`. None stands for the default, and a method or learner passes
+    over the options that it does not take.
     """
 
     method: str = "card_ga"
@@ -54,6 +54,7 @@ class ChoquetRuleClassifier(Classifier):
     coverage_penalty: float | None = None
     nominal: Sequence[str | int] = ()
     keep_incomplete: bool = True
+    keep_ids: bool = False
     class_weight: ClassWeight = None
     model_: RuleModel = field(init=False)
 

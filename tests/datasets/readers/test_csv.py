@@ -273,10 +273,50 @@ def test_values_whose_difference_overflows_are_read_quietly(read):
     assert read("a,c\n1e308,x\n-1e308,y\n")[1] == ""
 
 
-def test_a_row_number_among_the_attributes_is_pointed_out(read):
-    _, notes = read("n,a,c\n" + "".join(f"{i},{i % 5},{i % 2}\n" for i in range(20)))
-    assert "'n' looks like a row's number; --ignore" in notes
-    assert "'a'" not in notes
+SAVED = {
+    "write.table": '"a" "b" "y"\n"1" 1 2.5 "u"\n"2" 3 NA "v"\n',
+    "write.table of a subset": '"a"\t"b"\t"y"\n"17"\t1\t2.5\t"u"\n"4"\t3\tNA\t"v"\n',
+    "write.table without quotes": "a b y\n1 1 2.5 u\n2 3 NA v\n",
+    "write.table with named rows": "a;b;y\nFiat;1;2,5;u\nVolvo;3;NA;v\n",
+    "savetxt": "# a,b,y\n1,2.5,u\n3,nan,v\n",
+    "savetxt with spaces": "# made today\n# a b y\n1 2.5 u\n3 nan v\n",
+    "a comment as wide as the header": "# trees, ours, new\na,b,y\n1,2.5,u\n3,,v\n",
+    **{
+        marker: f"a,b,y\n1,2.5,u\n3,{marker},v\n" + f"5,6,{marker}\n" * (marker != "None")
+        for marker in ("<NA>", "NaT", "-nan", "None", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!")
+    },
+}
+
+
+@pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
+def test_files_as_r_numpy_pandas_and_excel_save_them(read, text):
+    data, _ = read(text)
+    assert (data.attributes, data.classes) == (("a", "b"), ("u", "v"))
+    assert str(data.x.tolist()) == "[[1.0, 2.5], [3.0, nan]]"
+
+
+@pytest.mark.parametrize("comment", ["# trees\n", "#2024,5\n\n# by us, in May, 2024\n"])
+def test_comments_above_rows_with_no_header(read, comment):
+    data, notes = read(comment + BODY)
+    assert (data.x.tolist(), data.labels) == (X, LABELS)
+    assert "passed over as a comment: line 1" in notes
+
+
+def test_what_only_looks_like_a_comment_a_marker_or_a_row_label(read):
+    assert read("# of cars,y\n1,u\n0,v\n")[0].attributes == ("# of cars",)
+    assert read("#f00,1,u\n#f00,2,u\n#0f0,3,v\n")[0].x[:, 1].tolist() == [1, 2, 3]
+    data, _ = read("pain,y\nNone,None\nMild,Flu\nNone,None\n")
+    assert (data.categories, data.classes) == ((("Mild", "None"),), ("Flu", "None"))
+    assert read("a,y\nNone,0\n2,1\n3,None\n")[0].labels == ("0", "1")
+    with pytest.raises(InputError, match="line"):  # the class has no name
+        read("a,b\n7,2,u\n3,4,v\n")
+
+
+@pytest.mark.parametrize("rows", ['1.5,"1,200",u\n2,3,v', '"1,200",1.5,u\n2,3,v', '2,"1,200",u'])
+def test_a_doubtful_comma_on_the_first_row_is_named_as_the_cause(read, rows):
+    with pytest.raises(InputError, match=r"line 2: .*'1,200'.* may be .*1200.*--decimal"):
+        read(f"a,b,y\n{rows}\n")
+    assert read(f"a,b,y\n{rows}\n", decimal=".")[0].x.max() == 1200
 
 
 @pytest.mark.parametrize(
