@@ -123,7 +123,7 @@ def test_it_can_be_repeated_but_keeps_a_users_own_file(wheels, tmp_path, capsys)
 
 
 def test_the_sources_cover_the_papers_tables():
-    assert {source.name for source in SOURCES} == {*DATASETS, *TABLE_4, "ecoli-uci"}
+    assert {source.name for source in SOURCES} == {*DATASETS, *TABLE_4, "haberman", "ecoli-uci"}
 
 
 def test_ecoli_is_recoded_as_in_keel():
