@@ -56,7 +56,7 @@ def shapley(measure: Tabular) -> Floats:
     m = table_array(measure)
     n = element_count(len(m))
     weight_of_size = np.array([1 / (n * comb(n - 1, k)) for k in range(n)])
-    weights = weight_of_size[_set_sizes(n - 1)]
+    weights = weight_of_size[set_sizes(n - 1)]
     with _refusing_overflow():
         return np.array([((b - a).ravel() * weights).sum() for a, b in _halves(m)])
 
@@ -149,7 +149,8 @@ def _expected_differences(m: Floats, t: float) -> Floats:
     return differences
 
 
-def _set_sizes(n: int) -> NDArray[np.uint8]:
+def set_sizes(n: int) -> NDArray[np.uint8]:
+    """|A| for each set, in bit-mask order."""
     sizes = np.zeros(1, dtype=np.uint8)
     for _ in range(n):
         sizes = np.concatenate([sizes, sizes + np.uint8(1)])
