@@ -1,16 +1,11 @@
 """Forward and backward passes of `tensors` in PyTorch, in float32 on one thread."""
 
 from functools import partial
-from importlib.util import find_spec
 
+import torch
 from measuring import main, timed
 
 from choquet_ref import tensors
-
-if has_torch := find_spec("torch"):
-    import torch
-
-    torch.set_num_threads(1)
 
 MEASURES = 4
 KINDS = {  # the map from free parameters, and their shape for one measure on n elements
@@ -21,20 +16,22 @@ KINDS = {  # the map from free parameters, and their shape for one measure on n 
 }
 
 
-def passes(kind, rows, n):
-    """Our pass from the free parameters, and that of `torch.sort` on the same rows."""
-    torch.manual_seed(0)
+def passes(kind, n):
+    """Two functions of the rows: our pass from the free parameters, and that of `torch.sort`."""
     measure_of, shape = KINDS[kind](n)
-    x = torch.rand(rows, n, requires_grad=True)
     raw = torch.randn(MEASURES, *shape, requires_grad=True)
 
-    def ours():
+    def ours(x):
         torch.autograd.grad(tensors.choquet(x[:, None], measure_of(raw)).sum(), (x, raw))
 
-    def sort():
+    def sort(x):
         torch.autograd.grad(torch.sort(x).values.sum(), x)
 
     return ours, sort
+
+
+def milliseconds(function, batches):
+    return 1e3 * min(timed(function, x)[1] for x in batches)
 
 
 def peak_megabytes(function):
@@ -51,29 +48,31 @@ def peak_megabytes(function):
 
 def speed(run):
     """The Choquet integral of 1,024 rows under 4 measures, beside `torch.sort` on those rows."""
-    if not has_torch:
-        print("It is skipped: PyTorch is not installed.")
-        return
-    yield "Measures", "n", "Ours, ms", "Sort, ms", "Ratio"
-    large = [("full", 16), ("2-additive", 10), ("2-additive", 100), ("λ", 1000), ("power", 1000)]
+    yield "Measures", "n", "Rows", "Ours, ms", "Sort, ms", "Ratio"
+    large = [("full", 16), ("2-additive", 100), ("λ", 1000), ("power", 1000)]
     for kind, n in [("full", 10), *run.sized(large, [])]:
-        sides = passes(kind, 1024, n)
-        # Turns expose both sides to the same load.
-        turns = [[timed(side, repeats=5)[1] for side in sides] for _ in range(20 if n == 10 else 1)]
-        ours, sort = (1e3 * min(seconds) for seconds in zip(*turns, strict=True))
-        yield kind, n, ours, sort, ours / sort
+        count = run.sized(20, 3) if n == 10 else 2
+        # Training brings new rows to each pass. Rows that were just sorted sort faster.
+        new = [torch.rand(1024, n, requires_grad=True) for _ in range(count)]
+        for rows, batches in {"new": new, "repeated": new[:1] * count}.items():
+            if rows == "new" or n == 10:
+                sides = passes(kind, n)
+                # Turns expose both sides to the same load.
+                turns = [[milliseconds(side, batches) for side in sides] for _ in range(count)]
+                ours, sort = map(min, zip(*turns, strict=True))
+                yield kind, n, rows, ours, sort, ours / sort
 
 
 def memory(run):
     """The peak of a forward and backward pass under 4 full measures."""
-    if not has_torch:
-        print("It is skipped: PyTorch is not installed.")
-        return
     yield "Rows", "n", "Peak, MB", "One rows × 2^n matrix, MB"
     for n in run.sized((10, 16), (10,)):
         for rows in run.sized((1024, 16384), (1024,)):
-            yield rows, n, peak_megabytes(passes("full", rows, n)[0]), 4 * rows * 2**n / 1e6
+            ours = partial(passes("full", n)[0], torch.rand(rows, n, requires_grad=True))
+            yield rows, n, peak_megabytes(ours), 4 * rows * 2**n / 1e6
 
 
 if __name__ == "__main__":
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
     main(__doc__, speed, memory)

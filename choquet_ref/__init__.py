@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # a type checker would take any misspelt name from `__getattr
     from choquet_ref import frm as frm
     from choquet_ref import ga as ga
     from choquet_ref import measures as measures
+    from choquet_ref import tensors as tensors
     from choquet_ref._exports.learning import *  # noqa: F403
 else:
 

@@ -29,7 +29,7 @@ LAYERS = (
     *({part} for part in DEFINITIONS),
     {"ga"},
     {"batch"},
-    {"datasets"},
+    {"datasets", "tensors"},
     {"classifiers", "fitting"},
     {"oracle", "experiments"},
     {"cli", "testing", "sklearn", "plots", "_exports", "__init__", "__main__"},
@@ -48,6 +48,7 @@ EXTRAS = {
     "sklearn": {"sklearn"},
     "plots": {"matplotlib"},
     "fitting": {"daqp"},
+    "tensors": {"array_api_compat"},
 }
 IMPURE = {"os", "sys", "pathlib", "subprocess", "random", "time", "io", "tempfile"}
 SOURCES = sorted((ROOT / "choquet_ref").rglob("*.py"))

@@ -8,7 +8,11 @@ import pytest
 
 from tests.conftest import ROOT
 
-SCRIPTS = sorted(path for path in (ROOT / "benchmarks").glob("*.py") if path.stem != "measuring")
+SCRIPTS = [
+    pytest.param(path, marks=[pytest.mark.needs("torch")] if path.stem == "tensors" else [])
+    for path in sorted((ROOT / "benchmarks").glob("*.py"))
+    if path.stem != "measuring"
+]
 
 
 def ran(script, folder, *words):

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-WITHOUT_EXTRAS = "import sys; sys.modules.update(matplotlib=None, sklearn=None, hypothesis=None); "
+EXTRAS = ["matplotlib", "sklearn", "hypothesis", "array_api_compat"]
+WITHOUT_EXTRAS = f"import sys; sys.modules.update(dict.fromkeys({EXTRAS})); "
 
 
 def python(code, cwd):
@@ -14,7 +15,8 @@ def python(code, cwd):
 
 
 @pytest.mark.parametrize(
-    ("module", "extra"), [("plots", "plot"), ("sklearn", "sklearn"), ("testing", "testing")]
+    ("module", "extra"),
+    [("plots", "plot"), ("sklearn", "sklearn"), ("testing", "testing"), ("tensors", "tensors")],
 )
 def test_an_import_names_the_extra(module, extra, tmp_path):
     error = python(f"import choquet_ref.{module}", tmp_path).stderr

@@ -1,6 +1,6 @@
-"""The integrals along one axis of x. The other axes broadcast with the leading axes of the measures.
+"""The integrals along one axis of x, for one measure or many.
 
-x_(i) is the i-th smallest value, x_(0) = 0, and A_(i) = {(i), …, (n)}. Equal values keep their order.
+x_(i) is the i-th smallest value, x_(0) = 0, and A_(i) = {(i), …, (n)}.
 """
 
 import math

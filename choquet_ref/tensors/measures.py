@@ -108,11 +108,11 @@ def unpacked(measure: Measures, **others: Tensor) -> tuple[Any, ...]:
     """xp, the other arguments, the measure in their type, its n, and its leading axes."""
     if not isinstance(measure, TwoAdditiveMeasure | LambdaMeasure | SymmetricMeasure):
         require(not callable(measure), "the measure is a function; give measures.tabulate(measure)")
-        *given, table = floats(**others, measure=measure)
-        return *given, table, element_count(length("measure", table)), table.shape[:-1]
+        arrays = floats(**others, measure=measure)
+        return *arrays, element_count(length("measure", arrays[-1])), arrays[-1].shape[:-1]
     names = measure._fields
     arrays = floats(**others, **measure._asdict())
-    given, own = arrays[: -len(names)], arrays[-len(names) :]
+    given, own = arrays[: 1 + len(others)], arrays[1 + len(others) :]
     n = whole("n", length(names[0], own[0]) - isinstance(measure, SymmetricMeasure), 1)
     batch = own[0].shape[:-1]
     if not isinstance(measure, SymmetricMeasure):

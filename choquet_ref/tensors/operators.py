@@ -74,7 +74,8 @@ def _ratio(xp: Any, a: Tensor, b: Tensor) -> Tensor:
 
 
 def _power(xp: Any, a: Tensor, p: float) -> Tensor:
-    return a**p if p >= 1 else xp.where(a > 0, xp.where(a > 0, a, 1.0) ** p, 0.0)
+    least = 0 if p >= 0.5 else xp.finfo(a.dtype).smallest_normal  # below it, the slope overflows
+    return a**p if p >= 1 else xp.where(a > least, xp.where(a > least, a, 1.0) ** p, 0.0)
 
 
 def _positive_part(xp: Any, a: Tensor) -> Tensor:
