@@ -1,4 +1,4 @@
-"""Tables as aligned text, CSV or LaTeX. In each, users' text stays text.
+"""Tables as aligned text or CSV. In each, users' text stays text.
 
 The first row names the columns. A float or a fraction is written with two decimals.
 """
@@ -12,19 +12,13 @@ from choquet_ref._core.text import printable
 
 Grid: TypeAlias = Sequence[Sequence[object]]
 
-_LATEX: Final = str.maketrans(
-    {c: f"\\{c}" for c in "#$%&_{}"}
-    | {c: f"{{{c}}}" for c in "[]*"}  # after \\, these would be read as its options
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-)
 _STARTS_FORMULA: Final = re.compile(r"['\s]*[=+\-@]")
 _HARMLESS: Final = re.compile(r"[+-]+|[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def aligned(rows: Grid, left: int = 1) -> list[str]:
     """A line for each row. The first `left` columns are flush left, and the others flush right."""
-    texts = [[printable(_text(cell)) for cell in row] for row in rows]
+    texts = [[table_text(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     padded = (
         [*map(str.ljust, row[:left], widths), *map(str.rjust, row[left:], widths[left:])]
@@ -37,29 +31,12 @@ def text_table(title: str, rows: Grid, left: int = 1) -> str:
     return "\n".join([title, *aligned(rows, left)])
 
 
-def latex_table(title: str, rows: Grid) -> str:
-    head, *body = (
-        " & ".join(printable(_text(cell)).translate(_LATEX) for cell in row) + r" \\"
-        for row in rows
-    )
-    return "\n".join(
-        [
-            r"\begin{table}",
-            rf"\caption{{{title}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}",
-            *(r"\hline", head, r"\hline", *body, r"\hline"),
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-    )
-
-
 def csv_table(rows: Grid) -> str:
-    return "\n".join(csv_line(map(_text, row)) for row in rows)
+    return "\n".join(csv_line(map(table_text, row)) for row in rows)
 
 
-def _text(cell: object) -> str:
-    return f"{float(cell):.2f}" if isinstance(cell, float | Fraction) else str(cell)
+def table_text(cell: object) -> str:
+    return f"{float(cell):.2f}" if isinstance(cell, float | Fraction) else printable(str(cell))
 
 
 def csv_line(cells: Iterable[object], *, guard: bool = True) -> str:

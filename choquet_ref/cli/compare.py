@@ -10,6 +10,7 @@ from choquet_ref.cli.method_arguments import name_or_function
 from choquet_ref.cli.notes import progress
 from choquet_ref.cli.workers import add_jobs_argument, workers
 from choquet_ref.experiments.comparison import compare
+from choquet_ref.experiments.metrics import METRICS
 from choquet_ref.experiments.variant import parsed_variant, with_option
 
 
@@ -24,7 +25,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="such as 'method=card integral=sugeno name=Sugeno'; repeat it for each variant",
     )
     add("--minimise", action="append", metavar="COLUMN", help="for each variant that takes it")
-    add("--results", metavar="FILE", help="a CSV file of accuracies from elsewhere")
+    add("--results", metavar="FILE", help="a CSV file of figures from elsewhere")
+    text = f"what to test: {', '.join(METRICS)} (default: accuracy); or a column of the results"
+    add("--metric", metavar="NAME", help=text)
+    text = "the results are errors or times (default: if their columns are named as errors)"
+    add("--lower-is-better", action=argparse.BooleanOptionalAction, help=text)
+    text = "test a row or column of the results that only seems to be a summary; may be repeated"
+    add("--include", action="append", default=[], metavar="NAME", help=text)
     add("--folds", type=int, default=5, metavar="K", help="default: 5")
     add_seed_arguments(parser)
     add_jobs_argument(parser)
@@ -39,8 +46,9 @@ def run(args: argparse.Namespace) -> None:
     variants = [parsed_variant(text, name_or_function) for text in args.variant]
     if args.minimise:
         variants = with_option(variants, "minimise", args.minimise)
-    options = read_options(args) | {"results": args.results, "folds": args.folds}
-    table = experiment(compare, args, variants=variants, resume=args.resume, **options)
+    names = ("results", "metric", "lower_is_better", "include", "folds", "resume")
+    options = read_options(args) | {name: getattr(args, name) for name in names}
+    table = experiment(compare, args, variants=variants, **options)
     print(table.csv() if args.csv else table.latex() if args.latex else table)
 
 

@@ -14,7 +14,8 @@ from choquet_ref.cli.arguments import add_data_arguments, labelled_data
 from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply, model_to_describe
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets.readers.choice import column_index
-from choquet_ref.datasets.readers.results import read_results
+from choquet_ref.datasets.readers.results import results_of
+from choquet_ref.datasets.readers.sheet import ReadOptions
 from choquet_ref.fitting.files import is_measure_file, load_measure
 
 _PICTURES: Final = {
@@ -35,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add("-o", "--output", required=True, metavar="FILE", help=", ".join(_SUFFIXES))
         if name == "ranks":
             add("results", metavar="RESULTS.csv", help="as from compare --csv, or -")
-            add("--column", default="test", help="the figures to rank (default: test)")
+            add(
+                "--column", "--metric", help="the figures to rank (default: test, or the only ones)"
+            )
         elif name == "boundary":
             add_model_arguments(picture)
         else:
@@ -61,8 +64,9 @@ def _figure(args: argparse.Namespace) -> Any:
     from choquet_ref import plots
 
     if args.picture == "ranks":
-        rows = list(read_results(args.results, args.column).values())
-        return plots.plot_ranks([list(row.values()) for row in rows], list(rows[0]))
+        table = results_of(args.results, args.column, ReadOptions())
+        rows, sign = list(table.figures.values()), -1 if table.are_losses else 1
+        return plots.plot_ranks([[sign * v for v in row.values()] for row in rows], list(rows[0]))
     if args.picture == "shapley" and is_measure_file(args.model):
         found = load_measure(args.model)
         return plots.plot_shapley(found, _chosen(found.criteria, args.attributes))

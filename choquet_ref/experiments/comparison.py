@@ -4,21 +4,23 @@ import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from itertools import islice
+from statistics import fmean
 from typing import Any
 
-from choquet_ref._core.checks import require
+from choquet_ref._core.checks import one_of, require, sequence
 from choquet_ref._core.files import FilePath
 from choquet_ref.classifiers.methods import options_for
 from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.notes import listed, naming, warn
-from choquet_ref.datasets.readers.results import Figures, results_of
-from choquet_ref.datasets.readers.sheet import checked_read_options
+from choquet_ref.datasets.readers.results import Figures, Published, results_of
+from choquet_ref.datasets.readers.sheet import ReadOptions, checked_read_options
 from choquet_ref.experiments.checkpoint import Job, Outcome, outcomes
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import Evaluation, Split
 from choquet_ref.experiments.jobs import Progress
-from choquet_ref.experiments.splits import checked_seeds, named_splits
+from choquet_ref.experiments.metrics import METRICS, pooled_metrics
+from choquet_ref.experiments.splits import checked_seeds, is_file, named_sources, named_splits
 from choquet_ref.experiments.variant import Variant, Variants, variants_of
 
 
@@ -27,6 +29,9 @@ def compare(
     variants: Variants = (),
     *,
     results: FilePath | Mapping[str, Mapping[str, float]] | None = None,
+    metric: str | None = None,
+    lower_is_better: bool | None = None,
+    include: Sequence[str] = (),
     folds: int = 5,
     seeds: Sequence[int] = (0,),
     executor: Executor | None = None,
@@ -40,29 +45,59 @@ def compare(
         data: files, built-in names, and KEEL's fold files or their folders; or these or
             `Dataset`s by name.
         variants: texts such as "method=card integral=sugeno", or options by label.
-        results: accuracies from elsewhere, as a CSV file or by data set and method. They are set
+        results: figures from elsewhere, as a CSV file or by data set and method. They are set
             beside the variants, or with no data and variants are tested alone.
+        metric: accuracy (the default), balanced_accuracy, geometric_mean, f1 or auc. For results
+            alone, it is any name, and chooses the column if there are several.
+        lower_is_better: for results such as errors. By default the names of their columns decide.
+        include: rows and columns of the results that only seem to be computed from the others.
         seeds: each gives its own folds and searches; a figure is the mean over all.
-        executor: any `concurrent.futures` executor. The result does not depend on it.
+        executor: any `concurrent.futures` executor, or a Dask client. It changes no result.
         resume: a file that keeps each finished fit. No fit that it holds is done again.
-        read_options: those of `read_dataset`, for every data file, or for `results` if it is alone.
+        read_options: those of `read_dataset`, for every data file, or with none for `results`.
     """
     chosen, seeds = variants_of(variants), checked_seeds(seeds)
     reading = checked_read_options(read_options)  # now, or a slip such as seed=3 could pass
-    figures = {} if results is None else results_of(results, None if chosen else reading)
-    splits: dict[str, tuple[Split, ...]] = {}
-    for name, found in named_splits(data, folds, seeds, read_options):
-        require(name not in splits, f"two data sets are named {name!r}; rename one")
-        splits[name] = found
+    sources, include = named_sources(data), sequence("include", include)
     require(
-        (splits and chosen) or (figures and not splits and not chosen),
+        (sources and chosen) or (results is not None and not sources and not chosen),
         "give data sets and variants, or a table of results, or all three",
     )
-    if not splits:
-        return ComparisonTable(tuple(figures), {}, figures)
-    figures = figures and _beside(figures, list(splits), [variant.label for variant in chosen])
-    cells = cross_validated(splits, chosen, executor, progress, resume)
-    return ComparisonTable(tuple(splits), cells, figures)
+    has_files = any(is_file(source) for _, source in sources)
+    found = Published({}, None, False, set())
+    if results is not None:
+        own = ReadOptions(ignore=[n for n in reading.ignore if not str(n).isdecimal()])
+        found = results_of(results, metric, own if has_files else reading, include, lower_is_better)
+    read_options["ignore"] = [name for name in reading.ignore if name not in found.ignored]
+    if not has_files:
+        # Results have taken the options that tell how a file is written.
+        unused = read_options if results is None else ("target", "nominal", "ignore")
+        _refuse_unused({k: read_options.get(k) for k in unused if k != "keep_incomplete"})
+    if results is None:
+        _refuse_unused({"lower_is_better": lower_is_better, "include": include})
+    if not sources:
+        _refuse_unused({"folds": folds != 5, "seeds": seeds != [0], "resume": resume})
+        figures = found.figures
+        return ComparisonTable(
+            tuple(figures), {}, figures, metric or found.metric, found.are_losses
+        )
+
+    metric = one_of("metric", metric or "accuracy", METRICS)
+    splits: dict[str, tuple[Split, ...]] = {}
+    for name, made in named_splits(sources, folds, seeds, read_options):
+        require(name not in splits, f"two data sets are named {name!r}; rename one")
+        splits[name] = made
+    labels = [variant.label for variant in chosen]
+    figures = found.figures and _beside(_in_percent(found, metric), list(splits), labels)
+    cells = _outcomes(splits, chosen, executor, progress, resume, metric != "accuracy")
+    _warn_once(cells)
+    measured = {
+        (name, label): _measured(name, metric, splits[name][0].data, cell, len(seeds))
+        for (name, label), cell in cells.items()
+        if metric != "accuracy"
+    }
+    scores = _evaluations(cells)
+    return ComparisonTable(tuple(splits), scores, figures, metric, measured=measured or None)
 
 
 def cross_validated(
@@ -72,18 +107,37 @@ def cross_validated(
     progress: Progress | None,
     resume: FilePath | None = None,
 ) -> dict[tuple[str, str], Evaluation]:
+    """For a paper's protocol, which is fixed: the advice of the fits' warnings does not apply."""
+    return _evaluations(_outcomes(splits, variants, executor, progress, resume, False))
+
+
+def _outcomes(
+    splits: Mapping[str, Sequence[Split]], variants: Sequence[Variant], *how: Any
+) -> dict[tuple[str, str], Sequence[Outcome]]:
     """Every variant on the same splits of every data set."""
     labels = tuple(variant.label for variant in variants)
     require(labels and len(set(labels)) == len(labels), "name each method once, and at least one")
     jobs = [job for name in splits for v in variants for job in _jobs(name, splits[name], v)]
-    found = iter(outcomes(jobs, executor, progress, resume, False))
-    cells = {
-        (name, label): tuple(islice(found, len(splits[name])))
-        for name in splits
-        for label in labels
-    }
-    _warn_once(cells)
+    found = iter(outcomes(jobs, *how))
+    return {(n, label): tuple(islice(found, len(splits[n]))) for n in splits for label in labels}
+
+
+def _evaluations(cells: Mapping[Any, Sequence[Outcome]]) -> dict[tuple[str, str], Evaluation]:
     return {key: Evaluation(tuple(o.score for o in cell)) for key, cell in cells.items()}
+
+
+def _measured(name: str, metric: str, data: Dataset, cell: Sequence[Outcome], seeds: int) -> float:
+    """The mean over the seeds of what `evaluate` finds, in percent."""
+    held, folds = [o.held_out for o in cell if o.held_out], len(cell) // seeds
+    runs = (pooled_metrics(data.classes, held[i : i + folds]) for i in range(0, len(held), folds))
+    values = [getattr(run, metric) for run in runs]
+    require(None not in values, f"{name}: no fold holds two classes, as AUC needs; use fewer folds")
+    return 100 * fmean(values)
+
+
+def _refuse_unused(options: Mapping[str, Any]) -> None:
+    for name, value in options.items():
+        require(not value, f"{name} (--{name.replace('_', '-')}) has no effect on these inputs")
 
 
 def _jobs(name: str, splits: Sequence[Split], variant: Variant) -> list[Job]:
@@ -104,7 +158,25 @@ def _warn_once(cells: Mapping[tuple[str, str], Sequence[Outcome]]) -> None:
         for name, labels in labels_on.items():
             names_with.setdefault(listed(labels, len(labels)), []).append(name)
         places = (f"{labels} on {', '.join(names)}" for labels, names in names_with.items())
-        warnings.warn(f"{'; '.join(places)}: {text}", ModelWarning, stacklevel=4)
+        warnings.warn(f"{'; '.join(places)}: {text}", ModelWarning, stacklevel=3)
+
+
+def _in_percent(found: Published, metric: str) -> Figures:
+    """A method whose figures are all at most 1 has shares. An error rate becomes an accuracy."""
+    is_lower = found.are_losses
+    is_other = found.metric in METRICS.keys() - {metric} or (is_lower and metric != "accuracy")
+    require(
+        not is_other, f"the results hold {found.metric or 'errors'}, but the metric is {metric}"
+    )
+    rows = found.figures.values()
+    figures: Figures = {name: {} for name in found.figures}
+    for method in next(iter(rows)):
+        scale = 1 if any(row[method] > 1 for row in rows) else 100
+        for name, row in found.figures.items():
+            percent = scale * row[method]
+            require(0 <= percent <= 100, f"{method!r} on {name!r} is not in percent: {percent:g}")
+            figures[name][method] = round(100 - percent if is_lower else percent, 12)
+    return figures
 
 
 def _beside(figures: Figures, names: Sequence[str], labels: Sequence[str]) -> Figures:
@@ -115,10 +187,6 @@ def _beside(figures: Figures, names: Sequence[str], labels: Sequence[str]) -> Fi
     rows = {name: figures.get(name) or by_name[name.casefold()] for name in names}
     for method in rows[names[0]]:
         require(method not in labels, f"both a variant and a result are named {method!r}")
-        require(
-            any(row[method] > 1 for row in rows.values()),
-            f"the results of {method!r} are all at most 1, but accuracy is compared in percent",
-        )
     if unused := len(figures) - len(rows):
         warn("results", f"{unused} of the {len(figures)} data sets are not run, and are left out")
     return rows

@@ -6,18 +6,30 @@ from fractions import Fraction
 from itertools import combinations
 from statistics import fmean, mean
 
-from choquet_ref._core.tables import Grid, csv_line, latex_table, text_table
+from choquet_ref._core.latex import latex_tables
+from choquet_ref._core.tables import Grid, csv_line, text_table
+from choquet_ref._core.text import printable
 from choquet_ref.experiments.cross_validation import Evaluation
-from choquet_ref.experiments.rank_tests import MAX_PAIRS, Ranking, SignedRanks, ranking, wilcoxon
+from choquet_ref.experiments.metrics import METRICS
+from choquet_ref.experiments.rank_tests import (
+    MAX_PAIRS,
+    Ranking,
+    SignedRanks,
+    ranking,
+    signed_ranks,
+)
 
 
 @dataclass(frozen=True)
 class ComparisonTable:
-    """Accuracies and their tests. `str()`, `csv()` and `latex()` are what `compare` prints."""
+    """Figures and their tests. `str()`, `csv()` and `latex()` are what `compare` prints."""
 
     datasets: tuple[str, ...]
     cells: Mapping[tuple[str, str], Evaluation]  # by data set and variant
     results: Mapping[str, Mapping[str, float]]  # from elsewhere, by data set and method
+    metric: str | None = "accuracy"  # None for results that do not say what they are
+    lower_is_better: bool = False
+    measured: Mapping[tuple[str, str], float] | None = None  # the cells under any other metric
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -25,8 +37,14 @@ class ComparisonTable:
         own = dict.fromkeys(label for _, label in self.cells)
         return (*own, *self.results.get(self.datasets[0], ()))
 
+    def figures(self, label: str) -> tuple[Fraction, ...]:
+        """What is tested: the metric on each data set, in percent, or results alone as given."""
+        if not self.measured or (self.datasets[0], label) not in self.measured:
+            return self.accuracies(label)
+        return tuple(Fraction(self.measured[name, label]) for name in self.datasets)
+
     def accuracies(self, label: str) -> tuple[Fraction, ...]:
-        """The mean test accuracy on each data set, in percent."""
+        """The mean test accuracy on each data set, in percent, or the figures from elsewhere."""
         return tuple(
             self.cells[name, label].accuracy.test
             if (name, label) in self.cells
@@ -45,30 +63,37 @@ class ComparisonTable:
         """The aligned-ranks test and Holm's, which need two data sets and two labels."""
         if min(len(self.datasets), len(self.labels)) < 2:
             return None
-        return ranking(list(zip(*map(self.accuracies, self.labels), strict=True)), self.labels)
+        return ranking(list(zip(*map(self._merits, self.labels), strict=True)), self.labels)
 
     def signed_ranks(self, first: str, second: str) -> SignedRanks:
-        """Wilcoxon's test of two labels."""
-        return wilcoxon(self.accuracies(first), self.accuracies(second))
+        """Wilcoxon's test of two labels. `plus` is for the data sets where the first is better."""
+        return signed_ranks(self._merits(first), self._merits(second), float)
+
+    def _merits(self, label: str) -> list[Fraction]:
+        return [-figure if self.lower_is_better else figure for figure in self.figures(label)]
 
     def __str__(self) -> str:
         return "\n\n".join(text_table(*section) for section in _sections(self))
 
     def latex(self) -> str:
-        """A table for each part of the text. They need no package."""
-        return "\n\n".join(latex_table(*section) for section in _sections(self))
+        """Tables for each part of the text. Each fits on a page, and they need no package."""
+        return latex_tables(_sections(self))
 
     def csv(self) -> str:
         """A line for each data set and label. A label's tests stand on each of its lines."""
-        lines = ["dataset,variant,train,test,test_sd,rules,mean_rank,friedman_p,holm_p,wilcoxon_p"]
-        tests, accuracies = _tests(self), {k: self.accuracies(k) for k in self.labels}
+        is_other = self.metric in METRICS.keys() - {"accuracy"}
+        test = "error" if self.lower_is_better else self.metric if is_other else "test"
+        lines = [
+            f"dataset,variant,train,{test},test_sd,rules,mean_rank,friedman_p,holm_p,wilcoxon_p"
+        ]
+        tests, tested = _tests(self), {k: self.figures(k) for k in self.labels}
         for i, name in enumerate(self.datasets):
             for label in self.labels:
-                cell = self.cells.get((name, label))
+                cell = None if is_other else self.cells.get((name, label))
                 train, sd = (cell.train, cell.accuracy.test_sd) if cell else (None, None)
-                figures = (train, accuracies[label][i], sd, self.rules(name, label), *tests[label])
+                figures = (train, tested[label][i], sd, self.rules(name, label), *tests[label])
                 numbers = ("" if figure is None else float(figure) for figure in figures)
-                lines.append(csv_line([name, label, *numbers]))
+                lines.append(csv_line([printable(name), printable(label), *numbers]))
         return "\n".join(lines)
 
 
@@ -120,13 +145,26 @@ def by_data_set(
     return [["data set", *columns], *rows]
 
 
+def _decimals(results: Mapping[str, Mapping[str, float]]) -> int:
+    """At least two, and enough to show each figure to a part in 10,000 of its row's largest."""
+    sized = [(v, max(map(abs, row.values()))) for row in results.values() for v in row.values()]
+    enough = (d for d in range(2, 15) if all(abs(round(v, d) - v) <= top / 1e4 for v, top in sized))
+    return next(enough, 15)
+
+
 def _sections(table: ComparisonTable) -> Iterator[tuple[str, Grid]]:
     number = {label: f"({j})" for j, label in enumerate(table.labels, 1)}
-    accuracies = {number[label]: table.accuracies(label) for label in table.labels}
-    ranks, means = table.ranking, {k: [mean(table.accuracies(k))] for k in table.labels}
+    figures = {number[label]: table.figures(label) for label in table.labels}
+    style = ".2f" if table.cells else f".{_decimals(table.results)}f"
+    means = {k: [format(float(mean(figures[number[k]])), style)] for k in table.labels}
+    ranks = table.ranking
     title = rank_test(ranks) if ranks else "The tests need two data sets and two variants"
     yield title, summary(ranks, ["test"], means)
-    yield "Test accuracy in percent", by_data_set(table.datasets, accuracies)
+    metric = METRICS.get(table.metric or "", table.metric)
+    direction = "lower" if table.lower_is_better else "higher"
+    given = f"Results{f' ({metric})' if metric else ''}, where {direction} is better"
+    title = f"Test {metric} in percent" if table.cells else given
+    yield title, by_data_set(table.datasets, figures, style)
     sizes = {
         number[label]: [size or 0.0 for size in column]
         for label in table.labels

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from operator import add
-from typing import Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
+
+import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import (
@@ -128,6 +129,11 @@ def wilcoxon(x: Sequence[Number], y: Sequence[Number]) -> SignedRanks:
     The differences x − y are ranked by size. Those that are 0 give half their rank to each side.
     The p-value is two-sided and exact, with ties too.
     """
+    return signed_ranks(x, y, object)
+
+
+def signed_ranks(x: Sequence[Number], y: Sequence[Number], dtype: type) -> SignedRanks:
+    """Counting in `float` is far quicker: exact up to 53 pairs, and then right to 13 digits."""
     x, y = numbers("x", x), numbers("y", y)
     same_length(x=x, y=y)
     whole("the number of pairs", len(x), 1, MAX_PAIRS)
@@ -140,16 +146,17 @@ def wilcoxon(x: Sequence[Number], y: Sequence[Number]) -> SignedRanks:
     wins = [r for r, d_i in zip(ranks, d, strict=True) if d_i > 0]
     losses = [r for r, d_i in zip(ranks, d, strict=True) if d_i < 0]
     shared = Fraction(sum(ranks) - sum(wins) - sum(losses), 2)
-    tail = _share_of_signs(wins + losses, at_most=min(sum(wins), sum(losses)))
+    tail = _share_of_signs(wins + losses, min(sum(wins), sum(losses)), dtype)
     return SignedRanks(sum(wins) + shared, sum(losses) + shared, min(2 * tail, Fraction(1)))
 
 
-def _share_of_signs(ranks: Sequence[Fraction], at_most: Fraction | int) -> Fraction:
+def _share_of_signs(ranks: Sequence[Fraction], at_most: Fraction | int, dtype: type) -> Fraction:
     """The share of the subsets of `ranks` whose sum is at most `at_most`."""
-    counts = [1] + [0] * int(2 * at_most)  # by twice the sum, since a rank may end in a half
+    # By twice the sum, since a rank may end in a half.
+    counts: Any = np.array([1] + [0] * int(2 * at_most), dtype)
     for step in (int(2 * rank) for rank in ranks):
-        counts[step:] = map(add, counts[step:], counts[:-step])
-    return Fraction(sum(counts), 2 ** len(ranks))
+        counts[step:] = counts[step:] + counts[:-step]
+    return Fraction(int(counts.sum()), 2 ** len(ranks))
 
 
 def _table(results: Results) -> list[list[Fraction]]:

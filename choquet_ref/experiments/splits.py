@@ -43,13 +43,21 @@ def checked_seeds(given: Sequence[int]) -> list[int]:
     return seeds
 
 
-def named_splits(
-    data: Any, folds: int, seeds: Sequence[int], options: Mapping[str, Any]
-) -> Iterator[tuple[str, tuple[Split, ...]]]:
-    sources = (
-        data.items() if isinstance(data, Mapping) else [("", s) for s in sequence("data", data)]
+def named_sources(data: Any) -> list[tuple[Any, Any]]:
+    return (
+        [*data.items()] if isinstance(data, Mapping) else [("", s) for s in sequence("data", data)]
     )
-    for name, source in _with_fold_sets(list(sources)):
+
+
+def is_file(source: Any) -> bool:
+    is_path = isinstance(source, str | os.PathLike)
+    return is_path and (source not in BUILT_IN or os.path.isfile(source))
+
+
+def named_splits(
+    sources: Sequence[tuple[Any, Any]], folds: int, seeds: Sequence[int], options: Mapping[str, Any]
+) -> Iterator[tuple[str, tuple[Split, ...]]]:
+    for name, source in _with_fold_sets(sources):
         if isinstance(source, _FoldSet):
             parts = read_folds(fold_paths(*source), **options)
             title = name or source.prefix.rpartition("-")[0]
@@ -82,8 +90,7 @@ def _dataset(source: Any, options: Mapping[str, Any]) -> Dataset:
     if isinstance(source, Dataset):
         return source
     require(isinstance(source, str | os.PathLike), "each data set must be a path or a Dataset")
-    is_built_in = source in BUILT_IN and not os.path.isfile(source)
-    return builtin_dataset(source) if is_built_in else read_dataset(source, **options)
+    return read_dataset(source, **options) if is_file(source) else builtin_dataset(str(source))
 
 
 def found_sets(

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 from itertools import product
@@ -17,10 +18,14 @@ from choquet_ref import (
     dataset,
     evaluate,
     fit,
+    predict,
+    predict_scores,
     read_dataset,
 )
 from choquet_ref.cli import main
+from choquet_ref.datasets.dataset import select_rows
 from choquet_ref.experiments import checkpoint, compare, wilcoxon
+from choquet_ref.experiments.cross_validation import stratified_splits
 from tests.classifiers.rules.test_variants import noisy
 
 DATA = {"one": noisy(40), "two": noisy(50, seed=1)}
@@ -154,7 +159,8 @@ def test_a_table_from_elsewhere(tmp_path, capsys):
     assert [" ".join(line.split()) for line in printed.out.splitlines()] == [
         *("Friedman aligned ranks: T = 0.26, p = 0.61", "variant test mean rank Holm p"),
         *("(1) A 75.00 3.00 best", "(2) B 72.33 4.00 0.51", ""),
-        *("Test accuracy in percent", "data set (1) (2)", "iris 90.00 80.00", "wine 60.00 66.00"),
+        "Results, where higher is better",
+        *("data set (1) (2)", "iris 90.00 80.00", "wine 60.00 66.00"),
         *("pima 75.00 71.00", "mean 75.00 72.33", ""),
         *("Wilcoxon's signed-rank test, two-sided and not adjusted", "pair R+ R- p"),
         "(1) against (2) 4 2 0.75",
@@ -199,7 +205,7 @@ def test_the_reading_options_apply_to_results_alone(tmp_path):
 def test_names_stay_text_and_the_csv_reads_back(tmp_path):
     names = {"=1+1": DATA["one"], "a_b & 5%\x1b[2J": DATA["two"]}
     table = compare(names, ["max name=@x;y", "card name='[#1] ~{z}'"], folds=2)
-    assert "\x1b" not in str(table) + table.latex()
+    assert "\x1b" not in str(table) + table.latex() + table.csv()
     assert r"a\_b \& 5\%\textbackslash{}x1b{[}2J &" in table.latex()
     assert r"(2) {[}\#1{]} \textasciitilde{}\{z\} &" in table.latex()
     first = next(csv.DictReader(table.csv().splitlines()))
@@ -236,7 +242,8 @@ def test_results_beside_variants():
         ({"data": [builtin_dataset("balance")]}, "needs a name"),
         ({"data": ["balance", "balance"]}, "two data sets are named"),
         ({"results": {"one": {"x": 50}}}, "no row for 'two'"),
-        ({"results": {"one": {"x": 0.5}, "two": {"x": 0.9}}}, "in percent"),
+        ({"results": {"one": {"x": 50}, "two": {"x": 190}}}, "not in percent"),
+        ({"metric": "recall"}, "metric must be one of"),
         ({"results": {"one": {"x": 50}, "two": {"y": 60}}}, "the same methods"),
     ],
 )
@@ -272,3 +279,44 @@ def test_a_fit_with_an_impossible_count_is_done_again(tmp_path, version, damage)
     path.write_text("".join(json.dumps(f) + "\n" for f in [head | {"version": version}, *lines]))
     assert compare(DATA, ["max"], folds=2, resume=path).csv() == table.csv()
     assert [*map(json.loads, path.read_text().splitlines())][:-1] == [head, *lines]
+
+
+@pytest.mark.parametrize("method", ["max", "hyperplane"])
+def test_each_metric_is_scikit_learns(method, tmp_path):
+    scores = pytest.importorskip("sklearn.metrics")
+    data, expected = noisy(60), []
+    options = {"labels": 4} if method == "max" else {"ridge": 1.0, "starts": 1, "subsets": 1}
+    for seed in (0, 1):
+        predicted, areas = np.empty(60, int), []
+        for split in stratified_splits(data, 2, seed):
+            model = fit(select_rows(data, ~split.is_test), method, seed=split.seed, **options)
+            x, y = data.x[split.is_test], data.y[split.is_test]
+            predicted[split.is_test] = [-1 if k is None else k for k in predict(model, x)]
+            areas += [
+                scores.roc_auc_score(y == k, s) for k, s in enumerate(predict_scores(model, x).T)
+            ]
+        recalls = scores.recall_score(data.y, predicted, labels=[0, 1, 2], average=None)
+        f1 = scores.f1_score(data.y, predicted, labels=[0, 1, 2], average="macro")
+        accuracy = scores.accuracy_score(data.y, predicted)
+        expected.append([accuracy, recalls.mean(), recalls.prod() ** (1 / 3), f1, np.mean(areas)])
+    run = {"variants": {"v": {"method": method, **options}}, "folds": 2, "seeds": [0, 1]}
+    names = ("accuracy", "balanced_accuracy", "geometric_mean", "f1", "auc")
+    for metric, value in zip(names, np.mean(expected, axis=0), strict=True):
+        table = compare({"d": data}, **run, metric=metric, resume=tmp_path / "fits")
+        assert table.figures("v") == (pytest.approx(100 * value),)
+    assert len((tmp_path / "fits").read_text().splitlines()) == 5
+    assert table == compare({"d": data}, **run, metric="auc")
+
+
+def test_the_tests_are_on_the_metric_even_from_an_old_resume_file(tmp_path):
+    path, run = tmp_path / "fits", {"data": DATA, "variants": VARIANTS, "folds": 2}
+    compare(**run, resume=path)
+    path.write_text(re.sub(r', "held_out.*', "}", path.read_text().replace(": 2}", ": 1}", 1)))
+    table = compare(**run, metric="auc", resume=path)
+    assert table == compare(**run, metric="auc")
+    assert table.signed_ranks(*VARIANTS) == wilcoxon(*map(table.figures, VARIANTS))
+    assert "Test AUC in percent" in str(table)
+    (tmp_path / "auc.csv").write_text(table.csv())
+    again = compare(results=tmp_path / "auc.csv")
+    assert (again.metric, again.ranking) == ("auc", table.ranking)
+    assert again.figures("max") == pytest.approx(table.figures("max"))
