@@ -21,6 +21,7 @@ DEFINITIONS = (  # in plain Python; each may import only those before it
     "encoding",
     "rules",
     "farc_hd",
+    "sparse_rules",
     "scores",
     "variants",
     "frm",

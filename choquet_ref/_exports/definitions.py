@@ -188,6 +188,7 @@ from choquet_ref.scores import (
     score_shares,
     weighted_penalised_factor,
 )
+from choquet_ref.sparse_rules import sparse_scores
 from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Term, choquet_like
 from choquet_ref.variants.names import (
     named_function,

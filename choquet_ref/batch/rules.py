@@ -28,7 +28,9 @@ def positions(x: Floats, partitions: Sequence[Partition]) -> Floats:
     t = (np.clip(x, low, high) - low) / np.where(high > low, high - low, 1) * (labels - 1)
     for i, p in enumerate(partitions):
         if p.peaks:
-            t[:, i] = np.interp(x[:, i], np.array(p.peaks, dtype=float), range(p.labels))
+            peaks, column = np.array(p.peaks, dtype=float), np.clip(x[:, i], low[i], high[i])
+            k = np.searchsorted(peaks[1:-1], column, side="right")
+            t[:, i] = k + (column - peaks[k]) / np.diff(peaks)[k]
     landmark = np.rint(2 * t) / 2
     moved: Floats = np.where(np.abs(t - landmark) <= float(ROUNDING), landmark, t)
     return moved

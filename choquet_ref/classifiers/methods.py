@@ -1,7 +1,7 @@
 """`fit`: its methods, each declared once as a value, and its options as users type them."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -24,6 +24,8 @@ from choquet_ref.classifiers.rules.fit import (
     fit_rules,
     rule_option_names,
 )
+from choquet_ref.classifiers.rules.model import SPARSE_RULES
+from choquet_ref.classifiers.rules.sparse import SPARSE_OPTIONS, fit_sparse_rules
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.frm import RULE_METHODS
@@ -64,6 +66,7 @@ def _hyperplane_method(search: Callable[..., Any], options_type: Any, **refusals
 
 
 FIT_METHODS: Final = {
+    SPARSE_RULES: FitMethod(fit_sparse_rules, lambda _: SPARSE_OPTIONS),
     **{name: _rule_method(name) for name in RULE_METHODS},
     "hyperplane_ga": _hyperplane_method(
         fit_hyperplane_ga,
@@ -80,9 +83,30 @@ METHODS: Final = tuple(FIT_METHODS)
 """The names that `fit` takes: those of the rule classifiers, and then those of hyperplanes."""
 
 
+_PUBLISHED_OPTIONS: Final = {
+    name for m in RULE_METHODS for learner in LEARNERS for name in rule_option_names(m, learner)
+} - {"class_weight", "depth"}
+
+
+def default_method(options: Collection[str]) -> str:
+    """The method when none is named: an option of the published rule classifiers asks for them."""
+    is_published = "max_rules" not in options and not _PUBLISHED_OPTIONS.isdisjoint(options)
+    return "card_ga" if is_published else SPARSE_RULES
+
+
+def checked_method(method: str | None, options: Mapping[str, Any]) -> str:
+    """The method that is named, or the default one, once it is known to take these options."""
+    method = default_method(options) if method is None else method
+    allowed = option_names(method, options.get("learner", "chi"))
+    refuse_unsound(method, options)
+    for name in options:
+        require(name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}")
+    return method
+
+
 def fit(
     data: Dataset,
-    method: str,
+    method: str | None = None,
     *,
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
@@ -92,7 +116,8 @@ def fit(
 
     Args:
         data: from `dataset(x, y)` or `read_dataset(path)`.
-        method: one of `METHODS`.
+        method: one of `METHODS`. By default it is `sparse_rules`, or `card_ga` if an option of the
+            published rule classifiers is given, such as `learner`, `integral` or `labels`.
         progress: called now and then with the work done, and the most that there can be.
         options: those of the method; the manual lists them.
     """
@@ -104,7 +129,7 @@ def fit(
 
 def doubted_fit(
     data: Dataset,
-    method: str,
+    method: str | None,
     *,
     seed: int,
     progress: Callable[[int, int], None] | None = None,
@@ -112,10 +137,7 @@ def doubted_fit(
 ) -> tuple[Model, Warning | None]:
     """`fit`, with its warning as a value, which a worker can hand back."""
     require(isinstance(data, Dataset), "data must be a Dataset: build one with dataset(x, y)")
-    allowed = option_names(method, options.get("learner", "chi"))
-    refuse_unsound(method, options)
-    for name in options:
-        require(name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}")
+    method = checked_method(method, options)
     require(progress is None or callable(progress), "progress must be a function of (done, total)")
     seed = whole("seed", seed, 0, 2**64 - 1)
     require(len(np.unique(data.y)) > 1, "the training rows hold only one class; two are needed")
@@ -136,7 +158,9 @@ def doubted_fit(
         decimal=table.decimal,
         id_columns=table.id_columns,
     )
-    return model, doubt or _doubt_about_classes(model, table, "class_weight" in allowed)
+    return model, doubt or _doubt_about_classes(
+        model, table, "class_weight" in option_names(method)
+    )
 
 
 def _doubt_about_classes(model: Model, table: Dataset, takes_weights: bool) -> Warning | None:
@@ -162,6 +186,7 @@ def refuse_unsound(method: str, options: Mapping[str, Any]) -> None:
 
 # Each option's parser, placeholder and help. Defaults and checks belong to `fit`.
 FLAGS: Final[dict[str, tuple[Callable[[str], Any], str, str]]] = {
+    "max_rules": (int, "N", "the most rules; without it, their number follows from the data"),
     "labels": (int, "N", "fuzzy labels for each attribute"),
     "tnorm": (str, "NAME", "the conjunction, such as minimum, hamacher:0.5 or MODULE:NAME"),
     "rule_weight": (str, "NAME", "the rule weight: pcf or cf"),

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError
+from choquet_ref.batch.sparse_rules.scores import softmax
 from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation, explain_hyperplane
 from choquet_ref.classifiers.hyperplane.model import (
     HyperplaneModel,
@@ -15,7 +16,12 @@ from choquet_ref.classifiers.hyperplane.model import (
     hyperplane_projections,
 )
 from choquet_ref.classifiers.rules.explanation import RuleExplanation, explain_rules
-from choquet_ref.classifiers.rules.model import RuleModel, rule_class_indices, rule_scores
+from choquet_ref.classifiers.rules.model import (
+    SPARSE_RULES,
+    RuleModel,
+    rule_class_indices,
+    rule_scores,
+)
 from choquet_ref.datasets.coding import CodedRows, coded_row, coded_rows, unseen_values
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.notes import DataWarning
@@ -105,9 +111,10 @@ def _accepted(model: Model, name: str, rows: CodedRows) -> Floats:
 def predict_scores(model: Model, x: Dataset | ArrayLike) -> Floats:
     """A score for each row of x and each of `model.classes`, by which rows can be ranked.
 
-    A rule model gives each class's share of the row's class scores, and equal shares where no rule
-    fires. A hyperplane gives how far the projection lies inside the class's interval: negative
-    outside it, and −inf for a class that had no training row. Neither is a probability.
+    `sparse_rules` gives its probabilities. Another rule model gives each class's share of the
+    row's class scores, and equal shares where no rule fires. A hyperplane gives how far the
+    projection lies inside the class's interval: negative outside it, and −inf for a class that had
+    no training row. Neither of those is a probability.
     """
     return coded_scores(require_model(model), rows_for(model, x))
 
@@ -124,31 +131,36 @@ def predict_proba(model: Model, x: Dataset | ArrayLike) -> Floats:
 
 def coded_scores(model: Model, rows: Floats) -> Floats:
     if not isinstance(model, HyperplaneModel):
-        return shares(rule_scores(model, rows), if_all_zero=1 / len(model.classes))
+        scores, equal = rule_scores(model, rows), 1 / len(model.classes)
+        is_sparse = model.method == SPARSE_RULES
+        return softmax(scores) if is_sparse else shares(scores, if_all_zero=equal)
     above_low, above_high = _heights(model, rows)
     return _by_class(model, np.minimum(above_low, 0 - above_high), absent=-np.inf)
 
 
 def coded_probabilities(model: Model, rows: Floats) -> Floats:
     """σ(u) − σ(v), as σ(u) · σ(−v) · (1 − e^(v − u)), which keeps its digits in both tails."""
-    plane, scale = require_probabilities(model)
+    require_probabilities(model)
+    if isinstance(model, RuleModel):
+        return coded_scores(model, rows)
+    assert model.scale is not None
     with np.errstate(over="ignore", under="ignore"):
-        u, v = (scale * heights for heights in _heights(plane, rows))
+        u, v = (model.scale * heights for heights in _heights(model, rows))
         inside = np.exp(-np.logaddexp(0, -u) - np.logaddexp(0, v))
-        inside[:, 1:-1] *= np.abs(np.expm1(-scale * np.diff(plane.thresholds)))
-    return _by_class(plane, inside, absent=0)
+        inside[:, 1:-1] *= np.abs(np.expm1(-model.scale * np.diff(model.thresholds)))
+    return _by_class(model, inside, absent=0)
 
 
-def require_probabilities(model: Model) -> tuple[HyperplaneModel, float]:
-    if isinstance(model, HyperplaneModel) and model.scale is not None:
-        return model, model.scale
+def require_probabilities(model: Model) -> None:
+    if model.method == SPARSE_RULES or getattr(model, "scale", None) is not None:
+        return
     if model.method == "hyperplane":
         raise InputError(
             "this model was fitted without probabilities; a new fit has them by default"
         )
     raise InputError(
         f"{model.method} gives scores, not probabilities: use predict_scores (--scores), or fit "
-        "the method hyperplane"
+        "the method sparse_rules or hyperplane"
     )
 
 

@@ -12,7 +12,13 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model_file
 from choquet_ref.classifiers.methods import FLAGS as FLAGS
-from choquet_ref.classifiers.methods import METHODS, option_names, options_for, refuse_unsound
+from choquet_ref.classifiers.methods import (
+    METHODS,
+    default_method,
+    option_names,
+    options_for,
+    refuse_unsound,
+)
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.datasets.dataset import Dataset
@@ -23,8 +29,9 @@ from choquet_ref.variants.user_functions import UserFunction
 
 
 def add_method_arguments(parser: argparse.ArgumentParser) -> None:
+    default = "default: sparse_rules, or card_ga with one of its options such as --learner"
     parser.add_argument(
-        "--method", required=True, choices=METHODS, metavar="M", help=", ".join(METHODS)
+        "--method", choices=METHODS, metavar="M", help=f"{', '.join(METHODS)} ({default})"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
     group = parser.add_argument_group("options of the methods")
@@ -42,12 +49,13 @@ def add_method_arguments(parser: argparse.ArgumentParser) -> None:
 
 def method_options(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
     options = {name: getattr(args, name) for name in FLAGS if getattr(args, name) is not None}
-    refuse_unsound(args.method, options)
-    allowed = option_names(args.method, args.learner or "chi")
-    subject = args.method + (f" with --learner {args.learner}" if "learner" in options else "")
+    method = args.method or default_method(options)
+    refuse_unsound(method, options)
+    allowed = option_names(method, args.learner or "chi")
+    subject = method + (f" with --learner {args.learner}" if "learner" in options else "")
     for name in options:
         if name not in allowed:
-            others = [n for n in LEARNERS if name in option_names(args.method, n)]
+            others = [n for n in LEARNERS if name in option_names(method, n)]
             raise InputError(
                 f"{subject} has no option {_flag(name)}; it takes {', '.join(map(_flag, allowed))}"
                 + "".join(f". That one needs --learner {n}" for n in others)

@@ -119,7 +119,7 @@ class Evaluation:
 
 def evaluate(
     data: Dataset,
-    method: str,
+    method: str | None = None,
     *,
     folds: int = 5,
     seed: int = 0,
@@ -175,7 +175,7 @@ def stratified_splits(data: Dataset, folds: int, seed: int) -> tuple[Split, ...]
 
 
 def tested_fold(
-    split: Split, method: str, options: Mapping[str, Any], *, metrics: bool = False
+    split: Split, method: str | None, options: Mapping[str, Any], *, metrics: bool = False
 ) -> tuple[FoldScore, Warning | None, HeldOut | None]:
     """The fold's score, any warning of its fit, and on request what the metrics need."""
     train, test = select_rows(split.data, ~split.is_test), select_rows(split.data, split.is_test)

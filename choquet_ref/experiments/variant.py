@@ -4,19 +4,17 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias
 
 from choquet_ref._core.checks import InputError, require, sequence
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.classifiers.formats.functions import ROLES
-from choquet_ref.classifiers.methods import FLAGS, option_names, refuse_unsound
+from choquet_ref.classifiers.methods import FLAGS, checked_method, option_names
 from choquet_ref.datasets.notes import naming
 from choquet_ref.variants.names import reasoning_tnorm
 
 Variants: TypeAlias = Sequence[Any] | Mapping[str, Mapping[str, Any]]
 """Texts such as "method=card integral=sugeno", or for each label a `method` and its options."""
-
-_DEFAULT_METHOD: Final = "card_ga"
 
 
 @dataclass(frozen=True)
@@ -82,14 +80,8 @@ def _value(variant: str, name: str, text: str) -> Any:
 
 def _checked(label: str, options: dict[str, Any]) -> Variant:
     """A bad name is refused now, and not an hour into the run."""
-    method = options.pop("method", _DEFAULT_METHOD)
     with naming(f"in the variant {label!r}"):
-        allowed = option_names(method, options.get("learner", "chi"))
-        refuse_unsound(method, options)
-        for name in options:
-            require(
-                name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}"
-            )
+        method = checked_method(options.pop("method", None), options)
         array_integral(options.get("integral", "choquet"))
         reasoning_tnorm(options.get("tnorm", "product"))
     return Variant(label, method, options)

@@ -19,7 +19,8 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.classifiers.prediction import Model, coded_class_indices, rows_for
-from choquet_ref.classifiers.rules.model import RuleModel, label_name, label_names
+from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel, label_name, label_names
+from choquet_ref.classifiers.rules.wording import peak_values
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.partitions import Partition, memberships
@@ -188,6 +189,9 @@ def plot_partitions(model: Model, attributes: Sequence[str] | None = None) -> Fi
         axes.spines[["top", "right"]].set_visible(False)
         if values is not None:
             _draw_values(axes, values)
+        elif model.method == SPARSE_RULES:  # each label is known by the value at its peak
+            _draw_labels(axes, model.partitions[i], "0.4")
+            axes.set_xticks(peak_values(model.partitions[i]), minor=True)
         elif names == tuple(label_name(k, len(names)) for k in range(len(names))):
             lines |= zip(names, _draw_labels(axes, model.partitions[i]), strict=True)
         else:  # each label is named for the whole number at its peak
@@ -204,7 +208,7 @@ def _draw_labels(axes: Axes, partition: Partition, tint: str | None = None) -> l
     low, high, labels = float(partition.low), float(partition.high), partition.labels
     require_few(labels, "labels")
     left, right = padded(low, high, 0.08)
-    peaks = np.linspace(low, high, labels)
+    peaks = np.array(peak_values(partition))
     moves = np.array(partition.shifts or np.zeros(labels), dtype=float) * (peaks[1] - peaks[0])
     # A shifted triangle has its own three corners, and is flat outside the range.
     shifted = [(peaks + moves + side * (peaks[1] - low))[moves != 0] for side in (-1, 0, 1)]

@@ -12,7 +12,7 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, MobiusMeasure, element_count, tabulate
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.prediction import Model
-from choquet_ref.classifiers.rules.model import RuleModel
+from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel, attribute_measure
 from choquet_ref.datasets.dataset import attribute_names
 from choquet_ref.fitting import MeasureFit
 from choquet_ref.indices import pairwise_interactions, shapley
@@ -28,7 +28,7 @@ def plot_shapley(
     """The Shapley value of each attribute, or of those named, and the interaction of each pair.
 
     Args:
-        model: a measure in any form, a fitted measure, or a hyperplane classifier. The last
+        model: a measure in any form, a fitted measure, `sparse_rules` or a hyperplane. The last
             shows the effects of its `importance`, which have the sign of their pull on the class.
         attributes: those to draw. For a bare measure, which has no names, a name for each element.
     """
@@ -52,11 +52,13 @@ def _described(model: Any, names: Any) -> tuple[Sequence[str], Any, Any, str]:
     if isinstance(model, HyperplaneModel):
         found, top = model.importance, caption(str(model.classes[model.order[-1]]))
         return model.columns, found.effects, found.joint_effects, f"effect toward {top}"
+    if isinstance(model, RuleModel) and model.method == SPARSE_RULES:
+        return _described(attribute_measure(model), model.attributes)
     if isinstance(model, MeasureFit):
         return _described(model.measure, model.criteria)
     require(
         not isinstance(model, RuleModel) and not hasattr(model, "get_params"),
-        "only a hyperplane classifier or a measure has Shapley values",
+        "only sparse_rules, a hyperplane classifier or a measure has Shapley values",
     )
     measure = model if isinstance(model, MobiusMeasure) else tabulate(model)
     n = measure.n if isinstance(measure, MobiusMeasure) else element_count(len(measure))

@@ -102,7 +102,7 @@ def test_the_estimator_has_probabilities_in_the_order_of_its_classes():
 def test_other_estimators_have_no_predict_proba():
     assert hasattr(ChoquetHyperplaneClassifier(), "predict_proba")
     assert not hasattr(ChoquetHyperplaneClassifier("hyperplane_ga"), "predict_proba")
-    assert not hasattr(ChoquetRuleClassifier(), "predict_proba")
+    assert not hasattr(ChoquetRuleClassifier("card_ga"), "predict_proba")
 
 
 @pytest.mark.filterwarnings("ignore:hyperplane_ga ended")

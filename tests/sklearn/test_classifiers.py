@@ -41,7 +41,8 @@ LINE = [[0], [1], [2], [3], [4]], list("ababb")
 
 
 def estimator(method, **more):
-    kind = ChoquetRuleClassifier if method in RULE_METHODS else ChoquetHyperplaneClassifier
+    has_rules = method in (*RULE_METHODS, "sparse_rules")
+    kind = ChoquetRuleClassifier if has_rules else ChoquetHyperplaneClassifier
     return kind(method, **QUICK.get(method, {}), **more)
 
 
@@ -162,9 +163,10 @@ def test_a_generator_gives_the_seed():
 @pytest.mark.parametrize(
     ("unfitted", "message"),
     [
-        (ChoquetRuleClassifier("hyperplane"), "method must be one of max"),
+        (ChoquetRuleClassifier("hyperplane"), "method must be one of sparse_rules, max"),
         (ChoquetHyperplaneClassifier("card"), "method must be one of hyperplane"),
-        (ChoquetRuleClassifier(fallback=None), "needs a class for every row"),
+        (ChoquetRuleClassifier("sparse_rules", integral="sugeno"), "has no option integral"),
+        (ChoquetRuleClassifier("ac", max_rules=3), "has no option max_rules"),
         (ChoquetRuleClassifier(labels=1), "labels"),
         (ChoquetRuleClassifier(random_state=-1), "seed"),
     ],

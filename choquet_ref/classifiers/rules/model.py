@@ -1,17 +1,21 @@
 """A fitted rule classifier, and its predictions."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
 
 import numpy as np
 
+from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import degree, non_negative, numbers, one_of, require, same_length
+from choquet_ref._core.checks import degree, numbers, one_of, require, same_length
+from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.reasoning import Reasoning, Scores, decisions, score_blocks
 from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.batch.sparse_rules.scores import sparse_score_blocks
 from choquet_ref.classifiers.formats.functions import Fingerprint
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.numeric_tables import (
@@ -21,12 +25,16 @@ from choquet_ref.classifiers.numeric_tables import (
 )
 from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
 from choquet_ref.classifiers.rules.learner import check_reasoning, check_rule_base
+from choquet_ref.classifiers.rules.wording import peak_texts, span_text
 from choquet_ref.datasets.dataset import Label, attribute_names, class_labels
 from choquet_ref.datasets.nominal import Categories
+from choquet_ref.datasets.notes import counted
 from choquet_ref.encoding import nominal_partition
+from choquet_ref.indices import shapley
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
+from choquet_ref.sparse_rules import condition_sets, conditions_of
 from choquet_ref.variants.choquet_form import Integral
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
@@ -34,6 +42,7 @@ from choquet_ref.variants.user_functions import name_of
 
 SPARSE_RULES: Final = "sparse_rules"
 
+_LARGEST: Final = 1e100  # so that no score overflows
 _LABEL_NAMES: Final = {
     2: ("low", "high"),
     3: ("low", "medium", "high"),
@@ -97,7 +106,8 @@ class RuleModel:
         return reduced_model(self)
 
     def __str__(self) -> str:
-        return printable_lines(_description(self))
+        describe = _sparse_description if self.method == SPARSE_RULES else _description
+        return printable_lines(describe(self))
 
 
 def rule_scores(model: RuleModel, x: Floats) -> Floats:
@@ -111,12 +121,21 @@ def rule_scores(model: RuleModel, x: Floats) -> Floats:
 def rule_class_indices(model: RuleModel, x: Floats) -> Ints:
     winners = np.empty(len(x), dtype=np.intp)
     for block, scores, _ in rule_score_blocks(model, x):
-        winners[block] = decisions(scores, model.fallback)
+        winners[block] = winning_classes(model, scores)
     return winners
 
 
+def winning_classes(model: RuleModel, scores: Floats) -> Ints:
+    is_sparse = model.method == SPARSE_RULES
+    return scores.argmax(axis=1) if is_sparse else decisions(scores, model.fallback)
+
+
 def rule_score_blocks(model: RuleModel, x: Floats) -> Iterator[Scores]:
-    return score_blocks(model.rule_base, model.reasoning, filled(x, model.categories, model.fills))
+    x = filled(x, model.categories, model.fills)
+    if model.method == SPARSE_RULES:
+        blocks = sparse_score_blocks(model.rule_base, model.constants, x)
+        return ((block, scores, np.zeros(len(scores), np.intp)) for block, scores in blocks)
+    return score_blocks(model.rule_base, model.reasoning, x)
 
 
 def label_name(label: int, labels: int) -> str:
@@ -134,31 +153,48 @@ def _condition_name(model: RuleModel, attribute: int, label: int) -> str:
     if values is not None:
         return values[label] if label < len(values) else f"not {values[0]}"
     p = model.partitions[attribute]
-    are_integers = p.low % 1 == 0 and p.high - p.low == p.labels - 1 and not p.peaks
+    are_integers = p.low % 1 == 0 and p.high - p.low == p.labels - 1
     if are_integers and model.learner != CHI.name:
         return f"about {int(p.low) + label}"  # FARC-HD gives each of a few integers its own label
     return label_name(label, p.labels)
 
 
 def _span_name(model: RuleModel, attribute: int, first: int, last: int) -> str:
-    low, high = (_condition_name(model, attribute, label) for label in (first, last))
-    if first == last:
-        return low
-    if last == model.partitions[attribute].labels - 1:
-        return f"at least {low}"
-    return f"{low} to {high}" if first else f"at most {high}"
+    if model.method == SPARSE_RULES and not each(model.categories, model.attributes)[attribute]:
+        return span_text(model.partitions[attribute], first, last)
+    return " or ".join(_condition_name(model, attribute, k) for k in range(first, last + 1))
 
 
 def rule_text(model: RuleModel, index: int) -> str:
     rule = model.rules[index]
-    lasts: Any = rule.last_labels or rule.antecedent
     conditions = " and ".join(
-        f"{model.attributes[i]} is {_span_name(model, i, first, lasts[i])}"
-        for i, first in enumerate(rule.antecedent)
-        if first is not None
+        f"{model.attributes[i]} is {_span_name(model, i, first, last)}"
+        for i, first, last in conditions_of(rule)
     )
     conclusion = f"{model.classes[rule.consequent]} with weight {float(rule.weight):.4g}"
     return f"R{index + 1}: if {conditions or 'anything'} then {conclusion}"
+
+
+def attribute_measure(model: RuleModel) -> MobiusMeasure:
+    """Clause 16.7: each set of attributes has its rules' share of the weight of all rules."""
+    total = sum(rule.weight for rule in model.rules) or 1
+    shares: dict[tuple[int, ...], Number] = defaultdict(float, {(0,): 0.0})
+    for rule in model.rules:
+        shares[tuple(i for i, _, _ in conditions_of(rule))] += rule.weight / total
+    return MobiusMeasure(len(model.attributes), tuple(shares), tuple(shares.values()))
+
+
+def _sparse_description(model: RuleModel) -> Iterator[str]:
+    yield f"Rule classifier {model.method}: {counted(len(model.rules), 'rule')}"
+    yield "A rule adds its weight to its class's score, or a part of it if it holds only partly."
+    yield from (rule_text(model, i) for i in range(len(model.rules)))
+    starts = zip(model.classes, model.constants, strict=True)
+    yield f"Scores start at: {', '.join(f'{label} {float(b):.4g}' for label, b in starts)}"
+    importances = shapley(attribute_measure(model))
+    used = sorted(np.flatnonzero(importances), key=lambda i: -importances[i])
+    if used:
+        yield "Importance of each attribute that a rule names:"
+    yield from (f"{float(importances[i]):7.1%}  {_attribute_text(model, i)}" for i in used)
 
 
 def _description(model: RuleModel) -> Iterator[str]:
@@ -183,6 +219,8 @@ def _attribute_text(model: RuleModel, i: int) -> str:
         others = "a missing or any other value" if model.keeps_incomplete else "any other value"
         return f"{name}: {', '.join(values)}; {others} counts as {values[int(model.fills[i])]}"
     fill = f"; if missing, {float(model.fills[i]):g}" if model.keeps_incomplete else ""
+    if p.peaks:
+        return f"{name}: labels at {', '.join(peak_texts(p))}{fill}"
     shifts = f", shifted by {', '.join(f'{float(s):.3g}' for s in p.shifts)}" if p.shifts else ""
     return f"{name}: {p.labels} labels from {float(p.low):g} to {float(p.high):g}{shifts}{fill}"
 
@@ -205,7 +243,9 @@ def _check_published(model: RuleModel) -> None:
 
 def _check_sparse(model: RuleModel) -> None:
     same_length(classes=model.classes, constants=numbers("constants", model.constants))
-    non_negative("the weights of the rules", [0, *(rule.weight for rule in model.rules)])
+    condition_sets(model.rules, len(model.attributes), len(model.classes))
+    sizes = [*map(abs, model.constants), *(rule.weight for rule in model.rules)]
+    require(max(sizes) <= _LARGEST, f"no constant or weight may exceed {_LARGEST:g} in size")
     require(
         (model.tnorm, model.integral, model.rule_weight) == ("minimum", "choquet", "fitted")
         and model.fallback is None

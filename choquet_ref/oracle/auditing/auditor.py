@@ -19,7 +19,7 @@ from choquet_ref.classifiers.methods import MAX_CLASSES, METHODS
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.fit import LEARNERS
-from choquet_ref.classifiers.rules.model import RuleModel
+from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label, select_rows, with_classes
 from choquet_ref.datasets.notes import listed, naming
@@ -115,7 +115,11 @@ def audited(
     encoding: str = "utf-8",
 ) -> Audit:
     """`x` has the nominal codes of `train`, or of a hyperplane model if that is given."""
-    one_of("method", method, METHODS)
+    require(
+        SPARSE_RULES not in (one_of("method", method, METHODS), getattr(rules, "method", None)),
+        f"audit does not judge {SPARSE_RULES}, whose rules no paper prescribes; to judge a program "
+        "that applies such a model, use check --only sparse_scores",
+    )
     slack = SLACKS[one_of("precision", precision, SLACKS)]
     conventions = sequence("conventions", conventions)
     require(len(x), "there are no test rows")

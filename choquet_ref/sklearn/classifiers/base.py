@@ -77,13 +77,11 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             keep_incomplete=self.keep_incomplete,
             keep_ids=self.keep_ids,
         )
-        options = {
-            name: fixed.get(name, getattr(self, name))
-            for name in option_names(self.method, getattr(self, "learner", "chi"))
-        }
+        method, learner = fixed.get("method", self.method), fixed.get("learner", "chi")
+        options = {n: fixed.get(n, getattr(self, n)) for n in option_names(method, learner)}
         given = {name: value for name, value in options.items() if value is not None}
         given = _for_classes(given, data.classes)
-        self.model_: Any = fit(data, self.method, seed=_seed(self.random_state), **given)
+        self.model_: Any = fit(data, method, seed=_seed(self.random_state), **given)
         self.classes_ = classes
         return self
 

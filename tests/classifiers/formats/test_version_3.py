@@ -44,8 +44,8 @@ def test_every_field_survives_a_file_and_a_pickle(document):
 
 def test_spans_are_shown_in_words():
     text = str(loaded(SPARSE))
-    assert "if age is at least medium then ill" in text
-    assert "if age is at most medium then well" in text
+    assert "if age is at least 35 (partly if above 20) then ill" in text
+    assert "if age is at most 35 (partly if below 90) then well" in text
 
 
 def test_a_cost_lowers_the_class():

@@ -1,0 +1,137 @@
+"""Fitting the method `sparse_rules`: labels that follow the data, and a search (chapter 16)."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+import numpy as np
+
+from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.checks import require, whole
+from choquet_ref.batch.sparse_rules.candidates import conditions_on
+from choquet_ref.batch.sparse_rules.search import searched_terms
+from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights
+from choquet_ref.classifiers.numeric_tables import each, filled
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES
+from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel
+from choquet_ref.datasets.dataset import Dataset, checked_range
+from choquet_ref.encoding import nominal_partition
+from choquet_ref.partitions import Partition
+from choquet_ref.rules import Rule
+from choquet_ref.sparse_rules import Condition
+
+SPARSE_OPTIONS: Final = ("max_rules", "depth", "labels", "class_weight")
+
+MAX_RULES: Final = 1000
+MAX_CELLS: Final = 500_000_000
+
+_CELLS_PER_CLASS: Final = 30  # its probabilities, and its rules' degrees
+_SHORT_SCALE: Final = 7
+_TAIL: Final = 0.02
+_BALANCE: Final = 0.5
+_NEVER: Final = 1000.0  # a class this far below the others has a probability of exactly 0
+
+
+def fit_sparse_rules(
+    data: Dataset,
+    _seed: int,
+    progress: Callable[[int, int], None] | None,
+    *,
+    max_rules: int = MAX_RULES,
+    depth: int = 3,
+    labels: int = 5,
+    class_weight: ClassWeight = None,
+) -> tuple[RuleModel, tuple[float, ...], None]:
+    """The model, and the fill of each attribute, as a `FitMethod` gives them."""
+    whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
+    max_rules, depth = whole("max_rules", max_rules, 1, MAX_RULES), whole("depth", depth, 1, 10)
+    labels, weights = whole("labels", labels, 2, 100), relative_weights(data, class_weight)
+    seen, y = np.unique(data.y, return_inverse=True)
+    categories = each(data.categories, data.attributes)
+    partitions = tuple(
+        nominal_partition(len(values)) if values else _partition(name, column, y, labels)
+        for name, column, values in zip(data.attributes, data.x.T, categories, strict=True)
+    )
+    require(
+        len(y) * (sum(p.labels for p in partitions) + _CELLS_PER_CLASS * len(seen)) <= MAX_CELLS,
+        f"{len(y):,} rows are past the limit of {MAX_CELLS:.0e} rows × (labels of all attributes + "
+        f"{_CELLS_PER_CLASS} for each class); use a sample of them, or fewer attributes",
+    )
+    fills = tuple(map(_fill, data.x.T, categories))
+    x = filled(data.x, data.categories, fills)
+    # The search meets the attributes by name and the rows by value, whatever order they came in.
+    by_name = sorted(range(len(partitions)), key=data.attributes.__getitem__)
+    rows = np.lexsort([*(x[:, i] for i in by_name), y])
+    x, y = x[np.ix_(rows, by_name)], y[rows]
+    spans = [
+        (place, *span)
+        for place, i in enumerate(by_name)
+        for span in _spans(partitions[i], is_nominal=bool(categories[i]))
+    ]
+    pool = conditions_on(x, [partitions[i] for i in by_name], spans)
+    terms = searched_terms(pool, y, max_rules, depth, progress or (lambda *_: None))
+
+    conditions = [(by_name[place], first, last) for place, first, last in spans]
+    rules = [
+        _rule([conditions[c] for c in own], int(seen[k]), float(w), len(partitions))
+        for own, k, w in zip(terms.conditions, terms.classes, terms.weights, strict=True)
+        if own
+    ]
+    # Weighing a class by w multiplies its odds by w, and changes no rule's evidence.
+    found = terms.weights[: len(seen)] + (0 if weights is None else np.log(weights[seen]))
+    constants = np.full(len(data.classes), -_NEVER)
+    constants[seen] = found - found.min()
+    model = RuleModel(
+        method=SPARSE_RULES,
+        attributes=data.attributes,
+        classes=data.classes,
+        target=data.target,
+        partitions=partitions,
+        rules=tuple(sorted(rules, key=lambda rule: (rule.consequent, -rule.weight))),
+        tnorm="minimum",
+        rule_weight="fitted",
+        learner=SPARSE_RULES,
+        constants=tuple(constants.tolist()),
+    )
+    return model, fills if any(data.categories) or data.keeps_incomplete else (), None
+
+
+def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
+    """Clause 16.3: a peak at each value of a short scale, and otherwise at quantiles."""
+    is_known = ~np.isnan(column)
+    peaks, places = np.unique(column[is_known] + 0.0, return_inverse=True)
+    if len(peaks) > max(labels, _SHORT_SCALE):
+        # A rare class's rows count for more, so that there are labels where they lie.
+        order = np.argsort(y[is_known], kind="stable")
+        masses = np.bincount(places[order], (np.bincount(y) ** -_BALANCE)[y[is_known][order]])
+        # A value that fills much of the column, as 0 often does, must not take every peak.
+        masses = np.minimum(masses, (masses.sum() - masses.max()) / max(labels - 2, 1))
+        shares = np.cumsum(masses) / masses.sum()
+        peaks = np.unique(peaks[np.searchsorted(shares, np.linspace(_TAIL, 1 - _TAIL, labels))])
+    low, high = checked_range(name, peaks[[0, -1]] if len(peaks) else (0, 0))
+    if low == high:
+        return Partition(low, high, 2)
+    return Partition(low, high, len(peaks), peaks=tuple(peaks.tolist()))
+
+
+def _fill(column: Floats, values: Sequence[str] | None) -> float:
+    """The commonest nominal value, or the lower median, since a skewed mean is no usual value."""
+    known = np.sort(column[~np.isnan(column)])
+    if not len(known):
+        return 0.0
+    median = known[(len(known) - 1) // 2]
+    return float(np.bincount(known.astype(np.intp)).argmax() if values else median)
+
+
+def _spans(partition: Partition, *, is_nominal: bool) -> list[tuple[int, int]]:
+    """Each label alone and, on a scale, "at least" and "at most" each inner one."""
+    if partition.low == partition.high:
+        return []
+    top = partition.labels - 1
+    shoulders = [] if is_nominal else [span for k in range(1, top) for span in ((k, top), (0, k))]
+    return [*shoulders, *((k, k) for k in range(top + 1))]
+
+
+def _rule(conditions: Sequence[Condition], consequent: int, weight: float, n: int) -> Rule:
+    spans = {i: (first, last) for i, first, last in conditions}
+    firsts, lasts = zip(*(spans.get(i, (None, None)) for i in range(n)), strict=True)
+    return Rule(firsts, consequent, weight, lasts)
