@@ -98,8 +98,7 @@ def labelled_data(args: argparse.Namespace, model: Model | None = None) -> Datas
     note(
         f"{args.data}: {counted(len(data.y), 'row')}, {counted(len(data.attributes), 'attribute')}"
         f"; the class is {data.target!r}, with {counted(len(set(data.labels)), 'value')}"
-        + f"; missing values are filled in {counted(incomplete, 'row')}"
-        * bool(incomplete)
+        + (f"; missing values are filled in {counted(incomplete, 'row')}" if incomplete else "")
     )
     return data
 

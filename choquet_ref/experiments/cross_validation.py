@@ -182,11 +182,9 @@ def tested_fold(
     if np.ptp(train.y) == 0 < np.ptp(split.data.y):
         raise InputError("a fold leaves only one class to train on; the others need more rows")
     model, doubt = doubted_fit(train, method, seed=split.seed, **options)
-    # A model may order its classes in its own way. The last entry stands for no class.
-    own = np.array([*map(split.data.classes.index, model.classes), -1])
     # A value that only the held-out rows have is to be expected, so it gets no note.
     rows = [coded_rows(part, model).x for part in (train, test)]
-    on_train, on_test = (own[coded_class_indices(model, part)] for part in rows)
+    on_train, on_test = (coded_class_indices(model, part) for part in rows)
     score = FoldScore(
         train_rows=len(train.y),
         train_correct=int((on_train == train.y).sum()),
@@ -197,4 +195,4 @@ def tested_fold(
     )
     if not metrics:
         return score, doubt, None
-    return score, doubt, held_out(test.y, on_test, coded_scores(model, rows[1]), own[:-1].tolist())
+    return score, doubt, held_out(test.y, on_test, coded_scores(model, rows[1]))

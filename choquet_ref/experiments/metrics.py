@@ -93,14 +93,11 @@ class HeldOut(NamedTuple):
     aucs: list[tuple[int, int, int]]  # a class that has one, its numerator and its denominator
 
 
-def held_out(classes: Ints, predictions: Ints, scores: Floats, scored: Sequence[int]) -> HeldOut:
-    """`scored` is the class of each column of `scores`. Any other class has one score for all."""
-    if len(scored) == 2:
+def held_out(classes: Ints, predictions: Ints, scores: Floats) -> HeldOut:
+    if scores.shape[1] == 2:
         # One ranking serves both classes, so that rounding cannot give them different areas.
         scores = scores - scores[:, ::-1]
-    column, constant = dict(zip(scored, scores.T, strict=True)), np.zeros(len(classes))
-    present = np.unique(classes).tolist()
-    aucs = {k: class_auc(column.get(k, constant), classes == k) for k in present}
+    aucs = {k: class_auc(scores[:, k], classes == k) for k in np.unique(classes).tolist()}
     counts = Counter(zip(classes.tolist(), predictions.tolist(), strict=True))
     ratios = [(k, *auc.as_integer_ratio()) for k, auc in aucs.items() if auc is not None]
     return HeldOut([(*pair, count) for pair, count in counts.items()], ratios)

@@ -27,7 +27,6 @@ PLANE = {"ridge": 0.1, "starts": 1, "probabilities": True}
         (builtin_dataset("balance"), "ac", {}),
         (dataset(X, Y), "max", {"labels": 7}),
         (dataset(X, Y), "hyperplane", PLANE),
-        # The model sorts these classes.
         (dataset(SOIL, Y, classes=[2, 0, 1], nominal=[1]), "hyperplane", PLANE),
     ],
 )

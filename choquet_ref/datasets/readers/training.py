@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -120,7 +121,7 @@ def _dataset(sheet: Sheet, inputs: list[int], target: int) -> Dataset:
     x = np.frombuffer(values).reshape(len(labels), len(inputs)).copy()
     categories = _recode(x, inputs, texts)
     if incomplete:
-        _note_left_out(sheet, incomplete, len(labels), lacking, target)
+        _note_left_out(sheet, incomplete, len(labels), lacking)
     for word in sorted(filter(str.isalpha, unlabelled)):
         warn(sheet.source, f"{word!r} counts as no class; if it is one, use --missing '?'")
     classes = declared or tuple(sorted(set(labels), key=_numbers_then_text))
@@ -157,15 +158,9 @@ def _recode(x: Floats, inputs: Sequence[int], texts: Mapping[int, TextColumn]) -
     return tuple(categories) if any(categories) else ()
 
 
-def _note_left_out(
-    sheet: Sheet, lines: Sequence[int], kept: int, lacking: Counter[int], target: int
-) -> None:
-    where = (
-        f"a missing value in {listed([sheet.columns[i].name for i, _ in lacking.most_common()], 3)}"
-    )
-    can_keep = len(lines) > lacking[target]
-    flags = f"--ignore, {'--keep-incomplete, ' if can_keep else ''}--target and --missing"
-    require(kept, f"every row has {where}; see {flags}")
+def _note_left_out(sheet: Sheet, lines: Sequence[int], kept: int, lacking: Counter[int]) -> None:
+    where = f"a missing value in {listed([sheet.names[i] for i, _ in lacking.most_common()], 3)}"
+    require(kept, f"every row has {where}; see --ignore, --keep-incomplete, --target and --missing")
     warn(
         sheet.source,
         f"left out {len(lines):,} of {counted(len(lines) + kept, 'row')} for {where}: "
@@ -187,6 +182,7 @@ def _labeller(
     known = {label: label if label in classes else None for label in declared or ()}
     if declared is None and not sheet.options.names_markers and is_mostly_numbers(sheet, target):
         known[NONE] = None
+    first_spelt: dict[str, str] = {}  # é has two codings, which look the same
     marked = {number_in(marker) for marker in markers} - {None}
 
     def label_of(line: int, cell: str) -> str | None:
@@ -194,7 +190,8 @@ def _labeller(
             if cell.lower() in markers or number_in(cell) in marked:
                 return None
             if declared is None:
-                known[cell] = unguarded(cell) if sheet.delimiter else cell
+                text = unguarded(cell) if sheet.delimiter else cell
+                known[cell] = first_spelt.setdefault(normalize("NFC", text), text)
             else:
                 alike = [c for c in declared if doubts.spelling(c) == doubts.spelling(cell)]
                 require(

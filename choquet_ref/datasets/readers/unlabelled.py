@@ -52,10 +52,8 @@ def as_in_training(sheet: Sheet, model: Terms, columns: Sequence[int]) -> Sheet:
     is_plain = sheet.delimiter in (None, ",") and not any("," in cell for cell in cells)
     if is_plain or any(found and mark not in found for found in map(readings, cells)):
         mark = None
-    missing = (*options.missing, *model.missing)
-    return replace(
-        sheet, options=replace(options, missing=missing, decimal=options.decimal or mark)
-    )
+    missing, decimal = (*options.missing, *model.missing), options.decimal or mark
+    return replace(sheet, options=replace(options, missing=missing, decimal=decimal))
 
 
 def columns_by_name(names: Sequence[str], model: Terms) -> list[int]:

@@ -302,6 +302,10 @@ def test_comments_above_rows_with_no_header(read, comment):
     assert "passed over as a comment: line 1" in notes
 
 
+def test_two_codings_of_a_letter_give_one_class(read):
+    assert read("a,y\n1,\u00e9lm\n2,e\u0301lm\n3,ash\n")[0].labels == ("élm", "élm", "ash")
+
+
 def test_what_only_looks_like_a_comment_a_marker_or_a_row_label(read):
     assert read("# of cars,y\n1,u\n0,v\n")[0].attributes == ("# of cars",)
     assert read("#f00,1,u\n#f00,2,u\n#0f0,3,v\n")[0].x[:, 1].tolist() == [1, 2, 3]
