@@ -20,10 +20,12 @@ def prescreen(
     coverings: int,
     tnorm: ArrayTNorm,
     worth: Floats | float = 1.0,
+    reach: Floats | None = None,
 ) -> list[int]:
     """For memberships as items by rows. `own` is 1 in the rows of the class, and 0 elsewhere.
 
-    `worth` is the weight of each row's class (clause 12.15).
+    `worth` is the weight of each row's class (clause 12.15). An audit may give `reach`: a program's
+    rounded memberships, which then decide the rows that a picked rule covers.
     """
     order = longest_first(candidates.itemsets)
     itemsets, confidence = candidates.itemsets[order], candidates.confidence[order]
@@ -31,6 +33,7 @@ def prescreen(
     start, share = weights.copy(), (weights * own).sum() / weights.sum()
     total, inside, covered = _sums(memberships, itemsets, own, weights, own, tnorm)
     picked: list[int] = []
+    reach = memberships if reach is None else reach
     while covered.max(initial=0) > 0:
         purity = np.clip(inside / np.maximum(total, 1e-300), 0, 1)
         score = confidence * inside / (weights * own).sum() * (purity - share)
@@ -38,7 +41,7 @@ def prescreen(
         tied = np.flatnonzero(score >= score.max() - float(ROUNDING))
         best = tied[order[tied].argmin()]
         picked.append(int(order[best]))
-        mu = matching_degrees(memberships, steps_of(itemsets[[best]]), tnorm)[0]
+        mu = matching_degrees(reach, steps_of(itemsets[[best]]), tnorm)[0]
         rows = np.flatnonzero((mu > 0) & (weights > 0))
         counts[rows] += 1
         left = start[rows] * (counts[rows] < coverings) / (counts[rows] + 1)

@@ -129,6 +129,7 @@ def audited(
 
     def run_of(data: Dataset, stated: Stated | None = None) -> Run:
         is_classified = data.keeps_incomplete | ~is_incomplete(x)
+        require(is_classified.any(), "every test row has a missing value; see --keep-incomplete")
         is_file = isinstance(predictions, str | os.PathLike)
         source = str(predictions) if is_file else "predictions"
         text = _text(source, encoding) if is_file else ""

@@ -17,7 +17,7 @@ from choquet_ref.datasets.notes import listed
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.ga.stream import uniforms
 from choquet_ref.oracle.auditing import terms
-from choquet_ref.oracle.auditing.habits import OWN_CONVENTIONS, has_effect
+from choquet_ref.oracle.auditing.habits import ALL, OWN_CONVENTIONS, has_effect
 from choquet_ref.oracle.auditing.predictions_file import class_finder
 from choquet_ref.oracle.auditing.terms import Learning, Named, Run, Settings, changed
 from choquet_ref.oracle.catalogue import CONVENTIONS
@@ -119,7 +119,7 @@ def with_conventions(
             name in OWN_CONVENTIONS or name in CONVENTIONS,
             f"{name!r} is not a convention; an audit knows {', '.join(OWN_CONVENTIONS)}",
         )
-    known = (OWN_CONVENTIONS[name] for name in names if name in OWN_CONVENTIONS)
+    known = (habit for habit in ALL if habit.name in names and habit.name in OWN_CONVENTIONS)
     held = [habit for habit in known if has_effect(habit, run, settings)]
     settings, used = reduce(changed, held, settings), {habit.name for habit in held}
     kind, _, functions = str(settings.integral.given).partition(":")
@@ -146,7 +146,7 @@ def described(run: Run, settings: Settings) -> dict[str, Json]:
         "fallback": fallback,
         "exponents": [q[label] for label in run.read_order if q],
         "precision": None if learning.precision is terms.DOUBLE else str(learning.precision),
-        "conventions": sorted(habit.name for habit in settings.habits | learning.habits),
+        "conventions": sorted({habit.name for habit in settings.habits | learning.habits}),
     }
 
 

@@ -27,12 +27,13 @@ class Grid:
     partitions: tuple[Partition, ...]
     tuned: frozenset[int]  # the attributes whose labels may be shifted
     codes: tuple[Ints | None, ...]  # of a nominal attribute: the label of each declared value
+    flat: tuple[int, ...]  # FARC-HD's attributes that have one value, and labels that all hold
 
     def base(self, rules: Iterable[Rule]) -> RuleBase:
         """What matches rows as these rules do. An outer label falls if it gets a neighbour."""
         partitions, offsets = self.matched_partitions()
-        if any(offsets):
-            rules = (replace(r, antecedent=_moved(r.antecedent, offsets)) for r in rules)
+        if any(offsets) or self.flat:
+            rules = (replace(r, antecedent=_moved(r.antecedent, offsets, self.flat)) for r in rules)
         return RuleBase(partitions, tuple(rules), len(self.data.classes), self.learning.tnorm.value)
 
     def matched_partitions(self) -> tuple[tuple[Partition, ...], list[int]]:
@@ -97,7 +98,10 @@ def grid_for(run: Run, learning: Learning) -> Grid:
     else:
         partitions, movable = farc_partitions(data, learning.labels)
         tuned = frozenset(i for i, _ in movable if learning.is_tuned)
-    return Grid(learning, data, x, partitions, tuned, codes)
+    counts = run.stated.label_counts if run.stated else {}
+    constant = (i for i, p in enumerate(partitions) if p.low == p.high and not learning.is_chi)
+    flat = tuple(i for i in constant if counts.get(i, 2) > 1 and not declared[i])
+    return Grid(learning, data, x, partitions, tuned, codes, flat)
 
 
 def _codes(declared: Sequence[str] | None, kept: Sequence[str] | None) -> Ints | None:
@@ -105,9 +109,12 @@ def _codes(declared: Sequence[str] | None, kept: Sequence[str] | None) -> Ints |
     return np.array([place.get(value, UNSEEN) for value in declared]) if declared else None
 
 
-def _moved(antecedent: Sequence[int | None], offsets: Sequence[int]) -> tuple[int | None, ...]:
-    pairs = zip(antecedent, offsets, strict=True)
-    return tuple(None if label is None else label + offset for label, offset in pairs)
+def _moved(
+    antecedent: Sequence[int | None], offsets: Sequence[int], flat: Sequence[int]
+) -> tuple[int | None, ...]:
+    return tuple(
+        None if k is None or i in flat else k + offsets[i] for i, k in enumerate(antecedent)
+    )
 
 
 def triangles_of(p: Partition) -> tuple[terms.Triangle, ...]:

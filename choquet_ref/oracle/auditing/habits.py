@@ -38,6 +38,20 @@ DECLARED_VALUES: Final = Change(
     "FARC-HD, where the spec takes the commonest value",
     needs=NOMINAL_AS_NUMBERS.needs,
 )
+CONSTANT_LABELS: Final = Change(
+    "constant-labels",
+    "partition",
+    "an attribute that has one value keeps its labels, which all hold in every row, as in "
+    "KEEL's FARC-HD, where the spec leaves it out",
+    needs=lambda _, settings: not settings.learning.is_chi,
+)
+UNSNAPPED_COVERING: Final = Change(
+    "unsnapped-peaks",
+    "partition",
+    "at a peak, rounding may let the rules of a neighbouring label fire, and cover a row in "
+    "stage 2, which clause 3.4 prevents",
+    needs=CONSTANT_LABELS.needs,
+)
 NEGATIVE_RULES_KEPT: Final = _as_in_check("negative-rules-kept", "rule")
 NEGATIVE_RULES_AT_ZERO: Final = _as_in_check("negative-rules-at-zero", "rule")
 ZERO_RULES_KEPT: Final = _as_in_check("zero-rules-kept", "rule")
@@ -81,10 +95,14 @@ TIES_TO_FALLBACK: Final = Change(
 )
 
 ALL: Final = tuple(value for value in vars().values() if isinstance(value, Change))
-OWN_CONVENTIONS: Final = {habit.name: habit for habit in ALL if habit.kind is CONVENTION}
+OWN_CONVENTIONS: Final = dict.fromkeys(habit.name for habit in ALL if habit.kind is CONVENTION)
 
 
 def has_effect(habit: Change, run: Run, settings: Settings) -> bool:
     """Whether it could change anything. Those of rules and weights are about Chi's learner."""
     is_possible = settings.learning.is_chi or habit.stage not in ("rule", "weight")
     return is_possible and habit.needs(run, settings)
+
+
+def is_unsnapped(settings: Settings) -> bool:
+    return UNSNAPPED_PEAKS in settings.habits or UNSNAPPED_COVERING in settings.learning.habits

@@ -10,7 +10,6 @@ import numpy as np
 from choquet_ref._core.arrays import Ints
 from choquet_ref.batch.hyperplane import interval_classes
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, hyperplane_projections
-from choquet_ref.classifiers.rules.farc_hd import prescreened_rules
 from choquet_ref.oracle.auditing import habits, terms
 from choquet_ref.oracle.auditing.farc_hd import Prescreening, judged_farc_rules
 from choquet_ref.oracle.auditing.grid import Grid, grid_for, judged_partitions, recoded
@@ -80,8 +79,7 @@ def learned_from(run: Run, learning: Learning) -> Learned:
     if stated is None and learning.is_chi:
         return Learned(grid, proposals=Proposals(grid))
     if stated is None:
-        stages = learning.search, learning.coverings, learning.tnorm.value
-        rules = tuple(prescreened_rules(grid.data, grid.partitions, *stages))
+        rules = Prescreening(grid).rules()
         note = "These are the reference's rules; --rules would allow for a tie in stage 2."
         return Learned(grid, rules=JudgedRules((), rules, rules, (note,)), printed=rules)
     shifted, rulings = judged_partitions(grid, stated)
@@ -91,7 +89,7 @@ def learned_from(run: Run, learning: Learning) -> Learned:
     if learning.is_chi:
         found = judged_chi_rules(Proposals(grid), printed, stated.weight_digits)
     else:
-        found = judged_farc_rules(Prescreening(grid), printed, stated.weight_digits)
+        found = judged_farc_rules(Prescreening(grid), shifted, printed, stated.weight_digits)
     return Learned(shifted, rulings + found.rulings, rules=found, printed=printed)
 
 

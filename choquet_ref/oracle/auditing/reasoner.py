@@ -106,7 +106,7 @@ class Reasoner:
 
     def readings(self, row: Floats) -> Floats:
         """The row, and under unsnapped-peaks each way in which rounding may take it off a peak."""
-        if habits.UNSNAPPED_PEAKS not in self.settings.habits:
+        if not habits.is_unsnapped(self.settings):
             return row[None]
         grid, choices = self.grid, []
         t = positions(row[None], grid.partitions)[0]

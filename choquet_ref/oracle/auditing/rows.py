@@ -138,7 +138,7 @@ class Rows:
     def standings(self, rules: Sequence[Rule]) -> Standings:
         x = self.reasoner.grid.x[self.numbers]
         found = self.reasoner.standings(rules, x, self.answers)
-        if habits.UNSNAPPED_PEAKS in self.reasoner.settings.habits:
+        if habits.is_unsnapped(self.reasoner.settings):
             doubted = np.flatnonzero(~found.is_allowed)
             readings = [self.reasoner.readings(x[j]) for j in doubted]
             if len(owners := np.repeat(doubted, [len(r) for r in readings])):

@@ -127,7 +127,9 @@ def _read(source: str, text: str, train: Dataset, found: _Lines) -> bool:
                 found.rules.append((antecedent, k, _number(match["weight"])))
                 found.kinds.add(match["kind"])
             elif (match := _TRIANGLE.fullmatch(line)) and attribute is not None:
-                found.corners[attribute].append([_number(x) for x in match.groups()[2:]])
+                # A lone label has no width, and KEEL prints its corners as NaN.
+                corners = ["0"] * 3 if match[2] == "1" else match.groups()[2:]
+                found.corners[attribute].append(list(map(_number, corners)))
             elif match := _EXPONENT.fullmatch(line):
                 found.exponents.append(_number(match[1]))
             else:

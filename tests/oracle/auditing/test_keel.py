@@ -1,6 +1,7 @@
 """Against what KEEL's Java wrote."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from choquet_ref import read_dataset
 from choquet_ref.datasets.dataset import select_rows
 from choquet_ref.oracle import audit
-from tests.oracle.auditing.conftest import failed, part
+from tests.oracle.auditing.conftest import causes, failed, part
 from tests.oracle.auditing.programs import chi_text, farc_text
 
 pytestmark = pytest.mark.filterwarnings("ignore::choquet_ref.datasets.DataWarning")
@@ -97,3 +98,43 @@ def test_the_rules_of_stage_2(shared, name, written, undiagnosed):
     verdict = audit(data, select_rows(data, [0]), [None], "ac", rules=path, evaluations=0)
     for stage in ("partitions", "rules", "weights"):
         assert not failed(verdict, stage), str(verdict)
+
+
+def one_weight_changed(path):
+    text = path.read_text()
+    weight = re.search(r"(?:Weight|CF): (0\.\d+)", text)
+    return text[: weight.start(1)] + repr(float(weight[1]) - 1e-6) + text[weight.end(1) :]
+
+
+@pytest.mark.parametrize(
+    ("name", "method", "options", "conventions"),
+    [
+        ("farc-hd/keel-runs/iris", "ac", {}, []),
+        ("farc-hd/keel-runs/saheart", "ac", {}, ["unsnapped-peaks"]),
+        ("farc-hd/keel-runs/constant-integer", "ac", {}, []),
+        ("farc-hd/keel-runs/constant-real", "ac", {}, ["constant-labels"]),
+        ("more-keel-runs/balance-max-3", "max", {}, []),
+        ("more-keel-runs/glass-ac-5", "ac", {"labels": 5}, []),
+        ("more-keel-runs/pima-max-3", "max", {}, []),
+    ],
+)
+def test_a_whole_run_conforms_until_a_weight_changes(
+    shared, name, method, options, conventions, written, request
+):
+    folder = shared / name
+    train, test = (read_dataset(folder / f"{role}.dat") for role in ("train", "test"))
+    rules, *labels = sorted(folder.glob("*.txt"), reverse=True)
+
+    def audited(rules, conventions):
+        run = train, test, folder / "result.tst", method
+        return audit(*run, rules=[rules, *labels], conventions=conventions, **options)
+
+    if conventions:
+        plain = audited(rules, [])
+        assert causes(plain) == conventions
+        assert not failed(plain, "predictions")
+    assert audited(rules, conventions)
+    request.getfixturevalue("undiagnosed")
+    changed = audited(written(one_weight_changed(rules)), conventions)
+    assert not changed
+    assert len(failed(changed, "weights")) == 1
