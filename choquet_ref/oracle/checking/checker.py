@@ -236,6 +236,7 @@ def _checked(
         reasons={outcome.case.id: outcome.reason for outcome in outcomes if outcome.reason},
         not_run=not_run,
         moved=moved,
+        too_few=selection.too_few(outcomes),
         idle_conventions=selection.idle_conventions(plan, options, answered + excused),
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, product
 from typing import Any, Final, Literal
 
@@ -10,9 +10,10 @@ from choquet_ref._core.checks import InputError
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import Outcome, Subject, attempt
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.expectation import discrepancy, expectation
+from choquet_ref.oracle.checking.expectation import discrepancy, expectation, numbers_in
 from choquet_ref.oracle.checking.shrinking import number_count
 from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.families import FUZZY, NARROW, SIGNED, is_inside, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Record, kind_text
 from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
@@ -21,13 +22,14 @@ _SAMPLE: Final = 16  # cases on which a partial match is tried
 _PROOF: Final = 300  # cases that a complete match must survive, of each outcome
 _MOST_COMBINED: Final = 4
 _FEWEST_MATCHES: Final = 3  # fewer could be chance
+_FEWEST_INSIDE: Final = 10  # passed cases of a family
 _LARGEST_SAMPLED: Final = 1000  # numbers in the input
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     name: str
-    kind: Literal["convention", "mistake", "precision"]
+    kind: Literal["convention", "mistake", "precision", "domain"]
     description: str
     complete: bool  # False: it explains most of the failures, but not all
     habit: Habit | None = field(default=None, repr=False, compare=False)
@@ -38,8 +40,9 @@ _FINE: Final = ("passed", "acceptable")
 _ROUNDED_TOO_MUCH: Final = Diagnosis(
     "single-precision",
     "precision",
-    "every wrong value is right to about 6 digits. Code that works in float32 is checked in "
-    "single precision; other code may print too few digits, or use an absolute epsilon",
+    "most wrong values are right to about 6 digits, or settle a near tie. Code that works in "
+    "float32 is checked in single precision; other code may print too few digits, or use an "
+    "absolute epsilon",
     complete=True,
 )
 
@@ -76,6 +79,7 @@ def diagnoses(outcomes: Sequence[Outcome], subject: Subject) -> tuple[Diagnosis,
                 return tuple(diagnosis_of(habit, complete=True) for habit in chosen)
     nearness = set(map(_is_near, failed))
     is_rounding = True in nearness and False not in nearness
+    is_rounding = is_rounding and 2 * sum(map(_has_six_digits, failed)) > len(failed)
     simplest = sorted(bad, key=lambda case: number_count(case.args))[:_SAMPLE]
     for other in () if is_rounding else lookalikes(operation):
         if _explain([other], simplest, (), subject, _FEWEST_MATCHES) and _explain(
@@ -133,7 +137,9 @@ def _evidence(outcomes: Sequence[Outcome]) -> tuple[list[Outcome], Sequence[Case
     failed = [o for o in plain if o.fault and o.fault.symptom in _EXPLICABLE]
     form = failed[0].case.form if failed else ""
     passed = [o.case for o in plain if o.status == "passed" and o.case.form == form]
-    return failed, _sample([o.case for o in failed], _PROOF), _sample(passed, _PROOF)
+    # Most guesses are refuted by the first case, which had better be a small one.
+    bad = sorted(_sample([o.case for o in failed], _PROOF), key=lambda c: number_count(c.args))
+    return failed, bad, _sample(passed, _PROOF)
 
 
 def _fewest_matches(operation: Operation, habits: Sequence[Habit]) -> int:
@@ -179,6 +185,35 @@ def _is_near(outcome: Outcome) -> bool | None:
     return bool(
         answer and any(not discrepancy(r, coarse.tolerance, answer.result) for r in results)
     )
+
+
+def _has_six_digits(outcome: Outcome) -> bool:
+    """A tolerance can be wide, or lie on a fit's objective. This compares the numbers."""
+    case, call = outcome.case, outcome.calls[0]
+    try:
+        coarse = expectation(case.operation, case.args, SINGLE_PRECISION)
+    except InputError:
+        return True  # float32 cannot hold it, or rounding decides it
+    allowed = max(map(abs, numbers_in(coarse.result)), default=0) / 10**5
+    results = (coarse.result, *coarse.acceptable)
+    return any(call.answer and not discrepancy(r, allowed, call.answer.result) for r in results)
+
+
+def family_taken(outcomes: Sequence[Outcome]) -> tuple[Diagnosis, ...]:
+    """The widest family of measures that holds no failure, and enough passes to show it."""
+    plain = [o for o in outcomes if o.case.is_plain and takes_a_measure(o.case.arguments)]
+    failed = [o.case for o in plain if o.fault]
+    passed = [o.case for o in plain if o.status == "passed" and "/family-" in o.case.id]
+    suspects = [SIGNED, FUZZY]
+    for family in reversed(NARROW):
+        suspects += [family, replace(family, name=f"{family.name},fuzzy", is_fuzzy=True)]
+    for family in suspects if failed else ():
+        inside = partial(is_inside, family, failed[0].arguments)
+        is_spared = not any(inside(case.args) for case in failed)
+        if is_spared and sum(inside(case.args) for case in passed) >= _FEWEST_INSIDE:
+            words = f"no case fails whose measure is {family.name.replace(',', ' and ')}"
+            return (Diagnosis(family.name, "domain", words, complete=False),)
+    return ()
 
 
 def _sample(cases: Sequence[Case], size: int) -> Sequence[Case]:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -82,6 +82,15 @@ def discrepancy(
 
 def is_number(value: Json) -> bool:
     return type(value) in (int, float, Fraction)
+
+
+def numbers_in(value: Json) -> Iterator[Json]:
+    """Every number in it, row by row."""
+    if isinstance(value, list | tuple | Mapping):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from [item] if is_number(item) else numbers_in(item)
+    elif is_number(value):
+        yield value
 
 
 def brief(value: Json, limit: int = 60) -> str:

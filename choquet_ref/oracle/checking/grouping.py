@@ -32,7 +32,8 @@ _MOST_BOUNDS: Final = 40
 
 @dataclass(frozen=True)
 class Traits:
-    plain: frozenset[str]  # its container, and the values of its enumerated arguments
+    form: str  # its container
+    plain: frozenset[str]  # the values of its enumerated arguments
     edges: frozenset[str]  # where programs often have a branch: ties, zeros, extremes
     counts: dict[str, int]  # its sizes, and the greatest of each integer argument
 
@@ -41,7 +42,7 @@ def traits_of(case: Case) -> Traits:
     with suppress(InputError):  # rounding to float32 can make a tie
         case = replace(case, args=representable(Record(case.arguments), case.args, case.precision))
     arguments, args, named = case.arguments, case.args, conditions.named_kinds(case.arguments)
-    plain, edges, counts = {f"{case.form} arguments"} if case.form else set(), set(), {}
+    plain, edges, counts = set(), set(), {}
     if "n" in (sizes := conditions.axis_sizes(arguments, args)):
         counts["n"] = sizes["n"]
     for name, kind in named.items():
@@ -60,7 +61,7 @@ def traits_of(case: Case) -> Traits:
             counts[name if is_single else f"max({name})"] = max(values)
         elif isinstance(item, kinds.Real):
             edges |= _edges(name, values, is_table=isinstance(kind, kinds.SubsetTable))
-    return Traits(frozenset(plain), frozenset(edges | _relations(case)), counts)
+    return Traits(case.form, frozenset(plain), frozenset(edges | _relations(case)), counts)
 
 
 def _edges(name: str, values: list[Json], *, is_table: bool) -> set[str]:
@@ -95,16 +96,19 @@ def _relations(case: Case) -> set[str]:
 
 
 class Trait(NamedTuple):
-    """A trait by its name, or a bound on the count of that name."""
+    """A trait by its name, a bound on the count of that name, or one of some containers."""
 
     name: str
     sign: str = ""
     bound: int = 0
+    forms: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.name}{self.sign}{self.bound}" if self.sign else self.name
 
     def is_in(self, traits: Traits) -> bool:
+        if self.forms:
+            return traits.form in self.forms
         if not self.sign:
             return self.name in traits.plain or self.name in traits.edges
         count = traits.counts.get(self.name, 0)
@@ -119,8 +123,17 @@ class Group(NamedTuple):
     passed: int
 
 
-def groups(failed: Sequence[Traits], passed: Sequence[Traits], *, split: bool) -> list[Group]:
-    singles = [Group((t,), _mask(t, failed), _mask(t, passed)) for t in _candidates(failed, passed)]
+def groups(
+    failed: Sequence[Traits],
+    passed: Sequence[Traits],
+    forms: Sequence[tuple[str, ...]],
+    *,
+    split: bool,
+) -> list[Group]:
+    """The containers in each item of `forms` fail alike, and are never told apart."""
+    held = (Trait(f"{' or '.join(alike)} arguments", forms=alike) for alike in forms)
+    traits = (*held, *_candidates(failed, passed))
+    singles = [Group((t,), _mask(t, failed), _mask(t, passed)) for t in traits]
     everything = Group((), (1 << len(failed)) - 1, (1 << len(passed)) - 1)
     return _cheapest(everything, singles) if split else [_covering(everything, singles)]
 

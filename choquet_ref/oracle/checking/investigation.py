@@ -17,11 +17,17 @@ from choquet_ref.oracle.checking.attempt import (
     attempt,
 )
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, causes, diagnoses
+from choquet_ref.oracle.checking.diagnosis import (
+    Diagnosis,
+    accounts_for,
+    causes,
+    diagnoses,
+    family_taken,
+)
 from choquet_ref.oracle.checking.grouping import Trait, groups, traits_of
 from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.checking.shrinking import complexity, number_count
-from choquet_ref.oracle.declaring.families import narrowest_family
+from choquet_ref.oracle.declaring.families import FUZZY, SIGNED, narrowest_family
 from choquet_ref.oracle.declaring.kinds import Args
 from choquet_ref.oracle.declaring.operation import Habit
 
@@ -65,8 +71,8 @@ def investigated(
     calls = ((call, o.case.form) for o in outcomes if not o.case.law for call in o.calls)
     known = ((call.args, form, call.answer) for call, form in calls if call.answer)
     remembering = Remembering(Rationed(rationed, requests // 2, seconds / 2), known)
-    found = diagnoses(outcomes, remembering)
-    is_one_cause = any(diagnosis.kind == "precision" for diagnosis in found)
+    found = diagnoses(outcomes, remembering) or family_taken(outcomes)
+    is_one_cause = any(d.kind == "precision" or d.name in (FUZZY.name, SIGNED.name) for d in found)
     unshrunk = list(_grouped(outcomes, causes(outcomes, found, remembering), not is_one_cause))
     # One request is held back, to see whether the smallest input fails on its own.
     defects = _shrunk_defects(unshrunk, Rationed(rationed, rationed.requests - 1, rationed.seconds))
@@ -100,8 +106,9 @@ def _grouped(
     outcomes: Sequence[Outcome], habits: Mapping[str, tuple[Habit, ...]], split: bool
 ) -> Iterator[Defect]:
     passes = [o for o in outcomes if o.status == "passed" and o.case.is_plain]
-    passed = [traits_of(o.case) for o in passes[:: 1 + len(passes) // _MOST_PASSES_COMPARED]]
-    kinds = defaultdict(list)
+    sample = (o.case for o in passes[:: 1 + len(passes) // _MOST_PASSES_COMPARED])
+    compared = [(case.precision.roundoff, traits_of(case)) for case in sample]
+    order, kinds = list(dict.fromkeys(o.case.form for o in outcomes)), defaultdict(list)
     for outcome in sorted((o for o in outcomes if o.fault), key=lambda o: complexity(o.case.args)):
         cause = habits.get(outcome.case.id, ())
         kinds[cause, outcome.case.is_plain, None if cause else _kind_of(outcome)].append(outcome)
@@ -110,9 +117,29 @@ def _grouped(
         if not has_traits:
             yield Defect(tuple(failures))
             continue
-        for group in groups([traits_of(o.case) for o in alike], passed, split=split and not cause):
+        failed = [traits_of(o.case) for o in alike]
+        # A pass in float32 does not show that a fault found in doubles is absent.
+        finest = min(o.case.precision.roundoff for o in alike)
+        passed = [traits for roundoff, traits in compared if roundoff <= finest]
+        for group in groups(failed, passed, _linked_forms(alike, order), split=split and not cause):
             members = tuple(failure for i, failure in enumerate(failures) if group.failed >> i & 1)
             yield Defect(members, cause, group.traits, group.passed.bit_count(), len(passed))
+
+
+def _linked_forms(failed: Sequence[Outcome], order: Sequence[str]) -> list[tuple[str, ...]]:
+    """The containers that fail, in sets with one cause.
+
+    Each container is sent the same vectors. One that fails on none beyond those of an earlier
+    container has shown no fault of its own.
+    """
+    vectors = {id(vector.args) for vector in failed[0].case.operation.vectors}
+    failing: dict[str, set[int]] = defaultdict(set)
+    for outcome in failed:
+        failing[outcome.case.form] |= {id(outcome.case.args)} & vectors
+    linked = defaultdict(list)
+    for form in (forms := [form for form in order if form in failing]):
+        linked[next(first for first in forms if failing[form] <= failing[first])].append(form)
+    return [tuple(alike) for alike in linked.values() if any(alike)]
 
 
 def _shrunk_defects(defects: Sequence[Defect], subject: Rationed) -> tuple[Defect, ...]:

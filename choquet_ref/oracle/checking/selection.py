@@ -16,12 +16,13 @@ from choquet_ref.oracle.checking.conditions import Condition, applies, holds, is
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.options import Options
-from choquet_ref.oracle.declaring.families import LAMBDA, Family
+from choquet_ref.oracle.declaring.families import LAMBDA, Family, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
 from choquet_ref.oracle.declaring.rows import over_rows
 
 NOT_SELECTED: Final = "only or skip"
+FEWEST_CASES: Final = 10
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,30 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
     if is_doubtful and attempt(replace(case, operation=plan.plain), mute).status != "skipped":
         return replace(outcome, reason=_convention_reason(plan.conventions)), False
     return outcome, False
+
+
+def too_few(outcomes: Sequence[Outcome]) -> str:
+    """Why a pass would mean little, if the code answered few cases and declined more than that.
+
+    Cases that `only`, `skip` or `where` leave out do not count, so one case can be run again.
+    """
+    plain = [o for o in outcomes if o.case.is_plain]
+    declined = [o.case for o in plain if o.status == "unsupported"]
+    outside = [o.case for o in plain if o.reason.startswith("domain")]
+    answered = [o.case for o in plain if o.status not in ("unsupported", "skipped")]
+
+    def on_three(cases: Sequence[Case]) -> int:
+        """Measures on fewer elements hide every slip in the order of subsets."""
+        measured = (case for case in cases if takes_a_measure(case.arguments))
+        return sum(conditions.axis_sizes(c.arguments, c.args).get("n", 3) >= 3 for c in measured)
+
+    counts = [("cases", len(answered), len(declined) + len(outside))]
+    if answered and declined:
+        counts.append(("cases on 3 or more elements", on_three(answered), on_three(declined)))
+    for what, count, others in counts if answered else ():
+        if count < min(FEWEST_CASES, others):
+            return f"it answered {count} of {count + others:,} {what}"
+    return ""
 
 
 def laws_of(plan: Plan) -> list[Law]:

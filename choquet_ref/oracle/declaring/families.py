@@ -215,10 +215,10 @@ def directions(family: Family, kind: SubsetTable, value: Json) -> list[list[floa
     """Tables that span the ways in which a member can move. Only these fix its gradient."""
     m = _values(kind, value)
     n, sets = element_count(len(m)), range(len(m))
-    if family.name == LAMBDA.name:
+    if family.has is _is_lambda:
         root = _lambda_at_the_top(m)
         ways = [[(a >> i & 1) * (1 + root * m[a]) for a in sets] for i in range(n)]
-    elif family.name == SYMMETRIC.name:
+    elif family.has is SYMMETRIC.has:
         ways = [[float(a.bit_count() == size) for a in sets] for size in range(1, n + 1)]
     else:
         ways = [

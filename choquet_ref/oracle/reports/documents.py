@@ -136,6 +136,7 @@ def _operation_suite(report: OperationReport, rerun: Rerun) -> Element:
             f"cases left out by {reason}": n for reason, n in tallies.left_out_cases(report).items()
         },
         "cases moved into the domain": report.moved,
+        "too few cases": report.too_few,
         "conventions without effect": ", ".join(report.idle_conventions),
     }
     entries = [entry(*pair) for pair in tallies.case_statuses(report).items()]
@@ -151,6 +152,7 @@ def _operation_document(report: OperationReport, rerun: Rerun) -> Json:
         "counts": {status: tally[status] for status in STATUSES},
         "left_out": dict(tallies.left_out_cases(report)),
         "moved": report.moved,
+        "too_few_cases": report.too_few or None,
         "conventions_without_effect": list(report.idle_conventions),
         "finished": report.finished,
         "diagnoses": [{key: getattr(d, key) for key in _OF_DIAGNOSIS} for d in report.diagnoses],

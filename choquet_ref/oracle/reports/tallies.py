@@ -25,6 +25,7 @@ class OperationReport:
     reasons: Mapping[str, str]  # by case id, the option that it was skipped for
     not_run: Mapping[str, int]  # by reason, how many cases have no status
     moved: int  # cases that were moved into the declared domain
+    too_few: str  # why a pass would mean little, if so
     idle_conventions: tuple[str, ...]  # declared, and without effect here
 
     @property
@@ -71,11 +72,13 @@ def checked_count(*reports: OperationReport) -> int:
 
 
 def verdict(report: Report) -> str:
-    """One of "conforms", "does not conform" and "nothing checked", which is no pass either."""
+    """One of "conforms", "does not conform", "nothing checked" and "too few cases"."""
     tally = counts(*report.operations)
     if tally["failed"] or report.stopped or not all(op.finished for op in report.operations):
         return "does not conform"
-    return "conforms" if tally["passed"] + tally["acceptable"] else "nothing checked"
+    if not tally["passed"] + tally["acceptable"]:
+        return "nothing checked"
+    return "too few cases" if any(op.too_few for op in report.operations) else "conforms"
 
 
 def stale_entries(report: Report) -> list[str]:

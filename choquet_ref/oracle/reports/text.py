@@ -13,7 +13,7 @@ from choquet_ref.oracle.checking.attempt import Exchange, Outcome
 from choquet_ref.oracle.checking.diagnosis import Diagnosis, diagnosis_of
 from choquet_ref.oracle.checking.expectation import brief
 from choquet_ref.oracle.checking.investigation import Defect, Failure
-from choquet_ref.oracle.checking.selection import NOT_SELECTED
+from choquet_ref.oracle.checking.selection import FEWEST_CASES, NOT_SELECTED
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.oracle.reports import tallies
 from choquet_ref.oracle.reports.tallies import ROUNDING, OperationReport, Report
@@ -36,7 +36,7 @@ def operation_text(report: OperationReport, rerun: Rerun) -> str:
     if not tallies.checked_count(report):
         is_left_out = report.reasons and not tallies.counts(report)["unsupported"]
         return f"none  {title}: no case is left to judge" if is_left_out else ""
-    mark = "FAIL" if report.defects or not report.finished else "ok"
+    mark = "FAIL" if report.defects or not report.finished else "few" if report.too_few else "ok"
     lines = [f"{mark:4}  {title}: {_tally(report)}", *map(_paragraph, _notes(report))]
     for block in _fault_blocks(report, rerun):
         lines += ["", block]
@@ -60,6 +60,8 @@ def summary_text(report: Report) -> str:
     left_out = [*_reasons(Counter(report.left_out.values()), "operation"), *_reasons(cases, "case")]
     if left_out:
         lines.append(f"Left out: {'; '.join(left_out)}.")
+    if few := [op.operation.name for op in checked if op.too_few and not op.defects]:
+        lines.append(f"Too few cases of {_listed(few)} were answered. That is not a pass.")
     if report.stopped:
         lines.append(f"Stopped early: {report.stopped}.")
     if tallies.verdict(report) == "nothing checked" and not checked:
@@ -118,6 +120,11 @@ def _notes(report: OperationReport) -> Iterator[str]:
     }
     if cases:
         yield f"Left out: {'; '.join(_reasons(cases, 'case'))}."
+    if report.too_few and not report.defects:
+        yield (
+            f"Too few cases: {report.too_few}, and a pass needs {FEWEST_CASES}. Say what the code "
+            "takes with --domain, as in 2-additive or n<=2, or ask for more with --cases."
+        )
     if report.moved:
         yield f"Moved into the domain: {counted(report.moved, 'case')}."
 
@@ -174,6 +181,9 @@ def _call_lines(call: Exchange, *, is_of_law: bool) -> Iterator[str]:
 def _diagnosis_text(diagnosis: Diagnosis) -> str:
     if diagnosis.kind == "precision":
         return f"Diagnosis: {diagnosis.description}. Try --precision single."
+    if diagnosis.kind == "domain":
+        advice = f"If the code is for those alone, declare --domain {diagnosis.name}."
+        return f"Diagnosis: {diagnosis.description}. {advice}"
     extent = "the" if diagnosis.complete else "most"
     return f"Diagnosis: {extent} failures match {_matching(diagnosis)}"
 

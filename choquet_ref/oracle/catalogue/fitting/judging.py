@@ -92,7 +92,7 @@ def judge(actual: Json, *, expected: Json, precision: d.Precision, **args: Any) 
 def _falls(measure: MobiusMeasure, tolerance: float) -> str:
     m = tabulate(measure)
     fall, a, b = max((m[a] - m[b], a, b) for a, b in covering_pairs(len(m)))
-    smaller, larger = (f"m({subset_text(subset_of(s))}) = {m[s]:.6g}" for s in (a, b))
+    smaller, larger = (f"m({subset_text(subset_of(s))}) = {m[s]:.9g}" for s in (a, b))
     return f"not monotone: {smaller} is above {larger}" if fall > tolerance else ""
 
 
