@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from choquet_ref.oracle.catalogue import HABITS, OPERATIONS
 from choquet_ref.oracle.checking.expectation import reference_result
-from choquet_ref.oracle.declaring.kinds import Json, as_doubles, kind_text
+from choquet_ref.oracle.declaring.kinds import Json, Listed, as_doubles, kind_text
 from choquet_ref.oracle.declaring.operation import Operation
 
 _LONGEST_EXAMPLE = 420
@@ -16,6 +16,7 @@ def signature(operation: Operation) -> str:
 
 
 def operation_document(operation: Operation) -> Json:
+    parts = [*operation.arguments.items(), ("result", operation.result)]
     return {
         "name": operation.name,
         "clause": operation.clause,
@@ -23,6 +24,7 @@ def operation_document(operation: Operation) -> Json:
         "arguments": {name: kind_text(kind) for name, kind in operation.arguments.items()},
         "defaults": dict(operation.defaults),
         "result": kind_text(operation.result),
+        "layouts": {name: k.layout for name, k in parts if isinstance(k, Listed) and k.layout},
         "bound": operation.bound.formula if operation.bound else "0",
         "laws": {law.name: law.statement for law in operation.laws},
         "conventions": [habit.name for habit in operation.habits if habit.is_convention],
@@ -32,13 +34,14 @@ def operation_document(operation: Operation) -> Json:
 def operation_lines(operation: Operation) -> Iterator[str]:
     """Markdown that also reads well as plain text."""
     facts = operation_document(operation)
+    layouts = {name: f", {layout}" for name, layout in facts["layouts"].items()}
     yield from (f"## {operation.name}", "", f"Clause {operation.clause}. {operation.summary}", "")
     for name, kind in facts["arguments"].items():
         default = f"; `serve` assumes `{json.dumps(facts['defaults'].get(name))}`"
-        yield f"- `{name}`: `{kind}`{default * (name in facts['defaults'])}"
+        yield f"- `{name}`: `{kind}`{layouts.get(name, '')}{default * (name in facts['defaults'])}"
     for name, wider in operation.also_served.items():
         yield f"- As `{name}`, `serve` also takes `{kind_text(wider)}`."
-    yield f"- **Result**: `{facts['result']}`"
+    yield f"- **Result**: `{facts['result']}`{layouts.get('result', '')}"
     if operation.bound:
         yield f"- **Error bound**: `E = {facts['bound']}`"
     if operation.replays_doubles:
@@ -46,7 +49,10 @@ def operation_lines(operation: Operation) -> Iterator[str]:
     yield from (f"- Law `{name}`: {statement}" for name, statement in facts["laws"].items())
     if facts["conventions"]:
         yield "- Conventions: " + ", ".join(f"`{name}`" for name in facts["conventions"])
-    args = operation.vectors[0].args
+    # A square example would not show which axis is which.
+    valid = (vector.args for vector in operation.vectors if "invalid" not in vector.flags)
+    matrices = layouts.keys() & operation.arguments.keys()
+    args = min(valid, key=lambda args: any(len(args[m]) == len(args[m][0]) for m in matrices))
     request = json.dumps({"id": 1, "op": operation.name, "args": args})
     reply = json.dumps({"id": 1, "result": as_doubles(reference_result(operation, args))})
     if len(reply) <= _LONGEST_EXAMPLE:

@@ -30,6 +30,7 @@ from choquet_ref.oracle.declaring.kinds import Weights as Weights
 from choquet_ref.oracle.declaring.kinds import Whole as Whole
 from choquet_ref.oracle.declaring.kinds import as_doubles as as_doubles
 from choquet_ref.oracle.declaring.kinds import encoded as encoded
+from choquet_ref.oracle.declaring.kinds import matrix as matrix
 from choquet_ref.oracle.declaring.operation import Bound as Bound
 from choquet_ref.oracle.declaring.operation import Claims as Claims
 from choquet_ref.oracle.declaring.operation import Decision as Decision

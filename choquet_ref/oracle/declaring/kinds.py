@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from operator import truediv
@@ -64,6 +64,7 @@ class Listed:
     axis: str = ""
     leading: int = 0  # items that come before the axis begins
     copies: int = 1  # times that it runs through the axis
+    layout: str = field(default="", compare=False)  # of a list of lists: which axis is which
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,12 @@ SIZE: Final = Whole(1, MAX_ELEMENTS)
 FUZZY_MEASURE: Final = SubsetTable("fuzzy measure")
 SIGNED_MEASURE: Final = SubsetTable("signed measure")
 SET_FUNCTION: Final = SubsetTable("set function")
+
+
+def matrix(item: Kind, row: str, column: str, rows: str = "", columns: str = "") -> Listed:
+    """A list for each `row`, of an item for each `column`. The last two name their axes."""
+    layout = f"a list for each {row}, with an item for each {column}"
+    return Listed(Listed(item, columns), rows, layout=layout)
 
 
 def kind_text(kind: Kind) -> str:
@@ -204,7 +211,7 @@ def encoded(kind: Kind, value: Any) -> Json:
         case Listed(item):
             return [encoded(item, v) for v in value]
         case Record(fields):
-            return {key: encoded(field, field_of(value, key)) for key, field in fields.items()}
+            return {key: encoded(part, field_of(value, key)) for key, part in fields.items()}
         case Nullable(present):
             return None if value is None else encoded(present, value)
 

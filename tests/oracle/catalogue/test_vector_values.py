@@ -153,7 +153,9 @@ EXPECTED = {
         LAMBDAS,
         *(4 / 3, -2 / 3, 4, 0, 2**-55 / 0.23, 0.0001 / 0.24995, 99_980_000, -1),
         *((1 - 2 * NEAR_ONE) / NEAR_ONE**2, -1, 4 / 3, 0),
-    ),
+    )
+    # The root of 0.729 λ² + 2.43 λ + 1.7.
+    | {"sum-above-two": (sqrt(2.43**2 - 4 * 0.729 * 1.7) - 2.43) / 1.458},
     "lambda_measure": named(
         LAMBDAS,
         *([0, 0.3, 0.5, 1], [0, 0.75, 0.5, 1], [0, 0.0625, 0.25, 0.375, 0.25, 0.375, 0.75, 1]),
@@ -205,8 +207,8 @@ EXPECTED = {
         "choquet sugeno parameter copula fusion pair", 0.4, 0.5, 17 / 35, 49 / 120, 0.6, 0.6
     ),
     "integral_score": named(
-        "sugeno power dirac wmean owa silent tie near-tie close",
-        *(0.5, 0.25, 0.6, 0.6, 0.45, 0, 0.65, 0.65, 0.900005),
+        "sugeno power dirac wmean owa silent tie near-tie close tiny-apart tiny-remainder",
+        *(0.5, 0.25, 0.6, 0.6, 0.45, 0, 0.65, 0.65, 0.900005, 3e-12, 0.25),
     ),
     "lukasiewicz_tnorm": named(f"{INNER} {LINE}", 0.1, 0, 0, 0, 0.7500000001 - 0.75, 0, 2**-55),
     "drastic_tnorm": named(f"{INNER} nearly-one nearly-zero", 0, 0, 0, 0, 0),

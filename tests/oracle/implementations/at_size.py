@@ -15,10 +15,19 @@ _UNPACKED = '    best = {tuple(rule["antecedent"]): rule for rule in best.values
 _SCORES = "for k, b in enumerate(degrees)]"
 
 
+def _keyed(key):
+    return _PACKED, _PACKED.replace(_KEY, f"key = {key}") + _UNPACKED
+
+
+def _digits(base, bits, step=1):
+    """Conflicts are found by the number that has the labels as its digits."""
+    digits = f'enumerate(rule["antecedent"][::{step}])'
+    return _keyed(f"sum(int(k) * {base}**i for i, k in {digits}) % 2**{bits}")
+
+
 def _packed_key(bits):
     """Conflicts are found by a key with four bits for each label, of which `bits` are kept."""
-    key = f'key = sum(int(k) << 4 * i for i, k in enumerate(rule["antecedent"])) % 2**{bits}'
-    return _PACKED, _PACKED.replace(_KEY, key) + _UNPACKED
+    return _digits(16, bits)
 
 
 FAULTS = {
@@ -109,6 +118,14 @@ FAULTS = {
             "        own, total =",
         ),
         "a packed antecedent key overflows": _packed_key(64),
+        "a key in base 3 has 32 bits": _digits(
+            "max(3, max(max(r['antecedent']) for r in candidates) + 1)", 32, -1
+        ),
+        "a key in base 7 has 64 bits": _digits(
+            "max(7, max(max(r['antecedent']) for r in candidates) + 1)", 64
+        ),
+        "a weight's denominator has a floor": ("/ total", "/ max(total, 1e-12)"),
+        "a weight's denominator has a tiny term": ("/ total", "/ (total + 1e-30)"),
         "the rule base holds 200 rules": (
             "resolve_conflicts(candidates)",
             "resolve_conflicts(candidates)[:200]",
@@ -165,6 +182,11 @@ FAULTS = {
             "winning_class(class_scores(*arguments))",
             "max(sorted(range(len(y)), key=str), key=y.__getitem__)"
             " if max(y := class_scores(*arguments)) else None",
+        ),
+        "there is room for ten exponents": ("exponents[k]", "exponents[min(k, 9)]"),
+        "exponents are in the order of their classes as text": (
+            "exponents[k]",
+            "exponents[sorted(range(len(exponents)), key=str)[k]]",
         ),
         "the classes that fire are a 64-bit mask": (
             "class_scores(*arguments))",

@@ -20,6 +20,12 @@ def sparse_table(n, subsets, coefficients):
     return np.array(coefficients) @ holds
 
 
+def regular_coefficients(n, subsets, coefficients):
+    a = np.array(coefficients)
+    sums = [a[a > 0].sum(), a[a < 0].sum()] if n > 16 else sparse_table(n, subsets, a)
+    return a / (np.abs(sums).max() or 1)
+
+
 def k_additive_subsets(n, k):
     if n > 12:
         return [list(s) for size in range(1, k + 1) for s in combinations(range(n), size)]

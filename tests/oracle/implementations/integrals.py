@@ -228,7 +228,11 @@ def integral_score(associations, method, q, weights, integral):
     terms, previous = [], 0
     for rank, i in enumerate(order):
         is_tie = integral != "choquet" and fired[i] - previous <= 1e-9 * fired[i]
-        terms.append((fired[i] if is_tie else previous, fired[i], measure_of(order[rank:])))
+        m = measure_of(order[rank:])
+        is_tie |= integral == "ct:lukasiewicz" and fired[i] - previous + m - 1 <= 1e-9 * min(
+            m, fired[i] - previous
+        )
+        terms.append((fired[i] if is_tie else previous, fired[i], m))
         previous = fired[i]
     return integral_of(integral, terms) if fired else 0
 

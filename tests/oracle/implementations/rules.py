@@ -51,6 +51,12 @@ def matching_degree(example, antecedent, partitions, tnorm):
     return joined(list(map(memberships, example, partitions)), antecedent, tnorm)
 
 
+def short_matching_degree(example, antecedent, partitions, tnorm):
+    """An attribute that is left out gets a further label, in which everything lies."""
+    padded = [[*memberships(x, p), 1] for x, p in zip(example, partitions, strict=True)]
+    return joined(padded, [-1 if label is None else label for label in antecedent], tnorm)
+
+
 def joined(fuzzy, antecedent, tnorm):
     cells = zip(fuzzy, antecedent, strict=True)
     degrees = [mu[label] for mu, label in cells]

@@ -202,6 +202,20 @@ EDITS = [
             ),
         },
     ),
+    *edits(
+        "regular_coefficients",
+        {"negative coefficients are ignored": ("a[a < 0].sum()", "0"), "no table": ("n > 16", "n")},
+    ),
+    *edits(
+        "short_matching_degree",
+        {
+            "label 0 is taken for none": ("label is None", "not label"),
+            "a rule with no condition gives 0": (
+                "], tnorm)",
+                "], tnorm) * any(k is not None for k in antecedent)",
+            ),
+        },
+    ),
     *edits("sparse_table", {"sets that only meet": (".all(", ".any(")}),
     *edits(
         "k_additive_subsets",

@@ -20,7 +20,7 @@ from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
 
 Results: TypeAlias = Sequence[Sequence[Fraction]]
 
-RESULTS: Final[d.Fields] = {"results": d.Listed(d.Listed(d.REAL, "methods"), "sets")}
+RESULTS: Final[d.Fields] = {"results": d.matrix(d.REAL, "data set", "method", "sets", "methods")}
 _CLASSES: Final = d.Listed(d.WHOLE, "rows")
 
 
@@ -164,7 +164,7 @@ OPERATIONS: Final = (
         aligned_ranks,
         summary="The rank of each cell of a table of data sets by methods; 1 is the best.",
         arguments=RESULTS,
-        result=d.Listed(d.Listed(d.REAL)),
+        result=RESULTS["results"],
         reference=lambda results: of_ranks(aligned_ranks(results), results),
         inputs=results_inputs,
         laws=[_ALIGNED],

@@ -21,7 +21,8 @@ from choquet_ref.scores import (
 )
 
 _CLASSES: Final = d.Listed(d.WHOLE, "rows")
-_CONFUSION: Final[d.Fields] = {"confusion": d.Listed(d.Listed(d.WHOLE))}
+_COUNTS: Final = d.matrix(d.WHOLE, "true class", "predicted class, and a last one for no class")
+_CONFUSION: Final[d.Fields] = {"confusion": _COUNTS}
 _METRIC: Final = d.Nullable(d.REAL)
 _MOST_CLASSES: Final = 67  # a matrix has the square of this many cells
 
@@ -118,7 +119,7 @@ OPERATIONS: Final = (
             "predictions": d.Listed(d.Nullable(d.WHOLE), "rows"),
             "class_count": d.Whole(1, 1000),
         },
-        result=d.Listed(d.Listed(d.WHOLE)),
+        result=_COUNTS,
         inputs=_predictions,
         reach=dict.fromkeys(("class_count", "classes[]", "predictions[]"), 36),
     ),
@@ -163,9 +164,11 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         fused_probabilities,
-        summary="Each class's share of the Choquet integrals of n classifiers' probabilities. "
-        "`probabilities` has a row for each class, and a column for each classifier.",
-        arguments={"probabilities": d.Listed(d.VECTOR), "measure": d.FUZZY_MEASURE},
+        summary="Each class's share of the Choquet integrals of n classifiers' probabilities.",
+        arguments={
+            "probabilities": d.matrix(d.REAL, "class", "classifier", "", "n"),
+            "measure": d.FUZZY_MEASURE,
+        },
         result=d.Listed(d.REAL),
         bound=d.Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
         inputs=_votes,

@@ -29,7 +29,7 @@ from choquet_ref.oracle.declaring import Args, Claim, Decision, Source
 from choquet_ref.partitions import Partition
 
 _SEARCH: Final[d.Fields] = {
-    "examples": d.Listed(d.VECTOR, "examples"),
+    "examples": domains.EXAMPLES,
     "classes": d.Listed(d.WHOLE, "examples"),
     "partitions": PARTITIONS,
     "consequent": d.WHOLE,

@@ -20,7 +20,7 @@ from choquet_ref.oracle.declaring import Args, Claim, Decision, Source
 _COVERED: Final[d.Fields] = {"count": d.WHOLE, "coverings": d.Whole(1)}
 _SCORE: Final[d.Fields] = {**WEIGHT_ARGUMENTS, "weights": d.Listed(d.REAL, "examples")}
 _PRESCREEN: Final[d.Fields] = {
-    "matchings": d.Listed(d.Listed(d.REAL, "examples"), "candidates"),
+    "matchings": d.matrix(d.REAL, "candidate", "example", "candidates", "examples"),
     "classes": d.Listed(d.WHOLE, "examples"),
     "consequent": d.WHOLE,
     "coverings": d.Whole(1, 100),

@@ -9,7 +9,7 @@ from choquet_ref.measures import k_additive_subsets
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.declaring import Args, Source, inputs
 
-ROWS: Final = d.Listed(d.VECTOR, "rows")
+ROWS: Final = d.matrix(d.REAL, "alternative", "criterion", "rows", "n")
 SCORES: Final = d.Listed(d.REAL, "rows")
 CONSTRAINTS: Final = d.Listed(
     d.Record(

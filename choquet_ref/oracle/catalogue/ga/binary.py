@@ -156,7 +156,7 @@ OPERATIONS: Final = (
         line_crossover,
         summary="The two children of x and y, from one draw.",
         arguments={"x": _GENES, "y": _GENES, "bits": _BITS, "draw": d.DOUBLE},
-        result=d.Listed(d.Listed(d.WHOLE)),
+        result=d.matrix(d.WHOLE, "child", "gene"),
         reference=_crossed,
         inputs=_crossing_inputs,
     ),

@@ -146,7 +146,7 @@ OPERATIONS: Final = (
         pcblx,
         summary="The two children of x and y, from 2n draws.",
         arguments=_CROSSING,
-        result=d.Listed(d.Listed(d.DOUBLE)),
+        result=d.matrix(d.DOUBLE, "child", "gene"),
         bound=d.Bound("16·max(|low|, |high|)", lambda low, high, **_: 16 * max(-low, high)),
         inputs=_crossing_inputs,
         laws=[_in_range],

@@ -162,7 +162,7 @@ OPERATIONS: Final = (
         hux,
         summary="The two children of half-uniform crossover. There is a draw for each place.",
         arguments=_CROSSING,
-        result=d.Listed(_BIT_LIST),
+        result=d.matrix(_BIT_LIST.item, "child", "bit"),
         replays_doubles=True,
         inputs=_crossing_inputs,
         laws=[_half],

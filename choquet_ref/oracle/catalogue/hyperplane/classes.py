@@ -199,7 +199,9 @@ OPERATIONS: Final = (
     d.operation_of(
         centre_distance,
         summary="The Euclidean distance between the mean rows of two classes.",
-        arguments={"upper": d.Listed(d.VECTOR, "upper"), "lower": d.Listed(d.VECTOR, "lower")},
+        arguments={
+            side: d.matrix(d.REAL, "row", "attribute", side, "n") for side in ("upper", "lower")
+        },
         result=d.REAL,
         bound=d.Bound("(l + n + 4)·Σ|x| over all values of the l rows", _centre_units),
         inputs=_centre_inputs,
@@ -207,7 +209,7 @@ OPERATIONS: Final = (
     d.operation_of(
         class_order,
         summary="The classes from the bottom of the line up, given their centres.",
-        arguments={"centres": d.Listed(d.VECTOR, "classes")},
+        arguments={"centres": d.matrix(d.REAL, "class", "attribute", "classes", "n")},
         result=d.Listed(d.WHOLE),
         reference=_order,
         inputs=_order_inputs,

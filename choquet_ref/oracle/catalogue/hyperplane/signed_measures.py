@@ -1,9 +1,12 @@
 """Clauses 7.1 to 7.4 and 7.8: signed measures, their sparse form, and their norm."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Any, Final
 
+from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import MobiusMeasure, subset_of
+from choquet_ref.hyperplane import normalised_hyperplane
 from choquet_ref.measures import k_additive_subsets, measure_norm
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.classes import ORDER_EXACTLY_K
@@ -12,7 +15,7 @@ from choquet_ref.oracle.declaring import Args, Decision, Source, Values, inputs
 from choquet_ref.properties import is_regular, is_signed_measure, signed_table
 
 SPARSE: Final[d.Fields] = {
-    "subsets": d.Listed(d.Listed(d.Whole(index_of="n")), "subsets"),
+    "subsets": d.matrix(d.Whole(index_of="n"), "listed subset", "of its elements", "subsets"),
     "coefficients": d.Listed(d.REAL, "subsets"),
 }
 
@@ -72,6 +75,27 @@ def _table_inputs(source: Source) -> Args:
     return {"n": n, **sparse_inputs(source, n)}
 
 
+def _regular_coefficients(n: int, **sparse: Any) -> Sequence[Number]:
+    regular = normalised_hyperplane(MobiusMeasure(n, **sparse), [0] * n, [1] * n, [0]).measure
+    assert isinstance(regular, MobiusMeasure)
+    return regular.coefficients
+
+
+def _regular_units(**args: Any) -> list[Number]:
+    """M is a sum of coefficients, whose error each result takes on in proportion."""
+    regular = list(map(magnitude, _regular_coefficients(**args)))
+    growth = 4 * (args["n"] + len(regular)) * sum(regular)
+    return [growth * value for value in regular]
+
+
+def _regular_inputs(source: Source) -> Args:
+    """Half have too many elements for a table."""
+    n = source.integer(17, 24) if source.one_in(2) else source.integer(1, 4)
+    n = 20 if subset_count(source) else source.size("length", n, sizes={36: 1, 263: 1})
+    n = source.elements or n
+    return {"n": n, **sparse_inputs(source, n)}
+
+
 def _subsets_inputs(source: Source) -> Args:
     """A long list comes from a high k, or from many elements."""
     n, k = inputs.size(source), source.integer(1, 4)
@@ -115,10 +139,21 @@ OPERATIONS: Final = (
         inputs=_table_inputs,
         reach={"subsets[]": 10},  # of the elements of the table
     ),
+    d.Operation(
+        name="regular_coefficients",
+        clause="7.16",
+        summary="Möbius coefficients on listed subsets, divided by M. Past 16 elements, M is the "
+        "greater of the sum of the positive ones and minus the sum of the negative ones.",
+        arguments={"n": d.Whole(1, 1 << 16), **SPARSE},
+        result=d.Listed(d.REAL),
+        reference=_regular_coefficients,
+        bound=d.Bound("4(n + k)·|m*(S)|·Σ|m*|, over the k listed subsets", _regular_units),
+        inputs=_regular_inputs,
+    ),
     d.operation_of(
         k_additive_subsets,
         arguments={"n": d.Whole(1, 1 << 16), "k": d.Whole(1)},
-        result=d.Listed(d.Listed(d.WHOLE)),
+        result=d.matrix(d.WHOLE, "subset", "of its elements"),
         inputs=_subsets_inputs,
         reach={"k": 9},  # the result doubles with each step
         habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_of_exactly_k))],

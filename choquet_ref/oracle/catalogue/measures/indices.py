@@ -165,7 +165,7 @@ OPERATIONS: Final = (
     _index(
         pairwise_interactions,
         clause="9.19",
-        result=d.Listed(d.Listed(d.REAL)),
+        result=d.matrix(d.REAL, "element", "element"),
         inputs=d.never_large(_any_inputs),
         laws=[
             table_law("symmetric", "It is symmetric, with 0 on the diagonal.", _symmetric_matrix),

@@ -71,6 +71,8 @@ def _resolved(candidates: Sequence[Rule], keep: Keep | None = None) -> Decision:
 
 def _many_candidates(source: Source) -> list[Json]:
     """Each antecedent has two classes. They tie for the first, and then for one in four."""
+    if regions := large.colliding_regions(source):
+        return [rule(region, k, source.integer(1, 256) / 256) for k, region in enumerate(regions)]
     count = source.size("rules", 0)
     n = source.size("attributes", count.bit_length() or 3, most=263)
     labels, classes = source.size("labels", 3, most=263), source.size("classes", 3)
@@ -146,10 +148,12 @@ _NARROW: Final = 12  # attributes
 def _weight_units(examples: _Examples, partitions: Sequence[Partition], **_: object) -> Number:
     """An example matches its own rule by at least 2^−n, which bounds the denominator.
 
-    With many attributes that says nothing, and the least such match is taken as it is.
+    With many attributes that says nothing, and the least such match is taken as it is. But exact
+    memberships leave a match only a relative error, however small it is.
     """
     growth: Number = 1 << min(len(partitions), _NARROW)
-    if len(partitions) > _NARROW:
+    cells = (cell for example in examples for cell in zip(example, partitions, strict=True))
+    if len(partitions) > _NARROW and not all(domains.is_exact(*cell) for cell in cells):
         matches = (math.prod(map(max, map(fuzzify, example, partitions))) for example in examples)
         growth = max(growth, 1 / Fraction(min(matches)))
     return 4 * len(examples) * (1 + growth * matching_units(partitions))
@@ -243,7 +247,7 @@ OPERATIONS: Final = (
         chi_rules,
         summary="The rule base that Chi's algorithm learns from examples and their classes.",
         arguments={
-            "examples": d.Listed(d.VECTOR, "examples"),
+            "examples": domains.EXAMPLES,
             "classes": d.Listed(d.WHOLE, "examples"),
             "partitions": PARTITIONS,
             "tnorm": TNORM,
@@ -253,7 +257,7 @@ OPERATIONS: Final = (
         reference=_learned,
         bound=d.Bound(
             "4m(1 + G·K), for m examples, with G = 2^n, or above 12 attributes the greater of 2^12 "
-            "and 1 / the least product of an example's best memberships",
+            "and 1 / the least product of an example's best memberships, unless all are exact",
             _weight_units,
         ),
         inputs=_training_inputs,

@@ -14,6 +14,7 @@ from choquet_ref.partitions import Partition, position
 
 PARTITION: Final = d.Record({"low": d.REAL, "high": d.REAL, "labels": d.Whole(2, 1000)}, Partition)
 PARTITIONS: Final = d.Listed(PARTITION, "n")
+EXAMPLES: Final = d.matrix(d.REAL, "example", "attribute", "examples", "n")
 
 _NEAR: Final = 2 * ROUNDING
 

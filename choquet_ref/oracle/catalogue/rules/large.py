@@ -79,6 +79,14 @@ def training(source: Source) -> Training | None:
         early, last = inputs.late_pair(source, labels)
         regions = [*SAME_DIGITS, [early, 0], [last, 0], [last - 1, 0], [labels - 1, 0]]
         return _training(source, regions, [0, 1, 1, 2, 1, 2], [span(0, labels - 1, labels)] * 2)
+    if regions := colliding_regions(source):
+        labels = source.length
+        partitions = [span(0, labels - 1, labels)] * len(regions[0])
+        return _training(source, regions, [0, 1, 2], partitions)
+    if n := source.size("halves", 0, sizes={100: 1}):
+        # Every membership is near 1/2, so that a weight's denominator is near 10^−27.
+        halves = [[source.integer(28, 31) / 64 for _ in range(n)] for _ in range(3)]
+        return Training(halves, [0, 0, 1], [span(0, 1, 2)] * n)
     if source.size("decades", 0, sizes={_DECADES_EACH: 2}):
         faint = [[_faint(source)], [1 - _faint(source)]]
         return Training([*faint, [source.uniform(0.6, 0.9)]], [0, 1, 1], [span(0, 1, 2)])
@@ -90,6 +98,27 @@ def twins(source: Source, region: list[int]) -> list[list[int]]:
     n = len(region)
     places = sorted({0, source.integer(0, n - 1), inputs.late(source, n), n - 1})
     return [[*region[:i], abs(region[i] - 1), *region[i + 1 :]] for i in places]
+
+
+def colliding_regions(source: Source) -> list[list[int]]:
+    """Three regions with one key, if labels are digits of an integer that has up to 64 bits.
+
+    Where the number of labels is even, `twins` collide too. Empty unless this is stretched.
+    """
+    if not (labels := source.size("key-base", 0, sizes={3: 1, 5: 1, 7: 1})):
+        return []
+    digits = [2**64 // labels**i % labels for i in range(64) if labels**i <= 2**64]
+    return [[0] * len(digits), digits, digits[::-1]]
+
+
+def tied_classes(source: Source) -> Scene | None:
+    """Each class fires two rules with the same two weights, so that only its exponent counts."""
+    if not (classes := source.size("exponents", 0, sizes={13: 1})):
+        return None
+    n = (2 * classes).bit_length()
+    regions = source.shuffled([list(region) for region in product(range(2), repeat=n)])
+    rules = [(regions[j], j // 2, 1 if j % 2 else 0.25) for j in range(2 * classes)]
+    return Scene([0.5] * n, [span(0, 1, 2)] * n, rules, classes)
 
 
 def _training(

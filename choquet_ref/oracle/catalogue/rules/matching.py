@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Final
@@ -94,15 +95,21 @@ def _matching_inputs(source: Source) -> Args:
     }
 
 
+def _short_inputs(source: Source) -> Args:
+    args, odds = _matching_inputs(source), source.integer(2, 4)
+    return {**args, "antecedent": [None if source.one_in(odds) else k for k in args["antecedent"]]}
+
+
 def _matching(
     example: Sequence[Number],
-    antecedent: Sequence[int],
+    antecedent: Sequence[int | None],
     partitions: Sequence[Partition],
     tnorm: str,
     falls: bool = False,
 ) -> Decision:
     if falls:
-        antecedent, partitions = [k + 1 for k in antecedent], list(map(domains.widened, partitions))
+        antecedent = [None if k is None else k + 1 for k in antecedent]
+        partitions = list(map(domains.widened, partitions))
     degree = matching_degree(example, antecedent, partitions, TNORMS[tnorm])
     if not domains.is_unmoved(example, partitions):
         return Decision(degree, unsafe_from=0)
@@ -139,23 +146,34 @@ def _antecedent(
     return Decision(answer, rivals, unsafe_from=cutoff)
 
 
+_MATCHING: Final = d.operation_of(
+    matching_degree,
+    summary="How strongly an example activates an antecedent.",
+    arguments={
+        "example": d.VECTOR,
+        "antecedent": ANTECEDENT,
+        "partitions": PARTITIONS,
+        "tnorm": TNORM,
+    },
+    defaults={"tnorm": "product"},
+    also_served={"antecedent": SHORT_ANTECEDENT},
+    result=d.REAL,
+    reference=_matching,
+    bound=d.Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
+    inputs=_matching_inputs,
+    habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
+)
+
 OPERATIONS: Final = (
-    d.operation_of(
-        matching_degree,
-        summary="How strongly an example activates an antecedent.",
-        arguments={
-            "example": d.VECTOR,
-            "antecedent": ANTECEDENT,
-            "partitions": PARTITIONS,
-            "tnorm": TNORM,
-        },
-        defaults={"tnorm": "product"},
-        also_served={"antecedent": SHORT_ANTECEDENT},
-        result=d.REAL,
-        reference=_matching,
-        bound=d.Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
-        inputs=_matching_inputs,
-        habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
+    _MATCHING,
+    # An operation of its own, so that code whose rules name every attribute never gets a null.
+    replace(
+        _MATCHING,
+        name="short_matching_degree",
+        summary="The same for a short rule, in which a null label leaves its attribute out.",
+        arguments={**_MATCHING.arguments, **_MATCHING.also_served},
+        also_served={},
+        inputs=d.never_large(_short_inputs),
     ),
     d.operation_of(
         chi_antecedent,

@@ -162,6 +162,13 @@ def _winner_inputs(source: Source) -> Args:
 
 
 def _inputs(source: Source) -> Args:
+    if scene := large.tied_classes(source):
+        rules = [rule(*parts) for parts in sorted(scene.rules)]
+        args = _request(source, scene.example, rules, scene.partitions, "card_ga", scene.classes)
+        # The exponents all differ. The least wins, and belongs to a class with two digits.
+        exponents = source.shuffled([k / 4 for k in range(2, scene.classes + 1)])
+        exponents.insert(inputs.late(source, scene.classes), 0.25)
+        return {**args, "exponents": exponents}
     if scene := large.crowded_scene(source):
         rules = [rule(*parts) for parts in sorted(scene.rules)]
         method = source.choice(RULE_METHODS)

@@ -160,9 +160,9 @@ OPERATIONS: Final = (
         summary="The class of each test example, or null, under the rules that Chi's algorithm "
         "learns. A range of null is that of the examples. There is one exponent for each class.",
         arguments={
-            "examples": d.Listed(d.VECTOR, "examples"),
+            "examples": domains.EXAMPLES,
             "classes": d.Listed(d.WHOLE, "examples"),
-            "tests": d.Listed(d.VECTOR, "tests"),
+            "tests": d.matrix(d.REAL, "test example", "attribute", "tests", "n"),
             "labels": d.Whole(2, 1000),
             "ranges": d.Listed(d.Nullable(d.Record({"low": d.REAL, "high": d.REAL})), "n"),
             "tnorm": TNORM,
