@@ -1,6 +1,8 @@
 """Digests of the arguments of cases, family by family.
 
 Run in release 2303956, on Python 3.11, this wrote tests/stored/v1/case_digests.json.
+`series_digests` of each operation's `aimed_cases` in release c173549 is
+tests/stored/v2/case_digests.json.
 """
 
 import hashlib
@@ -34,6 +36,15 @@ def digests(operation, settings, forms):
             family = name if case.flags or case in vectors else re.sub(r"-\d+$", "", name)
             families[family].update(json.dumps([name, case.args], sort_keys=True).encode())
     return {family: digest.hexdigest()[:8] for family, digest in families.items()}
+
+
+def series_digests(cases):
+    """One digest for the `each` cases, one for the `edge` cases, and one for each dimension."""
+    series = defaultdict(hashlib.sha256)
+    for case in cases:
+        name = re.match(r"large-\D+|\w+", case.id.partition("/")[2])[0].rstrip("-")
+        series[name].update(json.dumps([case.id, case.args], sort_keys=True).encode())
+    return {name: digest.hexdigest()[:8] for name, digest in series.items()}
 
 
 if __name__ == "__main__":

@@ -75,3 +75,19 @@ def test_a_rule_may_leave_an_attribute_out(antecedent, degree):
     ):
         request = json.dumps({"id": 1, "op": name, "args": scene | args})
         assert json.loads(reply_line(request)) == {"id": 1, "result": result}
+
+
+def test_null_labels_are_served_everywhere_and_sent_only_to_the_operation_for_short_rules():
+    shared = {"example": [1, 2.5], "partitions": [{"low": 0, "high": 4, "labels": 3}] * 2}
+    rules = [{"antecedent": [0, None], "consequent": 1, "weight": 0.5}]
+    reasoning = {"rules": rules, "method": "max", "exponents": [1, 1]}
+    for name, args, result in (
+        ("matching_degree", {"antecedent": [0, None]}, 0.5),
+        ("short_matching_degree", {"antecedent": [0, None]}, 0.5),
+        ("class_scores", reasoning, [0, 0.25]),
+        ("classify", reasoning, 1),
+    ):
+        request = json.dumps({"id": 1, "op": name, "args": shared | args})
+        assert json.loads(reply_line(request))["result"] == result
+        cases = drawn_cases(OPERATIONS[name], Options(cases=20), ["lists"])
+        assert any("null" in json.dumps(case.args) for case in cases) == name.startswith("short")

@@ -25,11 +25,12 @@ from choquet_ref.oracle.declaring.kinds import (
     Whole,
 )
 from tests.conftest import ROOT
-from tests.oracle.case_digests import SETTINGS, digests
+from tests.oracle.case_digests import SETTINGS, digests, series_digests
 from tests.oracle.implementations import at_size, correct, in_float32
 from tests.oracle.implementations.edits import edited
 
 RELEASED = json.loads((ROOT / "tests/stored/v1/case_digests.json").read_text("utf-8"))
+RELEASED_AIMED = json.loads((ROOT / "tests/stored/v2/case_digests.json").read_text("utf-8"))
 PAST_A_BYTE, PAST_1024_ENTRIES, MANY_BITS = 257, 11, 30
 
 
@@ -173,6 +174,11 @@ def test_a_released_id_keeps_its_arguments(key, monkeypatch):
     if label == "default":
         monkeypatch.setattr(builtins, "sum", compensated_sum)
     assert RELEASED[key].items() <= digests(OPERATIONS[name], *SETTINGS[label]).items()
+
+
+@pytest.mark.parametrize("name", RELEASED_AIMED)
+def test_a_released_id_of_an_aimed_case_keeps_its_arguments(name):
+    assert RELEASED_AIMED[name].items() <= series_digests(aimed(name)).items()
 
 
 def test_ids_are_distinct_and_fit_a_list_of_known_failures():

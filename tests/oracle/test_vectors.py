@@ -11,8 +11,9 @@ import pytest
 from choquet_ref.cli import main
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.declaring.flags import FLAGS
+from choquet_ref.oracle.declaring.kinds import Listed
 from choquet_ref.oracle.declaring.vectors import FOLDER
-from choquet_ref.oracle.listing import operations_page
+from choquet_ref.oracle.listing import operation_lines, operations_page
 from choquet_ref.oracle.vectors import vector_files
 from tests.conftest import ROOT
 
@@ -117,3 +118,14 @@ def test_a_case_written_by_hand_gets_the_result_of_the_library(rewritten, stale)
 def test_a_bad_case_is_refused_and_its_file_is_kept(rewritten, capsys, cases, cause):
     assert rewritten(*cases) == (2, json.dumps({"cases": cases}))
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+def test_each_list_of_lists_has_its_layout_stated_and_an_example_that_is_not_square(operation):
+    text = "\n".join(operation_lines(operation))
+    for name, kind in (*operation.arguments.items(), ("**Result**", operation.result)):
+        if isinstance(kind, Listed) and isinstance(kind.item, Listed):
+            assert re.search(rf"{re.escape(name)}`?: `\S+`, a list for each ", text)
+            if name in operation.arguments:
+                rows = json.loads(re.search("^> (.*)", text, re.MULTILINE)[1])["args"][name]
+                assert len(rows) != len(rows[0])

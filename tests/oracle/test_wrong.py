@@ -97,3 +97,23 @@ def test_single_precision_catches_a_relative_error_of_1e_3(name, path):
         return scaled(in_float32(correct(name)[0])(*arguments), path, 1.001)
 
     assert first_failure(name, function, precision="single").fault.symptom == "wrong value"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("gene_exponent", "return min(", "return gene if gene <= 1.01 else min("),
+        ("short_matching_degree", "], tnorm)", "], tnorm) * (set(antecedent) != {None})"),
+        ("regular_coefficients", "a[a < 0].sum()", "0"),
+        ("regular_coefficients", "a[a > 0].sum()", "0"),
+        ("integral_score", "<= 1e-9 * fired[i]", "<= 1e-9"),
+        ("integral_score", 'integral == "ct:lukasiewicz"', "False"),
+        (
+            "chi_classifier",
+            "exponents, weights)\n",
+            "[*exponents[:10], *[100] * len(exponents[10:])], weights)\n",
+        ),
+    ],
+)
+def test_the_vectors_alone_reach_a_branch(name, old, new):
+    assert first_failure(name, edited(name, (old, new)), cases=0).fault.symptom == "wrong value"

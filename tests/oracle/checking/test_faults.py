@@ -1,10 +1,17 @@
 """A report shows each fault, says what its failures share, and shrinks it to the same fault."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
 from choquet_ref.oracle import check_functions
+from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.diagnosis import diagnoses
+from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION
 from tests.oracle.implementations import correct
 
 aggregate, choquet, class_scores, memberships = (
@@ -167,3 +174,49 @@ def test_a_law_that_one_element_breaks_is_shrunk_to_it():
         {"choquet": lambda x, measure: max(x) + 1}, only=["*/law-averaging-*"]
     )
     assert len(verdict.report["operations"][0]["failures"][0]["input"]["x"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("operation", "function", "domain"),
+    [
+        ("hamacher_tnorm", lambda x, y, p: x * y / (x + y - x * y + 1e-8), ["p=0"]),
+        ("einstein_tconorm", lambda x, y: (x + y) / (1 + x * y + 1e-9), []),
+    ],
+)
+def test_one_cause_is_one_fault_in_all_containers(operation, function, domain):
+    _, (fault,) = checked(operation, function, forms=FORMS, domain=domain, cases=100)
+    assert not any("arguments" in trait for trait in fault["shared"])
+
+
+def test_containers_that_fail_alike_are_named_together():
+    def wrong(x, measure):
+        return choquet(x, measure) + (not isinstance(x, list))
+
+    _, (fault,) = checked("choquet", wrong, forms=["lists", "float64", "strided"], cases=10)
+    assert fault["shared"] == ["float64 or strided arguments"]
+
+
+def without_repeated_rows(x, y, k):
+    rows, scores = zip(*dict.fromkeys(zip(map(tuple, x), y, strict=True)), strict=True)
+    return correct("least_squares_fit")[0](list(map(list, rows)), list(scores), k)
+
+
+def test_a_fit_whose_objective_is_nearly_right_is_not_said_to_have_six_digits():
+    """One row with a wide range makes the tolerance on the objective wide in single precision."""
+    args = {"x": [[0, 1]] * 3 + [[20, 20]], "y": [1, 1, 0.5, 0], "k": 1}
+    case = Case("mine", OPERATIONS["least_squares_fit"], args, DOUBLE_PRECISION, "lists")
+    subject = Functions({"least_squares_fit": without_repeated_rows})
+    outcome = attempt(case, subject)
+    assert outcome.calls[0].answer.result == pytest.approx([0.25, 0.75], abs=1e-3)
+    assert outcome.status == "failed"
+    assert attempt(replace(case, precision=SINGLE_PRECISION), subject).status == "passed"
+    assert diagnoses([outcome], subject) == ()
+
+
+def test_a_slip_within_the_wide_bound_of_a_large_table_is_not_said_to_have_six_digits():
+    def wrong(x, measure):
+        return choquet(x, measure) * (1 + 1e-3 * (len(x) == 11))
+
+    text, _ = checked("choquet", wrong, only=["*/large-*"], cases=50, shrink_requests=0)
+    assert "1 failed" in text
+    assert "digits" not in text

@@ -36,6 +36,10 @@ def is_lambda(measure):
     return is_usual and is_close(measure, lambda_table(g))
 
 
+def is_additive_fuzzy(measure):
+    return is_of_order(1, measure) and measures.is_fuzzy_measure(measure)
+
+
 TESTS = {
     "additive": partial(is_of_order, 1),
     "2-additive": partial(is_of_order, 2),

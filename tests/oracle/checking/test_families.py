@@ -1,0 +1,242 @@
+"""Code for one family of measures: its slips are caught, and right code raises no alarm.
+
+`CHOQUET_REF_SEEDS=5 pytest tests/oracle/checking/test_families.py` tries five seeds, not one.
+"""
+
+import json
+import os
+from collections import Counter
+from functools import cache, partial
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from choquet_ref import InputError
+from choquet_ref.cli import main
+from choquet_ref.oracle import check_functions
+from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.attempt import attempt
+from choquet_ref.oracle.checking.cases import Case, family_inputs
+from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.checking.options import covers
+from choquet_ref.oracle.declaring import families
+from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE
+from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
+from choquet_ref.testing import conformance_tests
+from tests.oracle.implementations import correct, in_float32, measures, one_family
+from tests.oracle.implementations.one_family import PROGRAMS, TESTS, declining
+
+SEEDS = range(int(os.environ.get("CHOQUET_REF_SEEDS", "1")))
+SLIPS = [(family, name, f, slip) for family, name, f, slips in PROGRAMS for slip in slips]
+NARROW = [family for family in TESTS if family != "fuzzy"]
+choquet, shapley = correct("choquet")[0], correct("shapley")[0]
+
+
+def words(value):
+    return value if isinstance(value, str) else ""
+
+
+@cache
+def family_cases(name, seed):
+    operation = OPERATIONS[name]
+    drawn = family_inputs(operation, 1, seed, DOUBLE_PRECISION.decades)
+    return [Case(case_id, operation, args, DOUBLE_PRECISION, "lists") for case_id, args in drawn]
+
+
+def undeclared_statuses(family, name, function, seed):
+    """Of the families' own cases, for code that declines the measures outside its family."""
+    place = next(i for i, argument in enumerate(OPERATIONS[name].arguments) if argument != "x")
+    subject = Functions({name: declining(family, function, place)})
+    with np.errstate(all="ignore"):
+        return Counter(attempt(case, subject).status for case in family_cases(name, seed))
+
+
+def checked(name, function, **options):
+    with np.errstate(all="ignore"):
+        return check_functions({name: function}, **{"forms": ["lists"], **options})
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("family", "name", "function", "slip"), SLIPS, ids=words)
+def test_a_slip_is_caught_though_no_family_is_declared(family, name, function, slip, seed):
+    assert undeclared_statuses(family, name, partial(function, slip=slip), seed)["failed"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("family", "name", "function"), [p[:3] for p in PROGRAMS], ids=words)
+def test_right_code_raises_no_alarm(family, name, function, seed):
+    statuses = undeclared_statuses(family, name, function, seed)
+    assert statuses["passed"] >= 10
+    assert not statuses["failed"]
+    verdict = checked(name, function, domain=[family], seed=seed, cases=20 * len(SEEDS))
+    assert verdict, str(verdict)
+
+
+@pytest.mark.parametrize("name", ["choquet", "signed_choquet", "shapley", "veto"])
+def test_each_family_has_cases_that_lie_in_no_narrower_one(name):
+    tables = [case.args["measure"] for case in family_cases(name, 0)]
+    for family in NARROW:
+        order = int(family[0]) if family.endswith("-additive") else 1
+        is_narrower = partial(one_family.is_of_order, order - 1 or int(family != "additive"))
+        own = [m for m in tables if TESTS[family](m) and not is_narrower(m)]
+        assert len(own) >= 5, family
+        assert max(map(len, own)) == 2**9
+
+
+def test_every_operation_with_a_table_or_listed_subsets_has_family_cases():
+    taking = {n for n, op in OPERATIONS.items() if next(family_inputs(op, 1, 0, 15), None)}
+    named = {n for n, op in OPERATIONS.items() if {"measure", "subsets"} & op.arguments.keys()}
+    assert named - taking == {"choquet_by_size", "sugeno_by_size"}  # symmetric as they are
+    assert {"zeta", "mobius_choquet"} <= taking
+
+
+@pytest.mark.parametrize("family", TESTS)
+def test_values_laws_batches_and_shrinking_keep_to_the_family(family):
+    seen = []
+
+    def wrong(x, measure):
+        seen.append(measure)
+        return choquet(x, measure) + (len(x) > 2)
+
+    def rows(x, measure, axis):
+        return np.apply_along_axis(wrong, axis, x, measure)
+
+    options = {"domain": [family], "cases": 10, "shrink_requests": 40, "forms": ["lists"]}
+    verdict = check_functions({"signed_choquet": wrong}, batched={"sipos": rows}, **options)
+    assert verdict.report["verdict"] == "does not conform"
+    assert verdict.report["operations"][0]["moved"] >= 10
+    # A single element has one λ-measure, and an additive measure is one with λ = 0.
+    is_plain = one_family.is_additive_fuzzy if family == "lambda" else lambda m: False
+    assert all(TESTS[family](m) or is_plain(m) for m in seen)
+
+
+def test_a_failure_shrinks_to_few_elements_and_round_numbers_inside_its_family():
+    wrong = partial(one_family.two_additive_choquet, slip="pair order")
+    verdict = checked("choquet", wrong, domain=["2-additive"], only=["choquet/family-2-additive-8"])
+    (failure,) = verdict.report["operations"][0]["failures"]
+    table = failure["input"]["measure"]
+    assert len(table) == 16  # the two orders of pairs agree on three elements
+    assert TESTS["2-additive"](table)
+    assert all(value * 64 % 1 == 0 for value in table)
+
+
+@pytest.mark.parametrize("name", ["zeta", "mobius_choquet", "sparse_choquet", "sparse_table"])
+def test_a_family_is_one_of_measures_however_they_are_written(name):
+    orders = []
+
+    def function(*values):
+        args = dict(zip(OPERATIONS[name].arguments, values, strict=True))
+        sizes = [a.bit_count() for a, value in enumerate(args["coefficients"]) if value]
+        orders.append(max(map(len, args["subsets"])) if "subsets" in args else max([0, *sizes]))
+        return correct(name)[0](*values)
+
+    assert checked(name, function, domain=["2-additive"], cases=20)
+    assert max(orders) == 2
+
+
+def test_a_family_holds_in_single_precision_and_with_fuzzy():
+    narrow = in_float32(one_family.two_additive_shapley)
+    assert checked("shapley", narrow, domain=["2-additive"], precision="single", cases=20)
+
+    def both(measure):
+        return one_family.fuzzy_shapley(measure) if TESTS["2-additive"](measure) else None
+
+    assert checked("shapley", both, domain=["fuzzy", "shapley: 2-additive"], cases=20)
+
+
+@pytest.mark.parametrize(
+    ("function", "family"),
+    [
+        (one_family.fuzzy_shapley, "fuzzy"),
+        (lambda measure: shapley([0, *measure[1:]]), "signed"),
+        (one_family.two_additive_shapley, "2-additive"),
+    ],
+)
+def test_a_report_names_the_family_to_declare(function, family):
+    options = {"only": ["shapley"], "skip": ["*/large-*", "*/law-*", "*-12"], "cases": 50}
+    verdict = checked("shapley", function, shrink_requests=60, **options)
+    assert f"declare --domain {family}." in " ".join(str(verdict).split())
+    assert checked("shapley", function, domain=[family], **options)
+
+
+def test_a_solver_for_lambda_is_the_convention_that_it_is_elsewhere():
+    def coarse(x, measure):
+        return one_family.lambda_choquet(x, measure) * (1 + 1e-11)
+
+    options = {"domain": ["lambda"], "cases": 10, "shrink_requests": 300}
+    assert "--convention solver-tolerance" in str(checked("choquet", coarse, **options))
+    assert checked("choquet", coarse, conventions=["solver-tolerance"], **options)
+
+
+@pytest.mark.parametrize("family", families.NARROW, ids=lambda family: family.name)
+def test_directions_span_the_family(family):
+    """Each is checked against the count of free parameters, and by a small step along it."""
+    case = next(c for c in family_cases("choquet", 0) if c.id == f"family-{family.name}-2")
+    m, n = np.array(case.args["measure"]), len(case.args["x"])
+    ways = np.reshape(families.directions(family, FUZZY_MEASURE, m.tolist()), (-1, len(m)))
+    free = {"zero-one": 1, "symmetric": n, "lambda": n + 1}.get(family.name)
+    free = free or sum(0 < size <= family.order for size in measures.sizes(n))
+    assert (np.linalg.matrix_rank(ways) if len(ways) else 0) == free - 1
+    for moved in m + 2**-30 * ways:
+        beyond = measures.mobius(moved)[measures.sizes(n) > (family.order or n)]
+        assert moved[-1] == 1
+        assert np.abs(beyond).max(initial=0) < 1e-14
+        assert family.order or family.has(moved.tolist())
+
+
+def test_conformance_tests_draw_the_laws_inside_the_family(capsys):
+    functions = {"choquet": one_family.owa}
+    test = conformance_tests(functions, forms=["lists"], domain=["symmetric"], cases=50)
+    test(None, "choquet/law-monotone")
+    assert capsys.readouterr().out == "10 passed\n"
+
+
+def test_too_few_cases_are_no_pass_in_any_report(command, tmp_path, capsys):
+    words = command("say(unsupported=True) if len(x) > 2 else say(result=right(x, measure))")
+    files = {kind: tmp_path / kind for kind in ("json", "junit")}
+    flags = ["check", "--only", "choquet", "--cases", "20"]
+    status = main([*flags, *(f"--{kind}={path}" for kind, path in files.items()), "--", *words])
+    report = json.loads(files["json"].read_text())
+    assert (status, report["verdict"]) == (1, "too few cases")
+    assert report["operations"][0]["too_few_cases"].startswith("it answered 0 of ")
+    assert "Too few cases of choquet were answered. That is not a pass." in capsys.readouterr().out
+    (failure,) = ElementTree.parse(files["junit"]).iter("failure")
+    assert "Too few cases" in failure.get("message")
+    assert main([*flags, "--domain", "n<=2", "--", *words]) == 0
+
+
+def test_the_command_line_takes_a_family(command):
+    words = command("say(result=sum(v * measure[1 << i] for i, v in enumerate(x)))")
+    assert main(["check", "--only=choquet", "--cases=20", "--domain=additive", "--", *words]) == 0
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "verdict"),
+    [
+        (lambda x, y: min(x, y), {"domain": ["x>0.999", "y<0.3"]}, "too few cases"),
+        (lambda x, y: min(x, y), {"only": ["minimum_tnorm/generated-1"]}, "conforms"),
+        (lambda x, y: min(x, y), {"where": ["x>0.999", "y<0.3"]}, "conforms"),
+        (lambda x, y: 2, {"domain": ["x>0.999", "y<0.3"]}, "does not conform"),
+    ],
+)
+def test_a_narrow_look_is_not_too_few_but_a_narrow_claim_is(function, options, verdict):
+    assert checked("minimum_tnorm", function, **options).report["verdict"] == verdict
+
+
+def test_a_released_list_of_known_failures_covers_the_new_cases():
+    assert covers("choquet/generated-*", "choquet/family-2-additive-3")
+
+
+@pytest.mark.parametrize(
+    ("domain", "cause"),
+    [
+        (["2-aditive"], "or one of in-range, one-label-count, additive, zero-one"),
+        (["0-additive"], "cannot read the condition"),
+        (["2-additive", "symmetric"], "2-additive and symmetric would hold at once"),
+        (["minimum_tnorm: fuzzy"], "no operation has arguments"),
+    ],
+)
+def test_a_bad_family_is_refused(domain, cause):
+    with pytest.raises(InputError, match=cause):
+        checked("choquet", choquet, domain=domain)
