@@ -52,11 +52,15 @@ def operation_lines(operation: Operation) -> Iterator[str]:
     # A square example would not show which axis is which.
     valid = (vector.args for vector in operation.vectors if "invalid" not in vector.flags)
     matrices = layouts.keys() & operation.arguments.keys()
-    args = min(valid, key=lambda args: any(len(args[m]) == len(args[m][0]) for m in matrices))
+    args = min(valid, key=lambda args: sum(_is_square(args[name]) for name in matrices))
     request = json.dumps({"id": 1, "op": operation.name, "args": args})
     reply = json.dumps({"id": 1, "result": as_doubles(reference_result(operation, args))})
     if len(reply) <= _LONGEST_EXAMPLE:
         yield from ("", "```text", f"> {request}", f"< {reply}", "```")
+
+
+def _is_square(matrix: Json) -> bool:
+    return not matrix or len(matrix) == len(matrix[0])
 
 
 def habit_rows(is_convention: bool) -> Sequence[tuple[str, str]]:

@@ -7,6 +7,8 @@ import pytest
 
 from choquet_ref.oracle import check_command
 from choquet_ref.oracle.catalogue import OPERATIONS
+from choquet_ref.oracle.checking.cases import drawn_cases
+from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.server import MAX_REQUEST_BYTES, reply_line
 
 SERVE = [sys.executable, "-m", "choquet_ref", "serve"]

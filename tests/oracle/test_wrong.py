@@ -110,8 +110,8 @@ def test_single_precision_catches_a_relative_error_of_1e_3(name, path):
         ("integral_score", 'integral == "ct:lukasiewicz"', "False"),
         (
             "chi_classifier",
-            "exponents, weights)\n",
-            "[*exponents[:10], *[100] * len(exponents[10:])], weights)\n",
+            "method, exponents, weights) for",
+            "method, exponents[:10] + exponents[:2], weights) for",
         ),
     ],
 )

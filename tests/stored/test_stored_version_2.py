@@ -78,4 +78,8 @@ def test_a_stored_model_knows_its_functions():
 
 
 def test_every_file_has_expected_answers():
-    assert {path.name for path in FOLDER.glob("*.json")} == {*EXPECTED, "expected.json"}
+    assert {path.name for path in FOLDER.glob("*.json")} == {
+        *EXPECTED,
+        "expected.json",
+        "case_digests.json",
+    }

@@ -15,7 +15,7 @@ from typing import Final, TypeAlias
 from choquet_ref._core.checks import InputError
 from choquet_ref.ga.stream import derived_seed, splitmix64
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
-from choquet_ref.oracle.declaring import families
+from choquet_ref.oracle.declaring.families import NARROW, Family, moved_inside, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Name, decoded_fields
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
 from choquet_ref.oracle.declaring.precision import PRECISIONS, SINGLE_PRECISION, Precision
@@ -29,7 +29,7 @@ _REPEAT_EVERY: Final = 5
 _PROBES: Final = 4
 _ORDINARY: Final = 2  # cases of each variant in a round
 _EDGES: Final = 4
-_FAMILY_SIZES: Final = (3, 4, 5, 6, 3, 4, 5, 7, 3, 4, 5, 9)  # the n of each case in a round
+_FAMILY_SIZES: Final = (3, 4, 5, 6, 4, 5, 3, 7, 4, 5, 6, 9)  # the n of each case in a round
 _MOST_COMBINED: Final = 64
 _PATIENCE: Final = 20  # draws for each variant, after which the missing ones are taken not to occur
 
@@ -59,6 +59,11 @@ def law_case_count(settings: Options) -> int:
     return -(-settings.cases // 5)
 
 
+def round_count(settings: Options) -> int:
+    """A round of aimed cases for each 100 cases, to the nearest."""
+    return (settings.cases + 50) // 100
+
+
 def vector_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
     precision = PRECISIONS[settings.precision]
     for v in operation.vectors:
@@ -86,15 +91,16 @@ def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -
 
 
 def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
-    """Those of each variant and family, and the large ones: a round for each 100 cases or so."""
+    """The cases of each variant, the large ones, and those of each family of measures."""
     precision = PRECISIONS[settings.precision]
-    drawing = (settings.cases + 50) // 100, settings.seed, precision.decades
+    drawing = round_count(settings), settings.seed, precision.decades
     for name, args in chain(
         variant_inputs(operation, *drawing),
         large_inputs(operation, *drawing, settings.max_elements),
-        family_inputs(operation, *drawing),
     ):
         yield Case(f"{operation.name}/{name}", operation, args, precision, form)
+    for family in NARROW:
+        yield from family_cases(operation, settings, form, family, range(round_count(settings)))
 
 
 def _generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
@@ -191,23 +197,23 @@ def large_inputs(
                     yield from ((f"{series}-each-{i}", one) for i, one in enumerate(others, 1))
 
 
-def family_inputs(
-    operation: Operation, rounds: int, seed: int, decades: int
-) -> Iterator[tuple[str, Args]]:
-    """The operation's own inputs at several sizes, with their measures moved into each family.
+def family_cases(
+    operation: Operation, settings: Options, form: str, family: Family, rounds: range
+) -> Iterator[Case]:
+    """The operation's own inputs at several sizes, with their measures moved into the family.
 
     Where any signed measure would do, every second one is a fuzzy measure all the same.
     """
-    for family in families.NARROW if families.takes_a_measure(operation.arguments) else ():
-        series = f"family-{family.name}"
-        # Every measure on k elements is k-additive.
-        sizes = [n for n in _FAMILY_SIZES if n > family.order] * rounds
-        for number, n in enumerate(sizes, 1):
-            source = case_source(f"{operation.name}/{series}", number, seed, decades)
-            # The first turn avoids the plain inputs, on which a large case would be wasted.
-            args = operation.inputs(replace(source, elements=n, turn=int(n > 5)))
-            within = family if number % 2 else replace(family, is_fuzzy=True)
-            yield f"{series}-{number}", families.moved_inside(within, operation.arguments, args)
+    series, precision = f"{operation.name}/family-{family.name}", PRECISIONS[settings.precision]
+    sizes = [n for n in _FAMILY_SIZES if n > family.order]  # any table on k elements is k-additive
+    first = 1 + rounds.start * len(sizes)
+    for number, n in enumerate(sizes * len(rounds) * takes_a_measure(operation.arguments), first):
+        source = case_source(series, number, settings.seed, precision.decades)
+        # The first turn avoids the plainest inputs, on which a large case would be wasted.
+        args = operation.inputs(replace(source, elements=n, turn=int(n > 6)))
+        within = family if number % 2 else replace(family, is_fuzzy=True)
+        args = moved_inside(within, operation.arguments, args)
+        yield Case(f"{series}-{number}", operation, args, precision, form)
 
 
 def _size_for_each_value(dimension: str, sizes: Sizes) -> int:

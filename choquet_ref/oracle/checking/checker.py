@@ -249,3 +249,4 @@ def _cases(
     yield from vector_cases(operation, options, forms[0])
     if {outcome.status for outcome in so_far} - {"skipped"} != {"unsupported"}:
         yield from drawn_cases(operation, options, forms)
+        yield from selection.further_cases(operation, options, forms[0], so_far)

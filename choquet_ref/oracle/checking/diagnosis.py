@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
+from inspect import unwrap
 from itertools import combinations, product
 from typing import Any, Final, Literal
 
@@ -166,7 +167,9 @@ def _explain(
 
 def _statuses(habits: Sequence[Habit], cases: Sequence[Case], subject: Subject) -> Iterator[str]:
     for case in cases:
-        yield attempt(replace(case, operation=with_habits(case.operation, habits)), subject).status
+        # The case lies in the domain, whose guard would misread it once a habit has rewritten it.
+        unguarded = replace(case.operation, send=unwrap(case.operation.send))
+        yield attempt(replace(case, operation=with_habits(unguarded, habits)), subject).status
 
 
 def _is_near(outcome: Outcome) -> bool | None:

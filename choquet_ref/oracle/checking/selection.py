@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from functools import wraps
 from typing import Final
 
 from choquet_ref._core.checks import InputError, require
@@ -11,18 +12,20 @@ from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
 from choquet_ref.oracle.catalogue.measures.lambda_measures import through_lambda
 from choquet_ref.oracle.checking import conditions
 from choquet_ref.oracle.checking.attempt import LeftOut, Outcome, Rationed, Subject, attempt
-from choquet_ref.oracle.checking.cases import Case
+from choquet_ref.oracle.checking.cases import Case, family_cases, round_count
 from choquet_ref.oracle.checking.conditions import Condition, applies, holds, is_meant_for
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
 from choquet_ref.oracle.checking.options import Options
-from choquet_ref.oracle.declaring.families import LAMBDA, Family, takes_a_measure
+from choquet_ref.oracle.declaring.families import LAMBDA, NARROW, Family, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
 from choquet_ref.oracle.declaring.rows import over_rows
 
 NOT_SELECTED: Final = "only or skip"
 FEWEST_CASES: Final = 10
+
+_ROUNDS_OF_ONE_FAMILY: Final = 8
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,23 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
     if is_doubtful and attempt(replace(case, operation=plan.plain), mute).status != "skipped":
         return replace(outcome, reason=_convention_reason(plan.conventions)), False
     return outcome, False
+
+
+def further_cases(
+    operation: Operation, options: Options, form: str, so_far: Sequence[Outcome]
+) -> Iterator[Case]:
+    """Code that declines one family has lost most cases, and gets more of those that it answers."""
+    declined = [o.case.id for o in so_far if o.status == "unsupported"]
+    answered = [o.case.id for o in so_far if o.status not in ("unsupported", "skipped")]
+
+    def count(ids: Iterable[str], family: Family) -> int:
+        return sum(f"/family-{family.name}-" in case_id for case_id in ids)
+
+    taken = [family for family in NARROW if count(declined, family) <= count(answered, family)]
+    if len(taken) < len(NARROW) or any("/family-" in pattern for pattern in options.only):
+        rounds = range(round_count(options), _ROUNDS_OF_ONE_FAMILY * round_count(options))
+        for family in taken:
+            yield from family_cases(operation, options, form, family, rounds)
 
 
 def too_few(outcomes: Sequence[Outcome]) -> str:
@@ -197,6 +217,7 @@ def _reasons_to_leave_out(
 def _guarded(operation: Operation, guards: Sequence[tuple[str, Condition]]) -> Operation:
     """Every request passes through `send`, so laws and shrinking keep to the conditions too."""
 
+    @wraps(operation.send)
     def send(args: Args) -> Args:
         for reason, condition in guards:
             if not holds(condition, operation.arguments, args):

@@ -241,7 +241,8 @@ def _is_sparse(arguments: Fields) -> bool:
 def _all_coefficients(args: Args) -> _Table:
     n = args["n"] if "n" in args else len(args["x"])
     require(n <= _MOST_TABULATED, "there are too many elements for a table")
-    return coefficient_table(MobiusMeasure(n, args["subsets"], args["coefficients"]))
+    coefficients = tuple(map(float, args["coefficients"]))
+    return coefficient_table(MobiusMeasure(n, args["subsets"], coefficients))
 
 
 def _values(kind: SubsetTable, value: Json) -> _Table:

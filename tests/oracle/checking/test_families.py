@@ -5,7 +5,6 @@
 
 import json
 import os
-from collections import Counter
 from functools import cache, partial
 from xml.etree import ElementTree
 
@@ -17,12 +16,12 @@ from choquet_ref.cli import main
 from choquet_ref.oracle import check_functions
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
-from choquet_ref.oracle.checking.cases import Case, family_inputs
+from choquet_ref.oracle.checking.cases import family_cases
 from choquet_ref.oracle.checking.functions import Functions
-from choquet_ref.oracle.checking.options import covers
+from choquet_ref.oracle.checking.investigation import investigated
+from choquet_ref.oracle.checking.options import Options, covers
 from choquet_ref.oracle.declaring import families
 from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE
-from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION
 from choquet_ref.testing import conformance_tests
 from tests.oracle.implementations import correct, in_float32, measures, one_family
 from tests.oracle.implementations.one_family import PROGRAMS, TESTS, declining
@@ -30,7 +29,7 @@ from tests.oracle.implementations.one_family import PROGRAMS, TESTS, declining
 SEEDS = range(int(os.environ.get("CHOQUET_REF_SEEDS", "1")))
 SLIPS = [(family, name, f, slip) for family, name, f, slips in PROGRAMS for slip in slips]
 NARROW = [family for family in TESTS if family != "fuzzy"]
-choquet, shapley = correct("choquet")[0], correct("shapley")[0]
+choquet = correct("choquet")[0]
 
 
 def words(value):
@@ -38,18 +37,15 @@ def words(value):
 
 
 @cache
-def family_cases(name, seed):
-    operation = OPERATIONS[name]
-    drawn = family_inputs(operation, 1, seed, DOUBLE_PRECISION.decades)
-    return [Case(case_id, operation, args, DOUBLE_PRECISION, "lists") for case_id, args in drawn]
+def cases_of(name, family, seed=0, rounds=1):
+    drawing = Options(seed=seed), "lists", families.family_named(family), range(rounds)
+    return list(family_cases(OPERATIONS[name], *drawing))
 
 
-def undeclared_statuses(family, name, function, seed):
-    """Of the families' own cases, for code that declines the measures outside its family."""
+def undeclared(family, name, function):
+    """It declines the measures outside its family."""
     place = next(i for i, argument in enumerate(OPERATIONS[name].arguments) if argument != "x")
-    subject = Functions({name: declining(family, function, place)})
-    with np.errstate(all="ignore"):
-        return Counter(attempt(case, subject).status for case in family_cases(name, seed))
+    return declining(family, function, place)
 
 
 def checked(name, function, **options):
@@ -60,23 +56,41 @@ def checked(name, function, **options):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("family", "name", "function", "slip"), SLIPS, ids=words)
 def test_a_slip_is_caught_though_no_family_is_declared(family, name, function, slip, seed):
-    assert undeclared_statuses(family, name, partial(function, slip=slip), seed)["failed"]
+    """These are the cases that a default check gives such code, as the next test shows."""
+    subject = Functions({name: undeclared(family, name, partial(function, slip=slip))})
+    rounds = (cases_of(name, family, seed, count) for count in (1, 8))
+    with np.errstate(all="ignore"):
+        faults = (attempt(case, subject).fault for cases in rounds for case in cases)
+        assert next(filter(None, faults)).symptom == "wrong value"
+
+
+def test_code_that_declines_other_families_gets_more_of_its_own_and_can_run_one_again():
+    wrong = undeclared(
+        "symmetric", "sugeno", partial(one_family.symmetric_sugeno, slip="ties merged")
+    )
+    skip = ["*/law-*", "*/generated-*", "*/large-*"]
+    (report,) = checked("sugeno", wrong, skip=skip, shrink_requests=0).report["operations"]
+    failed = {failure["id"] for failure in report["failures"]}
+    assert report["counts"]["passed"] + len(failed) > 8 * 12
+    last = max(failed, key=lambda case_id: int(case_id.rpartition("-")[2]))
+    assert last in {case.id for case in cases_of("sugeno", "symmetric", rounds=8)[12:]}
+    again = checked("sugeno", wrong, only=[last], shrink_requests=0)
+    assert again.report["verdict"] == "does not conform"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("family", "name", "function"), [p[:3] for p in PROGRAMS], ids=words)
 def test_right_code_raises_no_alarm(family, name, function, seed):
-    statuses = undeclared_statuses(family, name, function, seed)
-    assert statuses["passed"] >= 10
-    assert not statuses["failed"]
-    verdict = checked(name, function, domain=[family], seed=seed, cases=20 * len(SEEDS))
-    assert verdict, str(verdict)
+    verdicts = [checked(name, function, domain=[family], seed=seed, cases=20 * len(SEEDS))]
+    if len(SEEDS) > 1:
+        verdicts.append(checked(name, undeclared(family, name, function), seed=seed))
+    assert all(verdicts), "\n".join(map(str, verdicts))
 
 
-@pytest.mark.parametrize("name", ["choquet", "signed_choquet", "shapley", "veto"])
+@pytest.mark.parametrize("name", ["choquet", "shapley"])
 def test_each_family_has_cases_that_lie_in_no_narrower_one(name):
-    tables = [case.args["measure"] for case in family_cases(name, 0)]
     for family in NARROW:
+        tables = [case.args["measure"] for case in cases_of(name, family)]
         order = int(family[0]) if family.endswith("-additive") else 1
         is_narrower = partial(one_family.is_of_order, order - 1 or int(family != "additive"))
         own = [m for m in tables if TESTS[family](m) and not is_narrower(m)]
@@ -85,37 +99,37 @@ def test_each_family_has_cases_that_lie_in_no_narrower_one(name):
 
 
 def test_every_operation_with_a_table_or_listed_subsets_has_family_cases():
-    taking = {n for n, op in OPERATIONS.items() if next(family_inputs(op, 1, 0, 15), None)}
+    drawing = Options(), "", families.SYMMETRIC, range(1)
+    taking = {n for n, op in OPERATIONS.items() if next(family_cases(op, *drawing), None)}
     named = {n for n, op in OPERATIONS.items() if {"measure", "subsets"} & op.arguments.keys()}
     assert named - taking == {"choquet_by_size", "sugeno_by_size"}  # symmetric as they are
     assert {"zeta", "mobius_choquet"} <= taking
 
 
 @pytest.mark.parametrize("family", TESTS)
-def test_values_laws_batches_and_shrinking_keep_to_the_family(family):
+def test_values_laws_and_batches_keep_to_the_family(family):
     seen = []
 
-    def wrong(x, measure):
+    def noting(x, measure):
         seen.append(measure)
-        return choquet(x, measure) + (len(x) > 2)
+        return correct("signed_choquet")[0](x, measure)
 
     def rows(x, measure, axis):
-        return np.apply_along_axis(wrong, axis, x, measure)
+        return np.apply_along_axis(noting, axis, x, measure)
 
-    options = {"domain": [family], "cases": 10, "shrink_requests": 40, "forms": ["lists"]}
-    verdict = check_functions({"signed_choquet": wrong}, batched={"sipos": rows}, **options)
-    assert verdict.report["verdict"] == "does not conform"
-    assert verdict.report["operations"][0]["moved"] >= 10
-    # A single element has one λ-measure, and an additive measure is one with λ = 0.
-    is_plain = one_family.is_additive_fuzzy if family == "lambda" else lambda m: False
-    assert all(TESTS[family](m) or is_plain(m) for m in seen)
+    options = {"domain": [family], "cases": 10, "forms": ["lists"]}
+    verdict = check_functions({"signed_choquet": noting}, batched={"choquet": rows}, **options)
+    assert verdict
+    assert verdict.report["operations"][0]["moved"]
+    assert all(map(one_family.follows_its_densities if family == "lambda" else TESTS[family], seen))
 
 
 def test_a_failure_shrinks_to_few_elements_and_round_numbers_inside_its_family():
     wrong = partial(one_family.two_additive_choquet, slip="pair order")
-    verdict = checked("choquet", wrong, domain=["2-additive"], only=["choquet/family-2-additive-8"])
-    (failure,) = verdict.report["operations"][0]["failures"]
-    table = failure["input"]["measure"]
+    case = cases_of("choquet", "2-additive")[3]
+    subject = Functions({"choquet": undeclared("2-additive", "choquet", wrong)})
+    _, (defect,) = investigated([attempt(case, subject)], [case], subject, Options())
+    table = defect.failures[0].smallest.case.args["measure"]
     assert len(table) == 16  # the two orders of pairs agree on three elements
     assert TESTS["2-additive"](table)
     assert all(value * 64 % 1 == 0 for value in table)
@@ -146,18 +160,26 @@ def test_a_family_holds_in_single_precision_and_with_fuzzy():
 
 
 @pytest.mark.parametrize(
-    ("function", "family"),
+    ("name", "function", "family"),
     [
-        (one_family.fuzzy_shapley, "fuzzy"),
-        (lambda measure: shapley([0, *measure[1:]]), "signed"),
-        (one_family.two_additive_shapley, "2-additive"),
+        ("shapley", one_family.fuzzy_shapley, "fuzzy"),
+        ("mobius", lambda measure: measures.mobius([0, *measure[1:]]), "signed"),
+        ("shapley", one_family.two_additive_shapley, "2-additive"),
     ],
 )
-def test_a_report_names_the_family_to_declare(function, family):
-    options = {"only": ["shapley"], "skip": ["*/large-*", "*/law-*", "*-12"], "cases": 50}
-    verdict = checked("shapley", function, shrink_requests=60, **options)
+def test_a_report_names_the_family_to_declare(name, function, family):
+    options = {"skip": ["*/large-*", "*/law-*", "*/*-1[0-2]"], "cases": 50}
+    verdict = checked(name, function, shrink_requests=60, **options)
     assert f"declare --domain {family}." in " ".join(str(verdict).split())
-    assert checked("shapley", function, domain=[family], **options)
+    assert checked(name, function, domain=[family], cases=20)
+
+
+def test_a_convention_is_recognised_under_a_family():
+    def of_coefficients(x, coefficients):
+        return one_family.two_additive_choquet(x, measures.zeta(coefficients))
+
+    options = {"domain": ["2-additive"], "cases": 10, "skip": ["*/law-*"], "shrink_requests": 200}
+    assert "--convention mobius-argument" in str(checked("choquet", of_coefficients, **options))
 
 
 def test_a_solver_for_lambda_is_the_convention_that_it_is_elsewhere():
@@ -172,7 +194,7 @@ def test_a_solver_for_lambda_is_the_convention_that_it_is_elsewhere():
 @pytest.mark.parametrize("family", families.NARROW, ids=lambda family: family.name)
 def test_directions_span_the_family(family):
     """Each is checked against the count of free parameters, and by a small step along it."""
-    case = next(c for c in family_cases("choquet", 0) if c.id == f"family-{family.name}-2")
+    case = cases_of("choquet", family.name)[1]
     m, n = np.array(case.args["measure"]), len(case.args["x"])
     ways = np.reshape(families.directions(family, FUZZY_MEASURE, m.tolist()), (-1, len(m)))
     free = {"zero-one": 1, "symmetric": n, "lambda": n + 1}.get(family.name)

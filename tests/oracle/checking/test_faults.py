@@ -214,9 +214,9 @@ def test_a_fit_whose_objective_is_nearly_right_is_not_said_to_have_six_digits():
 
 
 def test_a_slip_within_the_wide_bound_of_a_large_table_is_not_said_to_have_six_digits():
-    def wrong(x, measure):
-        return choquet(x, measure) * (1 + 1e-3 * (len(x) == 11))
-
-    text, _ = checked("choquet", wrong, only=["*/large-*"], cases=50, shrink_requests=0)
-    assert "1 failed" in text
-    assert "digits" not in text
+    args = {"measure": [a.bit_count() / 7 for a in range(2**7)]}
+    case = Case("mine", OPERATIONS["orness"], args, DOUBLE_PRECISION, "lists")
+    for error, names in ((1e-3, []), (1e-7, ["single-precision"])):
+        subject = Functions({"orness": lambda measure, error=error: 0.5 + error})
+        assert attempt(replace(case, precision=SINGLE_PRECISION), subject).status == "passed"
+        assert [found.name for found in diagnoses([attempt(case, subject)], subject)] == names

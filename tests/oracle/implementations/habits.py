@@ -107,6 +107,11 @@ CONVENTIONS = [
     ),
     *sample("reversed-bits", "choquet", lambda x, m: integrals.choquet(x, from_reversed_bits(m))),
     *sample("reversed-bits", "dirac_measure", ("[:, element]", "[:, n - 1 - element]")),
+    *sample("no-empty-set", "shapley", lambda m: measures.shapley([0, *m])),
+    *sample("no-empty-set", "mobius", lambda m: measures.mobius([0, *m])[1:]),
+    *sample(
+        "subsets-by-size no-empty-set", "shapley", lambda m: measures.shapley(from_sizes([0, *m]))
+    ),
     *sample("mobius-argument", "choquet signed_choquet", integrals.mobius_choquet),
     *sample("mobius-argument", "shapley orness", ("mobius(measure)", "np.array(measure)")),
     *sample(
@@ -186,7 +191,7 @@ CONVENTIONS = [
     ),
     *sample("first-term-through-f1", "cf1f2_integral", ("terms[0][1] +", "f(terms[0][1], 1) +")),
     *sample("any-tie-order", "cf1f2_integral", (SORT, "range(len(x)), key=lambda i: (x[i], -i)):")),
-    *sample("exact-gaps", "integral_score", ("1e-9 * fired[i]", "0")),
+    *sample("exact-gaps", "integral_score", ("1e-9 * fired[i] or is_faint", "0")),
     *sample(
         "lower-is-better",
         "aligned_ranks mean_aligned_ranks",

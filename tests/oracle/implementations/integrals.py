@@ -227,11 +227,9 @@ def integral_score(associations, method, q, weights, integral):
     }[method]
     terms, previous = [], 0
     for rank, i in enumerate(order):
-        is_tie = integral != "choquet" and fired[i] - previous <= 1e-9 * fired[i]
-        m = measure_of(order[rank:])
-        is_tie |= integral == "ct:lukasiewicz" and fired[i] - previous + m - 1 <= 1e-9 * min(
-            m, fired[i] - previous
-        )
+        m, step = measure_of(order[rank:]), fired[i] - previous
+        is_faint = integral == "ct:lukasiewicz" and step + m - 1 <= 1e-9 * min(m, step)
+        is_tie = integral != "choquet" and (step <= 1e-9 * fired[i] or is_faint)
         terms.append((fired[i] if is_tie else previous, fired[i], m))
         previous = fired[i]
     return integral_of(integral, terms) if fired else 0

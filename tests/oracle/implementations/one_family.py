@@ -33,11 +33,11 @@ def is_of_order(k, measure):
 def is_lambda(measure):
     g = singles(measure)
     is_usual = len(g) > 1 and min(g) > 0 and max(g) < 1 and not 0 < abs(sum(g) - 1) < 0.01
-    return is_usual and is_close(measure, lambda_table(g))
+    return is_usual and follows_its_densities(measure)
 
 
-def is_additive_fuzzy(measure):
-    return is_of_order(1, measure) and measures.is_fuzzy_measure(measure)
+def follows_its_densities(measure):
+    return is_close(measure, lambda_table(singles(measure)))
 
 
 TESTS = {

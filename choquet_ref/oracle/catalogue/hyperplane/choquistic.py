@@ -145,7 +145,7 @@ OPERATIONS: Final = (
         summary="The monotone k-additive measure and the thresholds of least logistic loss with a "
         "ridge, both times the scale. `x` has a row for each example, and `k` is 1 or 2.",
         arguments={
-            "x": d.Listed(d.VECTOR, "rows"),
+            "x": d.matrix(d.REAL, "row", "attribute", "rows", "n"),
             "classes": _CLASSES,
             "k": d.Whole(1, 2),
             "ridge": d.REAL,

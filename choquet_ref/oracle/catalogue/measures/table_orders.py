@@ -1,10 +1,11 @@
-"""Other ways to write a table. The two orders apply to every operation that has one."""
+"""Other ways to write a table. The orders apply to every operation that has one."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
+from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import element_count
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.declaring import Args, Json
@@ -54,6 +55,15 @@ def _listing(order: _Order) -> Callable[[d.Operation], d.Operation]:
     return change
 
 
+def _without_empty_set(op: d.Operation) -> d.Operation:
+    def checked(args: Args) -> Args:
+        tables = (args[name] for name, k in op.arguments.items() if isinstance(k, d.SubsetTable))
+        require(not any(m and m[0] for m in tables), "the convention takes m(∅) to be 0")
+        return args
+
+    return _listing(lambda n: range(1, 1 << n))(d.sending(checked)(op))
+
+
 def _as_mobius(args: Args) -> Args:
     return {**args, "measure": list(mobius(list(map(Fraction, args["measure"]))))}
 
@@ -75,9 +85,13 @@ _ORDERS: Final = (
         _listing(_reversed_bits),
     ),
 )
+_NO_EMPTY_SET: Final = d.convention(
+    "no-empty-set", "a table leaves out the empty set, and has 2^n − 1 values", _without_empty_set
+)
 
 
 def with_table_orders(operation: d.Operation) -> d.Operation:
     if _has_table(operation.result) or _has_table(d.Record(operation.arguments)):
-        return replace(operation, habits=(*_ORDERS, *operation.habits))
+        # The entry is dropped last, since every other habit works on whole tables.
+        return replace(operation, habits=(*_ORDERS, *operation.habits, _NO_EMPTY_SET))
     return operation
