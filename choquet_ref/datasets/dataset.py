@@ -83,13 +83,14 @@ def dataset(
         ranges: each attribute's (low, high), or None to use the training range.
         nominal: more columns to take as nominal, by name or by index from 0.
         keep_incomplete: whether a cell may be missing: None, NaN, "" or "?".
-        keep_ids: whether to learn from a named column that only numbers the rows.
+        keep_ids: whether to learn from a column that only numbers the rows. A bare matrix
+            keeps every column.
     """
     rows = cell_array("x", x)
     require(rows.size, f"x needs at least one row and one column, but its shape is {rows.shape}")
     labels = tuple(_label(f"y[{i}]", label) for i, label in enumerate(_column(y)))
     same_length(x=rows, y=labels)
-    is_named = attributes is not None or bool(column_names(x))
+    is_named = attributes is not None or hasattr(x, "columns") or bool(column_names(x))
     blank = [label for label in set(labels) if is_missing(label)]
     if attributes is None:
         attributes = column_names(x) or [f"x{i + 1}" for i in range(rows.shape[1])]

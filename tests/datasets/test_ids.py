@@ -68,6 +68,14 @@ def test_noise_scores_as_noise_unless_ids_are_asked_for():
     assert cross_val_score(asked, NOISE, SORTED).mean() > 0.8
 
 
+def test_a_frame_with_no_names_is_judged_as_a_file_with_no_header():
+    frame = pd.DataFrame(NOISE.to_numpy())
+    assert dataset(frame, SORTED).attributes == ("x2", "x3")
+    estimator = ChoquetRuleClassifier("max").fit(frame, SORTED)
+    assert estimator.model_.attributes == ("x2", "x3")
+    assert len(estimator.predict(frame)) == 200
+
+
 def test_what_cannot_be_told_is_kept():
     with pytest.warns(DataWarning, match="'x1' is learned from, but may hold ids"):
         assert dataset(NOISE.to_numpy(), SORTED).x.shape == (200, 3)

@@ -64,13 +64,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             X, y = validate_data(self, X, y, skip_check_array=True)
             y = column_or_1d(y, warn=True)
         else:
-            X, y = validate_data(self, X, y, ensure_all_finite=_finiteness(self.keep_incomplete))
+            rows, y = validate_data(self, X, y, ensure_all_finite=_finiteness(self.keep_incomplete))
+            X = X if hasattr(X, "columns") else rows
         check_classification_targets(y)
-        classes, names = np.unique(y), getattr(self, "feature_names_in_", None)
+        classes = np.unique(y)
         data = dataset(
             X,
             y,
-            attributes=names,
             classes=classes.tolist(),
             ranges=ranges,
             nominal=nominal,
