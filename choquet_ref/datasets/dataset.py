@@ -21,7 +21,7 @@ from choquet_ref.datasets.columns import (
 )
 from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.ids import holds_ids, may_hold_ids
-from choquet_ref.datasets.nominal import Categories
+from choquet_ref.datasets.nominal import Categories, meaning
 from choquet_ref.datasets.notes import counted, listed, warn
 
 Label: TypeAlias = str | int | float
@@ -150,6 +150,10 @@ def with_classes(data: Dataset, first: Sequence[Label]) -> Dataset:
     classes = tuple(dict.fromkeys([*first, *data.classes]))
     place = np.array([classes.index(label) for label in data.classes])
     return replace(data, y=read_only(place[data.y]), classes=classes)
+
+
+def with_sorted_classes(data: Dataset) -> Dataset:
+    return with_classes(data, sorted(data.classes, key=lambda label: meaning(str(label))))
 
 
 def without_ids(data: Dataset, source: str, *, keep_ids: bool, is_named: bool = True) -> Dataset:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from itertools import islice
 from statistics import fmean
 from typing import Any
@@ -11,7 +12,7 @@ from choquet_ref._core.checks import one_of, require, sequence
 from choquet_ref._core.files import FilePath
 from choquet_ref.classifiers.methods import options_for
 from choquet_ref.classifiers.rules.fit import ModelWarning
-from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.dataset import Dataset, with_sorted_classes
 from choquet_ref.datasets.notes import listed, naming, warn
 from choquet_ref.datasets.readers.results import Figures, Published, results_of
 from choquet_ref.datasets.readers.sheet import ReadOptions, checked_read_options
@@ -108,16 +109,19 @@ def cross_validated(
     resume: FilePath | None = None,
 ) -> dict[tuple[str, str], Evaluation]:
     """For a paper's protocol, which is fixed: the advice of the fits' warnings does not apply."""
-    return _evaluations(_outcomes(splits, variants, executor, progress, resume, False))
+    return _evaluations(_outcomes(splits, variants, executor, progress, resume, False, fixed=True))
 
 
 def _outcomes(
-    splits: Mapping[str, Sequence[Split]], variants: Sequence[Variant], *how: Any
+    splits: Mapping[str, Sequence[Split]],
+    variants: Sequence[Variant],
+    *how: Any,
+    fixed: bool = False,
 ) -> dict[tuple[str, str], Sequence[Outcome]]:
     """Every variant on the same splits of every data set."""
     labels = tuple(variant.label for variant in variants)
     require(labels and len(set(labels)) == len(labels), "name each method once, and at least one")
-    jobs = [job for name in splits for v in variants for job in _jobs(name, splits[name], v)]
+    jobs = [job for name in splits for v in variants for job in _jobs(name, splits[name], v, fixed)]
     found = iter(outcomes(jobs, *how))
     return {(n, label): tuple(islice(found, len(splits[n]))) for n in splits for label in labels}
 
@@ -140,7 +144,9 @@ def _refuse_unused(options: Mapping[str, Any]) -> None:
         require(not value, f"{name} (--{name.replace('_', '-')}) has no effect on these inputs")
 
 
-def _jobs(name: str, splits: Sequence[Split], variant: Variant) -> list[Job]:
+def _jobs(name: str, splits: Sequence[Split], variant: Variant, fixed: bool) -> list[Job]:
+    if fixed and variant.options.get("learner") == "farc_hd":  # its tables have sorted classes
+        splits = [replace(split, data=with_sorted_classes(split.data)) for split in splits]
     subject = f"{variant.label!r} on {name}"
     with naming(subject):
         options = options_for(splits[0].data, variant.options)

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import aligned, csv_table
 from choquet_ref.datasets import read_dataset
-from choquet_ref.datasets.dataset import with_classes
-from choquet_ref.datasets.nominal import meaning
+from choquet_ref.datasets.dataset import with_sorted_classes
 from choquet_ref.datasets.notes import naming
 from choquet_ref.experiments.comparison import cross_validated
 from choquet_ref.experiments.comparison_table import ComparisonTable
@@ -74,10 +73,8 @@ def reproduce_farc_hd(
 
 
 def _splits(path: FilePath, seeds: Sequence[int]) -> list[Split]:
-    """Complete rows, with sorted classes. A table of numbers is dealt in its declared order."""
+    """Of the complete rows. A table with nominal values is dealt with its classes sorted."""
     data = read_dataset(path, keep_incomplete=False)
-    ordered = with_classes(data, sorted(data.classes, key=lambda label: meaning(str(label))))
-    dealt = ordered if data.categories else data
+    data = with_sorted_classes(data) if data.categories else data
     with naming(str(path)):
-        splits = [split for seed in seeds for split in stratified_splits(dealt, FOLDS, seed)]
-    return [replace(split, data=ordered) for split in splits]
+        return [split for seed in seeds for split in stratified_splits(data, FOLDS, seed)]
