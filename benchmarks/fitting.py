@@ -4,13 +4,13 @@ The peers are imported where they are used, so that they add nothing to the meas
 """
 
 from collections import defaultdict
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 from measuring import in_new_process, main, timed
 
-from choquet_ref import k_additive_subsets
-from choquet_ref.fitting import fit_measure
+from choquet_ref import k_additive_subsets, shapley
+from choquet_ref.fitting import FitError, fit_measure, necessary_preferences, shapley_ranges
 
 # Criteria, k and rows.
 SIZES = [(8, 8, 500), (12, 3, 2000), (30, 2, 100_000), (30, 2, 100)]
@@ -45,6 +45,42 @@ def limits(run):
     yield SIZE_HEADING
     for size in run.sized(LIMITS, [(4, 4, 10)]):
         yield in_new_process(size_line, *size)
+
+
+def preferred_rows(n, seed):
+    """40 alternatives marked from 0 to 10, and 50 preferences that a 2-additive measure meets."""
+    random = np.random.default_rng(seed)
+    x = random.integers(0, 11, (40, n))
+    pairs = x[:, random.integers(n, size=(2, n))]
+    terms = np.hstack([x, pairs[..., ::2].min(axis=1), pairs[..., 1::2].max(axis=1)])
+    scores = terms @ random.dirichlet(np.ones(2 * n))
+    clear = np.argwhere(scores[:, None] > scores + 0.01)
+    return x, random.choice(clear, 50, replace=False).tolist()
+
+
+def ranges_seconds(n, seed):
+    """Of the fit, the ranges and the necessary preferences, or None if one of them fails."""
+    x, preferences = preferred_rows(n, seed)
+    try:
+        found, fitting = timed(fit_measure, x, k=2, preferences=preferences)
+        ends, ranging = timed(shapley_ranges, found)
+        sure, comparing = timed(necessary_preferences, found, x)
+    except FitError:
+        return None
+    low, high = np.transpose(list(ends.values()))
+    assert (np.abs(np.clip(phi := shapley(found.measure), low, high) - phi) < 1e-6).all()
+    assert set(map(tuple, preferences)) <= set(sure)
+    return fitting, ranging, comparing
+
+
+def ranges(run):
+    """Ranges of importance and necessary preferences with k = 2, in seconds at worst."""
+    yield "Criteria", "Problems", "Solved", "Fit", "Ranges", "Necessary preferences"
+    counts = run.sized([15 + 30 * seed // 100 for seed in range(100)], [15])
+    for _, group in groupby(enumerate(counts), lambda problem: (problem[1] - 15) // 10):
+        seeds, ns = zip(*group, strict=True)
+        solved = list(filter(None, map(ranges_seconds, ns, seeds)))
+        yield f"{ns[0]} to {ns[-1]}", len(ns), len(solved), *np.max(solved, axis=0)
 
 
 def every_inequality(n, subsets):
@@ -97,7 +133,7 @@ def peers(run):
         inequalities, seconds = every_inequality(n, subsets), []
         for seed in range(3):
             x, y = scored_rows(n, 2000, seed)
-            found, ours = timed(fit_measure, x, y, k=2, repeats=3)
+            found, ours = timed(fit_measure, x, y, k=2, rescale=False, repeats=3)
             error, theirs = timed(peer_error, solver, x, y, subsets, inequalities, repeats=2)
             assert abs(error - found.optimum) < 1e-7, f"{name}: the errors differ"
             seconds.append((ours, theirs))
@@ -164,4 +200,4 @@ def fusion(run):
 
 
 if __name__ == "__main__":
-    main(__doc__, sizes, limits, peers, fusion)
+    main(__doc__, sizes, limits, ranges, peers, fusion)

@@ -41,8 +41,14 @@ def add_alternatives_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--names",
         metavar="COLUMN",
-        help="the column that names the alternatives (default: the first, if it holds text)",
+        help="the column that names the alternatives, or none (default: their text or numbers)",
     )
+    add(
+        "--scale",
+        choices=["range", "none"],
+        help="map each criterion's range in DATA to 0 to 1, or use the values as they are",
+    )
+    add("--minimise", metavar="COLUMN", action="append", help="less is better; may be repeated")
     add_reading_arguments(parser, classes=False)
 
 

@@ -1,7 +1,8 @@
-"""Fit a fuzzy measure to scores or preferences, and print importance and interaction."""
+"""Fit a fuzzy measure to scores or preferences, and print the ranking and its reasons."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import require_harmless
-from choquet_ref._core.tables import text_table
+from choquet_ref._core.tables import aligned, text_table
 from choquet_ref._core.text import comma_separated, printable_lines
 from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
 from choquet_ref.cli.notes import note
@@ -30,13 +31,15 @@ from choquet_ref.fitting import (
     fit_measure,
     load_measure,
     necessary_preferences,
+    rank,
     save_measure,
+    score,
     shapley_ranges,
 )
 from choquet_ref.fitting.problem import LEAST_SQUARES, OBJECTIVES
-from choquet_ref.fitting.result import MAX_COMPARED
+from choquet_ref.fitting.result import MAX_COMPARED, summary
 
-_UNLIKE_SCALES: Final = 20  # the ratio of two columns' sizes that is worth a note
+_MOST_RANKED: Final = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,6 +65,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="in place of -k, the sets of criteria that have a coefficient, as in a,b,c,a+b",
     )
     add(
+        "--rescale",
+        action=argparse.BooleanOptionalAction,
+        help="whether to fit a line from the integral to the scores (default: if they need one)",
+    )
+    add("--relax", action="store_true", help="if constraints conflict, violate them least")
+    add("--details", action="store_true", help="print veto, favor and the duality gap too")
+    add(
         "--ranges",
         action="store_true",
         help="print the range of each importance, and the preferences that all fits agree on",
@@ -80,13 +90,16 @@ def run(args: argparse.Namespace) -> None:
     x, y = values[:, : len(criteria)], values[:, -1] if has_scores else None
     scores = f"; the scores are {table.columns[-1]!r}" if has_scores else ""
     note(f"{args.data}: {counted(len(x), 'alternative')} on {listed(criteria, 12)}{scores}")
-    _question_scales(table.columns, values)
     stated = _stated(args, table, names, criteria)
     constraints: dict[str, Any] = {name: list(lines.values()) for name, lines in stated.items()}
     try:
         found = fit_measure(
             x,
             y,
+            scale=args.scale,
+            minimise=args.minimise or (),
+            rescale=args.rescale,
+            relax=args.relax,
             objective=args.objective,
             k=args.k,
             subsets=args.subsets and _subsets(args.subsets, criteria),
@@ -95,7 +108,6 @@ def run(args: argparse.Namespace) -> None:
             alternatives=names,
             **constraints,
         )
-        report = [str(found), *(_ranges(found, x, names) if args.ranges else ())]
     except ConflictError as error:
         raise _located(error, args.preferences, stated) from None
     except FitError as error:
@@ -103,19 +115,28 @@ def run(args: argparse.Namespace) -> None:
     if args.output:
         save_measure(found, args.output)
         note(f"wrote {args.output}")
-    print("\n\n".join(report))
+    print(_ranking(found, x, y, names), *summary(found, details=args.details), sep="\n\n")
     if found.is_open and not args.ranges:
         note("--ranges shows what all the measures that fit agree on")
+    try:
+        for paragraph in _ranges(found, x, names) if args.ranges else ():
+            print(f"\n{paragraph}", flush=True)
+    except FitError as error:
+        raise InputError(f"the fit stands, but not --ranges: {error}") from None
 
 
-def _question_scales(columns: Sequence[str], values: Floats) -> None:
-    sizes = np.abs(values).max(axis=0)
-    large, small = int(sizes.argmax()), int(np.where(sizes > 0, sizes, np.inf).argmin())
-    if sizes[large] / _UNLIKE_SCALES > sizes[small]:
-        note(
-            f"{columns[large]!r} reaches {sizes[large]:g} and {columns[small]!r} only "
-            f"{sizes[small]:g}, but a Choquet integral needs every column on one scale"
-        )
+def _ranking(found: MeasureFit, x: Floats, y: Floats | None, names: Sequence[str]) -> str:
+    places, scores = rank(found, x), score(found, x)
+    columns = {"score": scores} if y is None else {"score": scores, "given": y}
+    digits = max(0, 2 - math.floor(math.log10(np.ptp(scores).round(12) or 1)))
+    rows = [
+        (places[i], names[i], *(f"{column[i]:z.{digits}f}" for column in columns.values()))
+        for i in places.argsort(kind="stable")[:_MOST_RANKED]
+    ]
+    lines = aligned([("rank", "alternative", *columns), *rows], left=2)
+    if len(x) > len(rows):
+        lines.append(f"and {len(x) - len(rows):,} more; `score --sort` lists them all")
+    return "\n".join(lines)
 
 
 def _stated(
@@ -148,17 +169,17 @@ def _located(
     return InputError(f"{path}: {heading.removesuffix(':')}. {' '.join(rest[len(lines) :])}")
 
 
-def _ranges(found: MeasureFit, x: Floats, names: Sequence[str]) -> list[str]:
+def _ranges(found: MeasureFit, x: Floats, names: Sequence[str]) -> Iterator[str]:
     ends = shapley_ranges(found).items()
     ranges = [("", name, f"{low:.3f} to {high:.3f}") for name, (low, high) in ends]
-    parts = [text_table("Importance under the measures that fit:", ranges, left=3)]
+    yield text_table("Importance under the measures that fit:", ranges, left=3)
     if len(x) > MAX_COMPARED:
         note(f"alternatives are compared in pairs only if there are at most {MAX_COMPARED}")
-        return parts
+        return
     below: dict[int, list[str]] = {}
     for better, worse in necessary_preferences(found, x):
         below.setdefault(int(better), []).append(names[int(worse)])
     ordered = sorted(below, key=lambda i: -len(below[i]))
     lines = [f"  {names[i]} is not below {', '.join(below[i])}" for i in ordered]
     lines = lines or ["  no alternative stays above another"]
-    return [*parts, printable_lines(["Under every measure that fits:", *lines])]
+    yield printable_lines(["Under every measure that fits:", *lines])

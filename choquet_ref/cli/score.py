@@ -5,13 +5,17 @@ import sys
 
 import numpy as np
 
+from choquet_ref._core.arrays import Floats
+from choquet_ref._core.checks import require
 from choquet_ref._core.tables import csv_line
 from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
 from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
-from choquet_ref.datasets.notes import counted, listed
+from choquet_ref.datasets.directions import directions_of
+from choquet_ref.datasets.notes import counted, listed, naming
 from choquet_ref.datasets.readers.alternatives import alternatives_to_score
 from choquet_ref.datasets.readers.sheet import ReadOptions
-from choquet_ref.fitting import load_measure, rank, score
+from choquet_ref.fitting import MeasureFit, load_measure, rank, score
+from choquet_ref.fitting.scales import marks, scales_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +32,9 @@ def run(args: argparse.Namespace) -> None:
     table = alternatives_to_score(args.data, options, args.names, found.criteria)
     complete = ~np.isnan(table.values.max(axis=1))
     scores, places = np.zeros(len(complete)), np.full(len(complete), len(complete) + 1)
-    scores[complete] = score(found, table.values[complete])
-    places[complete] = rank(found, table.values[complete])
+    with naming(args.data):
+        values = _in_saved_units(found, table.values[complete], args)
+        scores[complete], places[complete] = score(found, values), rank(found, values)
     names = table.names if args.raw else tuple(map(cell_text, table.names))
     print("alternative,score,rank")
     for i in places.argsort(kind="stable") if args.sort else range(len(names)):
@@ -40,3 +45,16 @@ def run(args: argparse.Namespace) -> None:
         note(f"no score for {rows} with a missing value: line {listed(lines, 5)}")
     if not args.raw:
         note_escapes(table.names, "names")
+
+
+def _in_saved_units(found: MeasureFit, values: Floats, args: argparse.Namespace) -> Floats:
+    """--scale and --minimise make marks for a measure that was fitted on marks."""
+    saved, directions = found.scales, directions_of(found.criteria, args.minimise or ())
+    if saved.scale == "range" or -1 in saved.directions:
+        require(
+            args.scale in (None, saved.scale)
+            and (not args.minimise or directions == saved.directions),
+            "the measure has other scales or directions; leave out --scale and --minimise",
+        )
+        return values
+    return marks(scales_of(values, found.criteria, args.scale or "none", directions), values)

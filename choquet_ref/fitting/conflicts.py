@@ -1,7 +1,7 @@
 """Whether constraints can all hold, and a smallest set of them that cannot."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Final
 
@@ -10,15 +10,16 @@ import numpy as np
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.subsets import mask_of, subset_of
+from choquet_ref.datasets.notes import listed
 from choquet_ref.datasets.statements import constraint_text
 from choquet_ref.fitting.linear import Inequalities, inequalities
 from choquet_ref.fitting.monotonicity import Family, family, largest_k
 from choquet_ref.fitting.problem import Problem
-from choquet_ref.fitting.program import FEASIBLE, region_of, with_one_more
+from choquet_ref.fitting.program import FEASIBLE, region_of, with_more
 from choquet_ref.fitting.search import Solver, proved, solve
 from choquet_ref.measures import k_additive_subsets
 
-_WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is at most 1
+WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is at most 1
 
 # Finding the smallest conflict is NP-hard, so that search has a budget.
 _MOST_TRIALS: Final = 400
@@ -59,7 +60,7 @@ class Trial:
 
 def trial(measures: Family, bounds: Inequalities, solver: Solver) -> Trial:
     region = region_of(measures, bounds.rows, bounds.floors)
-    best = proved(solve(with_one_more(region, np.ones(len(bounds.rows)), -_WORST_MISS, 0), solver))
+    best = proved(solve(with_more(region, np.ones((len(bounds.rows), 1)), -WORST_MISS, 0), solver))
     a, miss = best.z[:-1], -float(best.z[-1])
     # By duality every measure misses by miss − gap, and the proof uses only these constraints.
     used = bounds.owners[best.multipliers[: len(bounds.rows)] > 0]
@@ -88,23 +89,37 @@ def conflict_error(
         lines.append(f"With k = {k}, every constraint can be met.")
     else:
         reach = "No k" if largest_k(n) == n else f"No k up to the limit of {largest_k(n)}"
-        lines.append(f"{reach} lets every constraint be met, so one must be dropped or eased.")
+        lines.append(f"{reach} lets every constraint be met.")
+        if turned := [
+            criteria[i] for i in range(n) if _can_be_met(_turned(problem, i), conflict, solver)
+        ]:
+            lines.append(f"Turning one criterion's direction would: {listed(turned)} (--minimise).")
+    lines.append("With --relax (relax=True), you get the measure that violates them least.")
     return ConflictError("\n".join(lines), tuple(places[i] for i in conflict), is_smallest, k)
 
 
 def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> int | None:
     n, tried = problem.measures.n, set(problem.measures.subsets)
-    suspects = [problem.constraints[i] for i in conflict]
     for k in range(1, largest_k(n) + 1):
         subsets = k_additive_subsets(n, k)
         if tried.issuperset(subsets):
             continue
-        # The known conflict is the quicker test, and often enough.
-        measures = family(n, subsets)
-        tests = (inequalities(problem.x, some, subsets) for some in (suspects, problem.constraints))
-        if not any(trial(measures, bounds, solver).conflict for bounds in tests):
+        if _can_be_met(replace(problem, measures=family(n, subsets)), conflict, solver):
             return k
     return None
+
+
+def _turned(problem: Problem, i: int) -> Problem:
+    x = problem.x.copy()
+    x[:, i] = x.min() + x.max() - x[:, i] if len(x) else 0
+    return replace(problem, x=x)
+
+
+def _can_be_met(problem: Problem, conflict: Sequence[int], solver: Solver) -> bool:
+    # The known conflict is the quicker test, and often enough.
+    lists = [problem.constraints[i] for i in conflict], problem.constraints
+    tests = (inequalities(problem.x, some, problem.measures.subsets) for some in lists)
+    return not any(trial(problem.measures, bounds, solver).conflict for bounds in tests)
 
 
 def smallest_conflict(

@@ -78,14 +78,25 @@ def compressed(x: Floats, y: Floats, subsets: Subsets) -> tuple[Floats, Floats, 
     """
     middles = np.median(x, axis=1)
     unit = float(max(np.ptp(x, axis=1).max(), np.abs(y - middles).max())) or 1.0
-    triangle = np.zeros((0, len(subsets) + 1))
+    triangle = _triangle((x - middles[:, None]) / unit, (y - middles) / unit, subsets, ones=0)
+    return triangle[:, :-1], triangle[:, -1], unit
+
+
+def centred(x: Floats, y: Floats, subsets: Subsets) -> tuple[Floats, Floats, Floats]:
+    """R, c and the mean row, such that under the best intercept the squared error is |R·a − c|²."""
+    triangle = _triangle(x, y - y.mean(), subsets, ones=1)
+    return triangle[1:, 1:-1], triangle[1:, -1], triangle[0, 1:-1] / triangle[0, 0]
+
+
+def _triangle(x: Floats, y: Floats, subsets: Subsets, *, ones: int) -> Floats:
+    """R of the QR decomposition of so many columns of ones, the rows of the scores, and y."""
+    triangle = np.zeros((0, ones + len(subsets) + 1))
     step = max(_BLOCK_ROWS, 4 * len(subsets))  # the triangle is reduced again with each block
     for start in range(0, len(x), step):
-        block = slice(start, start + step)
-        rows = minima((x[block] - middles[block, None]) / unit, subsets)
-        rows = np.column_stack([rows, (y[block] - middles[block]) / unit])
+        least = minima(x[start : start + step], subsets)
+        rows = np.column_stack([np.ones((len(least), ones)), least, y[start : start + step]])
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
-    return triangle[:, :-1], triangle[:, -1], unit
+    return triangle
 
 
 def narrow_ranges(x: Floats, noise: float) -> tuple[float, float]:

@@ -1,8 +1,8 @@
 """From a problem to a checked optimum or conflict, and the other measures that fit as well."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 
@@ -10,7 +10,14 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.fitting.conflicts import Trial, trial
-from choquet_ref.fitting.linear import constraint_unit, difference_unit, inequalities, narrow_ranges
+from choquet_ref.fitting.linear import (
+    Inequalities,
+    constraint_unit,
+    difference_unit,
+    inequalities,
+    narrow_ranges,
+)
+from choquet_ref.fitting.monotonicity import Family
 from choquet_ref.fitting.problem import LEAST_SQUARES, Objective, Problem
 from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Program, Solution, region_of
 from choquet_ref.fitting.search import Solver, linear_solver, proved, solve
@@ -36,6 +43,7 @@ _AGREED: Final = 1e-6  # as a share of the most that two alternatives' scores ca
 @dataclass(frozen=True, eq=False)
 class Optimum:
     measure: MobiusMeasure
+    a: Floats  # its coefficients
     value: float
     gap: float  # in the units of the value
     region: Program  # the measures that meet the constraints
@@ -43,10 +51,12 @@ class Optimum:
     solution: Solution
 
 
-def optimum(problem: Problem, objective: Objective, solver: Solver) -> Optimum | Trial:
-    """The best measure, or the trial which proves that none meets the constraints."""
+def optimum(
+    problem: Problem, objective: Objective, solver: Solver, bounds: Inequalities | None = None
+) -> Optimum | Trial:
+    """The best measure, or the trial which proves that none meets the constraints, or `bounds`."""
     measures = problem.measures
-    bounds = inequalities(problem.x, problem.constraints, measures.subsets)
+    bounds = bounds or inequalities(problem.x, problem.constraints, measures.subsets)
     region = region_of(measures, bounds.rows, bounds.floors)
     program, unit = objective.program(problem, region, bounds)
     solution = solve(program, solver)
@@ -60,6 +70,11 @@ def optimum(problem: Problem, objective: Objective, solver: Solver) -> Optimum |
         solution = proved(solve(program, solver))
     best = _checked(problem, objective, region, program, solution, unit)
     return _refined(problem, best, unit, solver) if objective is LEAST_SQUARES else best
+
+
+def least_squares(x: Floats, y: Floats, measures: Family, solver: Solver) -> Optimum:
+    """Clause 15.8: with no constraint there is no conflict."""
+    return cast(Optimum, optimum(Problem(x, measures, (), y), LEAST_SQUARES, solver))
 
 
 def _refined(problem: Problem, best: Optimum, unit: float, solver: Solver) -> Optimum:
@@ -99,23 +114,30 @@ def _checked(
 ) -> Optimum:
     a = solution.z[: len(problem.measures.subsets)]
     measure = MobiusMeasure(problem.measures.n, problem.measures.subsets, tuple(a.tolist()))
-    _check_by_the_definitions(problem, measure, a)
+    _check_by_the_definitions(problem, measure)
     value = objective.value(problem, measure)
-    return Optimum(measure, value, solution.gap * unit, region, program, solution)
+    return Optimum(measure, a, value, solution.gap * unit, region, program, solution)
 
 
-def _check_by_the_definitions(problem: Problem, measure: MobiusMeasure, a: Floats) -> None:
+def _check_by_the_definitions(problem: Problem, measure: MobiusMeasure) -> None:
     """This shares nothing with the rows that the solver was given."""
     if violation := fuzzy_measure_violation(measure):
         raise FitError(f"the solver's answer is not a fuzzy measure: {violation.reason}")
+    for i, shortfall in broken_constraints(problem, measure):
+        raise FitError(f"the solver's answer misses {problem.constraints[i]} by {shortfall:.2g}")
+
+
+def broken_constraints(problem: Problem, measure: MobiusMeasure) -> Iterator[tuple[int, float]]:
+    """The index and the shortfall of each constraint that is missed by more than rounding."""
     if not problem.constraints:
         return
+    a = np.array(measure.coefficients)
     missed = shortfalls(problem.x, problem.constraints, measure)  # type: ignore[arg-type]
-    for c, shortfall in zip(problem.constraints, missed, strict=True):
+    for i, (c, shortfall) in enumerate(zip(problem.constraints, missed, strict=True)):
         size = np.abs(problem.x[list(c.first + c.second)]).max() if c.quantity == "score" else 1
         rounding = _SCORE_ROUNDING * size * (len(a) + np.abs(a).sum())
         if shortfall > float(ROUNDING) * constraint_unit(problem.x, c) + rounding:
-            raise FitError(f"the solver's answer misses {c} by {shortfall:.2g}")
+            yield i, float(shortfall)
 
 
 def fitting_measures(best: Optimum, solver: Solver, *, optimal_only: bool) -> Program:
@@ -128,7 +150,7 @@ def fitting_measures(best: Optimum, solver: Solver, *, optimal_only: bool) -> Pr
         basis = _flat_directions(best)
     fitting = replace(
         region,
-        origin=np.array(best.measure.coefficients),
+        origin=best.a,
         basis=basis,
         floors=region.floors - _LEEWAY,
         least_gain=-_LEEWAY,
@@ -143,7 +165,9 @@ def _flat_directions(best: Optimum) -> Floats:
     # At any optimum, a row's slack times its multiplier is at most the gap.
     binding = solution.rows[solution.multipliers * _BINDING > max(solution.gap, _FLAT)] @ flat
     tilts, turn = np.linalg.eigh(binding.T @ binding)
-    return np.asarray(flat @ turn[:, tilts <= _FLAT * max(1, tilts.max(initial=0))])
+    flat = flat @ turn[:, tilts <= _FLAT * max(1, tilts.max(initial=0))]
+    # With a line, a direction may change the slope too, which is the sum of the unknowns.
+    return np.asarray(np.linalg.qr(flat - np.outer(best.a, flat.sum(axis=0)))[0])
 
 
 def _has_others(fitting: Program, solver: Solver) -> bool:

@@ -12,7 +12,7 @@ from choquet_ref._core.subsets import MobiusMeasure, element_count, subset_of
 from choquet_ref.batch.transforms import mobius
 from choquet_ref.fitting.linear import Inequalities, compressed, membership, overlaps, scores
 from choquet_ref.fitting.monotonicity import Family
-from choquet_ref.fitting.program import Program, with_one_more
+from choquet_ref.fitting.program import Program, with_more
 from choquet_ref.identification import Constraint, preference_margin, squared_distance
 from choquet_ref.indices import mean_squared_gain
 from choquet_ref.properties import signed_table
@@ -119,7 +119,7 @@ def _greatest_margin(
 ) -> tuple[Program, float]:
     preferred = np.array([is_preference(c) for c in problem.constraints])[bounds.owners]
     unit = float(bounds.units[preferred].min())  # no margin is more than twice this
-    return with_one_more(region, np.where(preferred, unit / bounds.units, 0), 0, 2), unit
+    return with_more(region, np.where(preferred, unit / bounds.units, 0)[:, None], 0, 2), unit
 
 
 def _margin(problem: Problem, measure: MobiusMeasure) -> float:

@@ -24,8 +24,8 @@ class FitError(RuntimeError):
 class Program:
     """Minimise |root · z − goal|² / 2 + slope · z, where rows · z >= floors.
 
-    z is in origin + span(basis). It holds the coefficients of a monotone measure, and may hold one
-    more unknown after them.
+    z is in origin + span(basis). It holds the coefficients of a monotone measure, and may hold
+    more unknowns after them.
     """
 
     measures: Family
@@ -67,6 +67,7 @@ class Solution:
     gap: float  # no feasible point has an objective lower by more than this
     rows: Floats  # the program's own, and then those of monotonicity that the proof uses
     multipliers: Floats
+    needless: tuple[int, ...] = ()  # coefficients that are known to be 0 at every optimum
 
 
 def is_feasible(program: Program, z: Floats) -> bool:
@@ -107,16 +108,17 @@ def region_of(measures: Family, rows: Floats, floors: Floats) -> Program:
     return Program(measures, None, np.zeros(count), rows, floors, origin, basis, measures.sizes)
 
 
-def with_one_more(region: Program, shares: Floats, low: float, high: float) -> Program:
-    """The program of the greatest t in [low, high] with rows · a >= floors + shares · t."""
-    last = np.append(np.zeros(len(region.origin)), 1.0)
+def with_more(region: Program, shares: Floats, low: float, high: float) -> Program:
+    """That of the greatest Σ t, each in [low, high], with rows · a >= floors + shares · t."""
+    count, more = len(region.origin), shares.shape[1]
+    added = np.eye(more, count + more, count)
     return Program(
         region.measures,
         root=None,
-        slope=-last,
-        rows=np.vstack([np.column_stack([region.rows, -shares]), last, -last]),
-        floors=np.append(region.floors, [low, -high]),
-        origin=np.append(region.origin, 0.0),
-        basis=np.column_stack([np.pad(region.basis, ((0, 1), (0, 0))), last]),
-        sizes=np.append(region.sizes, max(-low, high)),
+        slope=-added.sum(axis=0),
+        rows=np.vstack([np.hstack([region.rows, -shares]), added, -added]),
+        floors=np.append(region.floors, np.repeat([low, -high], more)),
+        origin=np.pad(region.origin, (0, more)),
+        basis=np.hstack([np.pad(region.basis, ((0, more), (0, 0))), added.T]),
+        sizes=np.append(region.sizes, np.full(more, max(-low, high))),
     )

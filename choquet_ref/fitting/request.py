@@ -1,6 +1,7 @@
 """`fit_measure`: from what users give to a problem, and from its optimum to a result."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, one_of, require, same_length, sequence, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
+from choquet_ref.datasets.directions import directions_of
 from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.statements import (
@@ -17,9 +19,11 @@ from choquet_ref.datasets.statements import (
     Names,
     Statements,
     constraint_of,
+    constraint_text,
     places_of,
 )
 from choquet_ref.fitting.conflicts import Trial, conflict_error
+from choquet_ref.fitting.line import is_plainly_apart, needs_line
 from choquet_ref.fitting.monotonicity import (
     MAX_CRITERIA,
     MAX_TANGLED,
@@ -27,9 +31,10 @@ from choquet_ref.fitting.monotonicity import (
     family,
     largest_k,
 )
-from choquet_ref.fitting.optimum import fitting_measures, optimum
+from choquet_ref.fitting.optimum import broken_constraints, fitting_measures, least_squares
 from choquet_ref.fitting.problem import (
     LEAST_SQUARES,
+    MARGIN,
     NEAREST,
     OBJECTIVES,
     VARIANCE,
@@ -38,8 +43,11 @@ from choquet_ref.fitting.problem import (
     as_mobius,
     require_needs,
 )
-from choquet_ref.fitting.result import MeasureFit, row_names, value_array
+from choquet_ref.fitting.result import Broken, MeasureFit, row_names, value_array
+from choquet_ref.fitting.scales import Scales, marks, scales_of
 from choquet_ref.fitting.search import daqp_solver
+from choquet_ref.fitting.solving import question_directions, question_fit, solved
+from choquet_ref.identification import Constraint
 from choquet_ref.measures import k_additive_subsets
 
 
@@ -47,6 +55,10 @@ def fit_measure(
     x: ArrayLike | None = None,
     y: ArrayLike | None = None,
     *,
+    scale: str | None = None,
+    minimise: Sequence[str | int] = (),
+    rescale: bool | None = None,
+    relax: bool = False,
     objective: str | None = None,
     k: int | None = None,
     subsets: Sequence[Sequence[int | str]] | None = None,
@@ -64,18 +76,25 @@ def fit_measure(
 ) -> MeasureFit:
     """The fuzzy measure that best fits scores or preferences, checked to be valid and optimal.
 
-    Alternatives and criteria are given by name, or by index from 0. An order with no threshold is
-    strict: it asks for a thousandth of the range of x, or for 0.001 of an index. An equality with
-    none is exact. Raises `ConflictError` if no measure meets the constraints.
+    Alternatives and criteria are given by name, or by index from 0. A threshold on scores is in the
+    units of `score`. An order with no threshold is strict: it asks for a thousandth of the range of
+    the marks, or of y if there is a line, or for 0.001 of an index. An equality with none is exact.
 
     Args:
-        x: one row per alternative, one column per criterion, all on one scale.
+        x: one row per alternative, one column per criterion.
         y: the score of each row, for least squares.
+        scale: "range" maps each criterion's range to [0, 1], and "none" takes the values as they
+            are. The default is "none", but it refuses criteria on plainly different scales.
+        minimise: the criteria of which less is better.
+        rescale: whether y is a rising line of the integral, which is fitted too. By default it is
+            under "range", and where the scores are plainly not on the criteria's scale.
+        relax: whether constraints that conflict give the measure that violates them least, in
+            place of a `ConflictError`.
         objective: "least_squares", "variance", "margin" or "nearest". By default it is the first
             if y is given, the last if a target is, and otherwise "variance".
         k: the most criteria in a subset that has a Möbius coefficient; by default all.
         subsets: in place of k, the subsets that have one.
-        target: the measure to be nearest to.
+        target: the measure to be nearest to. A fitted one gives the default scale and minimise.
         preferences: each (a, b, δ) asks C(a) − C(b) >= δ.
         indifferences: each (a, b, δ) asks |C(a) − C(b)| <= δ.
         shapley_order: each (i, j, δ) asks φ_i − φ_j >= δ.
@@ -90,31 +109,80 @@ def fit_measure(
     goal = _objective(objective, y, target)
     if x is None and criteria is None and isinstance(target, MeasureFit):
         criteria = target.criteria
-    rows, columns = _table(x, criteria, target)
+    values, columns = _table(x, criteria, target)
+    nearest_to = _target(target, columns)
+    scales = _scales(values, columns, scale, minimise, target)
+    rows = marks(scales, values)
     names = row_names(x, alternatives, len(rows))
     criterion = Names("criterion", len(columns), places_of(columns))
     alternative = Names("alternative", len(rows), places_of(names), _ambiguity(x, names))
     measures = family(len(columns), _subsets(k, subsets, criterion))
     given = (preferences, indifferences, shapley_order, shapley_equal, shapley_between)
     stated = _stated((*given, interaction_order, interaction_equal, interaction_between))
-    score_range = (float(np.ptp(rows)) if rows.size else 0) or 1.0
-    constraints = []
-    for (argument, i), statement in stated.items():
-        with naming(f"{argument}[{i}]"):
-            form = FORMS[argument]
-            constraints.append(constraint_of(form, statement, alternative, criterion, score_range))
-    problem = Problem(
-        rows, measures, tuple(constraints), _scores(y, x, rows), _target(target, columns)
-    )
-    require_needs(problem, goal)
 
-    solver = daqp_solver()
-    best = optimum(problem, goal, solver)
+    def constraints(scores: Floats) -> tuple[Constraint, ...]:
+        found, width = [], (float(np.ptp(scores)) if scores.size else 0) or 1.0
+        for (argument, i), statement in stated.items():
+            with naming(f"{argument}[{i}]"):
+                found.append(
+                    constraint_of(FORMS[argument], statement, alternative, criterion, width)
+                )
+        return tuple(found)
+
+    problem = Problem(rows, measures, constraints(rows), _scores(y, x, rows), nearest_to)
+    require_needs(problem, goal)
+    require(rescale in (None, False) or y is not None, "rescale needs the scores")
+    require(rescale in (None, True, False), "rescale must be True, False or None")
+    require(relax in (True, False), "relax must be True or False")
+    require(not relax or goal is not MARGIN, "a conflict has no margin; relax another objective")
+    question_directions(problem, columns, scales.directions)
+
+    solver, plain = daqp_solver(), None
+    if rescale is None and problem.y is not None:
+        rescale = scales.scale == "range" or is_plainly_apart(rows, problem.y)
+        if not rescale:
+            plain = least_squares(rows, problem.y, measures, solver)
+            rescale = needs_line(replace(problem, constraints=()), plain.value, solver)
+    if rescale and problem.y is not None:
+        problem = replace(problem, constraints=constraints(problem.y))
+    posed, line, best = (
+        (problem, None, plain)
+        if plain and not (rescale or stated)
+        else solved(problem, goal, solver, has_line=bool(rescale), relax=relax)
+    )
     if isinstance(best, Trial):
-        raise conflict_error(problem, best, list(stated), names, columns, solver)
-    fitting = fitting_measures(best, solver, optimal_only=goal is LEAST_SQUARES)
-    is_open = fitting.basis.size > 0
-    return MeasureFit(best.measure, columns, goal.name, best.value, best.gap, is_open, fitting)
+        raise conflict_error(posed, best, list(stated), names, columns, solver)
+    if problem.y is not None:
+        question_fit(problem.y, best.value, len(columns), has_line=bool(line))
+    fitting, places = fitting_measures(best, solver, optimal_only=goal is LEAST_SQUARES), [*stated]
+    broken = tuple(
+        Broken(*places[i], constraint_text(posed.constraints[i], names, columns), shortfall)
+        for i, shortfall in (broken_constraints(posed, best.measure) if relax else ())
+    )
+    return MeasureFit(
+        *(best.measure, columns, goal.name, best.value, best.gap, fitting.basis.size > 0, fitting),
+        scales=scales,
+        line=(line.intercept, line.slope) if line else None,
+        broken=broken,
+    )
+
+
+def _scales(
+    x: Floats,
+    criteria: tuple[str, ...],
+    scale: str | None,
+    minimise: Sequence[str | int],
+    target: Any,
+) -> Scales:
+    """A measure means something only with its scales, so a fitted target lends its own."""
+    directions = directions_of(criteria, minimise)
+    if isinstance(target, MeasureFit) and target.scales.ranges:
+        order = [target.criteria.index(name) for name in criteria]
+        if -1 not in directions:
+            directions = tuple(target.scales.directions[i] for i in order)
+        x = x if len(x) else np.transpose(target.scales.ranges)[:, order]
+        scale = scale or ("range" if target.scales.scale == "range" else None)
+    return scales_of(x, criteria, scale, directions)
 
 
 def _objective(name: str | None, y: object, target: object) -> Objective:

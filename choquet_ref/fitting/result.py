@@ -1,6 +1,6 @@
 """A fitted measure, and what can be asked of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import combinations
 from typing import Any, Final
@@ -12,13 +12,14 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints, finite_array, require_cells
 from choquet_ref._core.checks import InputError, require, sequence
 from choquet_ref._core.subsets import MobiusMeasure
-from choquet_ref._core.text import printable
+from choquet_ref._core.tables import aligned, text_table
 from choquet_ref.datasets.frames import column_names
 from choquet_ref.fitting.linear import difference_unit, index_row, membership, minima, scores
 from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.optimum import lowest_of, never_below
-from choquet_ref.fitting.problem import OBJECTIVES
+from choquet_ref.fitting.problem import LEAST_SQUARES, OBJECTIVES, VARIANCE
 from choquet_ref.fitting.program import Program
+from choquet_ref.fitting.scales import Scales, far_outside, marks
 from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.indices import favor, pairwise_interactions, shapley, variance, veto
 
@@ -26,6 +27,16 @@ MAX_VALUE: Final = 1e100
 MAX_COMPARED: Final = 100
 
 _MOST_PAIRS_SHOWN: Final = 15
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A constraint that a relaxed fit does not meet."""
+
+    argument: str  # of `fit_measure`
+    position: int  # in that argument
+    text: str
+    shortfall: float
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,9 @@ class MeasureFit:
     gap: float  # no measure that meets the constraints beats the optimum by more than this
     is_open: bool  # whether other measures fit the data too
     _fitting: Any = field(default=None, repr=False, compare=False)  # the Program of those
+    scales: Scales = field(default=Scales())
+    line: tuple[float, float] | None = None  # the intercept and the slope, if they were fitted
+    broken: tuple[Broken, ...] = ()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its file, and the program as plain arrays."""
@@ -50,15 +64,17 @@ class MeasureFit:
         return measure_from_json, (measure_to_json(self),), {"_fitting": fitting}
 
     def __str__(self) -> str:
-        return summary(self)
+        return "\n\n".join(summary(self))
 
 
 def score(found: MeasureFit, x: ArrayLike) -> Floats:
-    """The Choquet integral of each row of x under a fitted measure.
+    """The score of each row of x: the Choquet integral of its marks, on the fitted line if any.
 
-    The columns of a data frame are matched by name, and others by position.
+    The columns of a data frame are matched by name, and others by position. Values far outside
+    the scales of the fit are refused.
     """
-    return scores(_rows(found, x), found.measure)
+    integrals, (intercept, slope) = scores(_rows(found, x), found.measure), found.line or (0, 1)
+    return intercept + slope * integrals
 
 
 def rank(found: MeasureFit, x: ArrayLike) -> Ints:
@@ -108,31 +124,51 @@ def necessary_preferences(
     return tuple((names[i], names[j]) for i, j in pairs)
 
 
-def summary(found: MeasureFit) -> str:
-    m, names = found.measure, [printable(name) for name in found.criteria]
-    width, index = max(map(len, [*names, "criterion"])), pairwise_interactions(m)
+def summary(found: MeasureFit, *, details: bool = False) -> Iterator[str]:
+    """The paragraphs of the report. The details are veto, favor, and the proof of the optimum."""
+    m, names, scales = found.measure, found.criteria, found.scales
+    indices = {"importance": shapley} | ({"veto": veto, "favor": favor} if details else {})
+    columns = [[title, *(f"{float(v):z.3f}" for v in f(m))] for title, f in indices.items()]
+    if scales.scale == "range" or -1 in scales.directions:
+        ends = [pair[::way] for pair, way in zip(scales.ranges, scales.directions, strict=True)]
+        columns += [["worst", *(f"{a:g}" for a, _ in ends)], ["best", *(f"{b:g}" for _, b in ends)]]
+    yield "\n".join(aligned([*zip(["criterion", *names], *columns, strict=True)]))
+    yield _interactions(m, names)
+    if found.broken:
+        rows = [(f"{each.shortfall:.3g}", each.text) for each in found.broken]
+        title = "The constraints conflict. This measure violates them least, and breaks these:"
+        yield text_table(title, [("short by", "constraint"), *rows], left=2)
     lines = [
-        f"{OBJECTIVES[found.objective].title.capitalize()} {found.optimum:.6g}, "
-        f"proved to be within {found.gap:.1g} of the best.",
         "The data leave the measure open: others fit them too."
         if found.is_open
-        else "The data settle the measure: no other on these subsets fits them.",
-        "",
-        f"{'criterion':{width}}  importance   veto  favor",
+        else "The data settle the measure: no other on these subsets fits them."
     ]
-    for name, *values in zip(names, shapley(m), veto(m), favor(m), strict=True):
-        lines.append("{:{}}  {:z10.3f}  {:z.3f}  {:z.3f}".format(name, width, *map(float, values)))
+    if found.line:
+        lines.append("A score is {:z.6g} + {:.6g} times the integral.".format(*found.line))
+    elif found.objective == LEAST_SQUARES.name:
+        lines.append("A score is the integral itself, with no line.")
+    if details:
+        title = OBJECTIVES[found.objective].title.capitalize()
+        lines.append(
+            f"{title} {found.optimum:.6g}, proved to be within {found.gap:.1g} of the best."
+        )
+    if details and found.objective != VARIANCE.name:
+        lines.append(f"The measure's variance is {float(variance(m)):.3f}.")
+    yield "\n".join(lines)
+
+
+def _interactions(m: MobiusMeasure, names: Sequence[str]) -> str:
+    index = pairwise_interactions(m)
     strength = {(i, j): round(float(index[i][j]), 3) for i, j in combinations(range(m.n), 2)}
     pairs = sorted(filter(strength.get, strength), key=lambda pair: -abs(strength[pair]))
-    lines += ["", "interaction  pair" if pairs else "No two criteria interact."]
-    lines += [
-        f"{strength[i, j]:+11.3f}  {names[i]} and {names[j]}" for i, j in pairs[:_MOST_PAIRS_SHOWN]
-    ]
-    if len(pairs) > _MOST_PAIRS_SHOWN:
-        lines.append(f"{'':11}  and {len(pairs) - _MOST_PAIRS_SHOWN} weaker pairs")
-    if found.objective != "variance":
-        lines += ["", f"The measure's variance is {float(variance(m)):.3f}."]
-    return "\n".join(lines)
+    rows = [(f"{names[i]} and {names[j]}", f"{strength[i, j]:+.3f}") for i, j in pairs]
+    if len(rows) > _MOST_PAIRS_SHOWN:
+        rows[_MOST_PAIRS_SHOWN:] = [(f"and {len(rows) - _MOST_PAIRS_SHOWN} weaker pairs", "")]
+    return (
+        "\n".join(aligned([("pair", "interaction"), *rows]))
+        if rows
+        else "No two criteria interact."
+    )
 
 
 def require_fit(found: object) -> MeasureFit:
@@ -159,6 +195,7 @@ def row_names(x: Any, given: Sequence[str] | None, count: int) -> tuple[str, ...
 
 
 def _rows(found: MeasureFit, x: Any) -> Floats:
+    """The marks of x."""
     criteria, names = require_fit(found).criteria, column_names(x)
     if names:
         for name in criteria:
@@ -170,7 +207,9 @@ def _rows(found: MeasureFit, x: Any) -> Floats:
         rows.shape[1] == len(criteria),
         f"the measure has {len(criteria)} criteria, but a row has {rows.shape[1]} values",
     )
-    return rows
+    if reason := far_outside(found.scales, rows, criteria):
+        raise InputError(reason)
+    return marks(found.scales, rows)
 
 
 def _fitting_measures(found: MeasureFit) -> Program:

@@ -83,7 +83,7 @@ def proved(solution: Solution | None) -> Solution:
     if solution is None:
         raise FitError(
             "the solver gave no answer that could be proved feasible and optimal; "
-            "take a smaller k, or fewer criteria"
+            "take a smaller k, or --scale range if the criteria have different scales"
         )
     return solution
 

@@ -16,6 +16,7 @@ from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, Program, Solution
 from choquet_ref.ga.stream import uniform_array
 
 _TIE_BREAK: Final = 1e-9  # the most that is added to a cost, lest the search go round in circles
+_DEAR: Final = 1e-5  # no optimum mixes in a measure with a larger reduced cost
 _LEAST_PIVOT: Final = 1e-9
 _PIVOTS_PER_ROW: Final = 50
 
@@ -33,7 +34,7 @@ def mixture_solver(program: Program) -> Callable[[Floats], Solution | None]:
     floors = np.concatenate([program.floors, fixed @ program.origin + program.least_gain, [1, -1]])
     mixed, sizes = rows[:, :count] @ corners, program.sizes[count:]
     mixable = corners.shape[1]
-    tie_breaks = _TIE_BREAK * uniform_array(0, mixable + len(sizes))[0]
+    tie_breaks = np.pad(_TIE_BREAK * uniform_array(0, mixable)[0], (0, len(sizes)))
 
     def solve(slope: Floats) -> Solution | None:
         # Each further unknown is measured from its cheaper end, so that no cost is negative.
@@ -50,8 +51,10 @@ def mixture_solver(program: Program) -> Callable[[Floats], Solution | None]:
         gap = max(0.0, float(costs @ w - multipliers @ needs - least))
         z = np.append(corners @ w[:mixable], signs * (w[mixable:] - sizes))
         is_proved = gap <= OPTIMAL and (rows @ z >= floors - FEASIBLE).all()
+        is_usable = reduced[:mixable] < reduced[:mixable].min() + _DEAR
+        needless = tuple(np.flatnonzero(~corners[:, is_usable].any(axis=1)).tolist())
         own = multipliers[: len(program.rows)]
-        return Solution(z, gap, program.rows, own) if is_proved else None
+        return Solution(z, gap, program.rows, own, needless) if is_proved else None
 
     return solve
 

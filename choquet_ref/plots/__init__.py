@@ -2,7 +2,9 @@
 
 from choquet_ref._core.extras import imports_of_extra
 from choquet_ref.experiments.rank_tests import Results as Results
+from choquet_ref.fitting import Broken as Broken
 from choquet_ref.fitting import MeasureFit as MeasureFit
+from choquet_ref.fitting import Scales as Scales
 
 with imports_of_extra("plot"):
     from choquet_ref.plots.attributes import plot_boundary as plot_boundary

@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
+from functools import cache, partial
 from numbers import Integral as Whole
 from typing import Any, Final, Self
 
@@ -19,8 +19,11 @@ from choquet_ref._core.extras import imports_of_extra
 from choquet_ref._core.subsets import Measure, MobiusMeasure
 from choquet_ref.batch.choquet_form import integrate
 from choquet_ref.classifiers.prediction import shares
+from choquet_ref.fitting.monotonicity import family
+from choquet_ref.fitting.optimum import least_squares
 from choquet_ref.fitting.request import fit_measure
-from choquet_ref.measures import lambda_measure
+from choquet_ref.fitting.search import daqp_solver
+from choquet_ref.measures import k_additive_subsets, lambda_measure
 from choquet_ref.variants.choquet_form import Integral
 from choquet_ref.variants.names import integral_of
 
@@ -264,8 +267,9 @@ def fitted_measures(
     if n == 1:
         return (MobiusMeasure(1, ((0,),), (1.0,)),) * classes
     is_true = (y[:, None] == np.arange(classes)).astype(float)
-    if not per_class:
-        return (fit_measure(probabilities.reshape(-1, n), is_true.ravel(), k=k).measure,) * classes
-    return tuple(
-        fit_measure(probabilities[:, c], is_true[:, c], k=k).measure for c in range(classes)
+    fit = partial(
+        least_squares, measures=family(n, k_additive_subsets(n, k or n)), solver=daqp_solver()
     )
+    if not per_class:
+        return (fit(probabilities.reshape(-1, n), is_true.ravel()).measure,) * classes
+    return tuple(fit(probabilities[:, c], is_true[:, c]).measure for c in range(classes))

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from choquet_ref import pairwise_interactions, shapley, tabulate
-from choquet_ref.fitting import load_measure
+from choquet_ref.cli import identify
+from choquet_ref.fitting import FitError, load_measure
 
 # The marks are the integrals under [0, 0.3, 0.5, 1].
 MARKED = "flat,price,space,mark\nLoft,2,6,4\nStudio,8,4,5.2\nAttic,9,1,3.4\n"
@@ -36,8 +37,8 @@ def test_scores_give_the_measure(cli, text, flags):
     found = load_measure("m.json")
     assert found.criteria == ("price", "space")
     assert tabulate(found.measure) == pytest.approx([0, 0.3, 0.5, 1])
-    assert "price           0.400  0.500  0.300\n" in done.out
-    assert "+0.200  price and space" in done.out
+    assert "price           0.400\n" in done.out
+    assert "price and space       +0.200" in done.out
     assert ("left out 1 row" in done.err) == (",,1" in text)
 
 
@@ -116,15 +117,15 @@ def test_a_bad_preference_is_refused_with_its_line(cli, wishes, words):
 def test_doubtful_data_is_refused_or_noted(cli):
     write(data=MARKED, euros="price,space,mark\n900,2,3\n", text="a,b,c,d\nu,v,1,2\nu,v,2,3\n")
     assert "would overwrite the data" in cli("identify data.csv -o data.csv").err
-    assert "needs every column on one scale" in cli("identify euros.csv").err
+    assert "seem to have different scales" in cli("identify euros.csv").err
     assert "'b' holds text" in cli("identify text.csv").err
-    write(summed=MARKED + "Total,19,11,12.6\n", empty="a,b,c\n1,,2\n")
+    write(summed=MARKED + "All,19,11,12.6\n", empty="a,b,c\n1,,2\n")
     assert "line 5 is the sum of the rows above" in cli("identify summed.csv").err
     assert "most of all in 'b'" in cli("identify empty.csv").err
     assert "two or more criteria" in cli("identify data.csv --ignore price").err
     write(numbered="id,a,b,y\n1,1,5,2\n2,5,1,3\n3,3,3,3\n")
-    assert "'id' looks like a row's number" in cli("identify numbered.csv").err
-    assert "row's number" not in cli("identify numbered.csv --names id -o m.json").err
+    assert "named by 'id'" in cli("identify numbered.csv").err
+    assert "named by" not in cli("identify numbered.csv --names id -o m.json").err
     assert "lacks the criterion 'y'" in cli("identify numbered.csv --names id --nearest m.json").err
 
 
@@ -146,3 +147,116 @@ def test_the_saved_measure_is_drawn(cli):
     assert cli("plot shapley m.json -o m.svg --attributes 2").status == 0
     picture = Path("m.svg").read_text(encoding="utf-8")
     assert ("space" in picture, "price" in picture, "0.60" in picture) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "importances", "line"),
+    [
+        (
+            "name,a,b,score\nP,9,1,34\nQ,2,8,62\nR,5,5,50\nS,1,3,24\nT,7,10,91\n",
+            (0.3, 0.7),
+            (0, 10),
+        ),
+        ("a,b,y\n90,10,8.4\n20,70,4\n50,50,6\n10,35,2.5\n70,100,8.6\n", (0.8, 0.2), (1, 0.1)),
+    ],
+)
+def test_scores_on_another_scale_give_the_measure_and_keep_their_scale(
+    cli, text, importances, line
+):
+    write(data=text)
+    report = cli("identify data.csv -o m.json").out
+    assert shapley(load_measure("m.json").measure) == pytest.approx(importances)
+    assert f"A score is {line[0]} + {line[1]} times the integral." in report
+    scores = [float(row.split(",")[1]) for row in cli("score m.json data.csv").out.split()[1:]]
+    assert scores == pytest.approx([float(row.split(",")[-1]) for row in text.split()[1:]])
+    assert "with no line" in cli("identify data.csv --no-rescale").out
+
+
+def test_the_report_leads_with_the_ranking_and_keeps_details_for_those_who_ask(cli):
+    write(data=MARKED)
+    report, details = cli("identify data.csv").out, cli("identify data.csv --details").out
+    assert [line.split()[1] for line in report.splitlines()[1:4]] == ["Studio", "Loft", "Attic"]
+    assert not any(word in report for word in ("veto", "favor", "proved"))
+    assert "price           0.400  0.500  0.300\n" in details
+    assert "proved to be within" in details
+
+
+def test_scales_are_saved_and_applied(cli):
+    write(
+        cars="car,price,comfort\nA,10000,2\nB,30000,10\nC,15000,8\n",
+        marks="car,price,comfort\nA,1,0\nB,0,1\nC,0.75,0.75\n",
+        wishes="better,worse,threshold\nA,B,0.2\n",
+    )
+    fit, flags = "identify --preferences wishes.csv", "--scale range --minimise price"
+    assert "different scales" in cli(f"{fit} cars.csv").err
+    assert "30000  10000" in cli(f"{fit} cars.csv {flags} -o cars.json").out
+    cli(f"{fit} marks.csv -o marks.json")
+    expected = "alternative,score,rank\nA,0.6,2\nB,0.4,3\nC,0.75,1\n"
+    for line in ("cars.json", f"cars.json {flags}", f"marks.json {flags}"):
+        assert cli(f"score {line} cars.csv").out == expected
+    assert "cars.csv: 'price' holds 10000, far outside" in cli("score marks.json cars.csv").err
+    assert "'price' holds 1, far outside" in cli("score cars.json marks.csv").err
+    assert "other scales or directions" in cli("score cars.json cars.csv --minimise comfort").err
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        ("weights,0.6,0.4\ntype,1,-1\n", "'weights', 'type'"),
+        ("Direction,max,min\n", "'Direction'"),
+        ("Min,3,2\nAverage,6,5.3\n", "'Average'"),
+        ("Max,8,9\n", "'Max'"),
+        ("Max,8,4\n", None),
+    ],
+)
+def test_rows_about_the_criteria_are_no_alternatives(cli, rows, named):
+    write(data="name,quality,price\nA,8,9\nB,7,2\nC,3,5\n" + rows)
+    done = cli("identify data.csv --objective variance")
+    assert f"the rows named {named} are about" in done.err if named else done.status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("Alternatives,a,b\n1,.6,.4\n2,.7,.1\n3,1,1\n4,0,.3\n", "3"),
+        ("Bid,a,b\n0,.6,.4\n1,.7,.1\n2,1,1\n3,0,.3\n", "2"),
+        ("No.,name,a,b\n17,P,6,4\n4,Q,7,9\n", "Q"),
+    ],
+)
+def test_the_alternatives_numbers_are_no_criterion(cli, text, best):
+    write(data=text)
+    report = cli("identify data.csv --objective variance -o m.json").out
+    assert load_measure("m.json").criteria == ("a", "b")
+    assert report.splitlines()[1].split()[1] == best
+
+
+def test_marks_that_happen_to_count_the_rows_can_be_kept(cli):
+    write(data="a,b\n1,4\n2,1\n3,3\n4,2\n")
+    assert cli("identify data.csv --objective variance --names none").status == 0
+
+
+@pytest.mark.parametrize("name", ["treshold", "margin", "", "note"])
+def test_a_column_of_preferences_is_never_skipped_unasked(cli, name):
+    write(data=FLATS, wishes=f"better,worse,{name}\nCorner,Loft,1.5\n")
+    done = cli("identify data.csv --preferences wishes.csv")
+    assert done.status == 0 if name == "note" else f"column 3, {name!r}, is none of" in done.err
+
+
+def test_a_conflict_names_the_option_that_relaxes_it(cli):
+    write(
+        data=FLATS, wishes="better,worse,threshold\nCorner,Loft,1\nLoft,Corner,1\nCorner,Loft,1\n"
+    )
+    assert "--relax" in cli("identify data.csv --preferences wishes.csv").err
+    report = cli("identify data.csv --preferences wishes.csv --relax").out
+    assert "\n2         'Loft' is above 'Corner' by at least 1\n\n" in report
+
+
+def test_the_fit_is_saved_and_printed_even_if_the_ranges_fail(cli, monkeypatch):
+    def fail(_):
+        raise FitError("no answer")
+
+    monkeypatch.setattr(identify, "shapley_ranges", fail)
+    write(data=MARKED)
+    done = cli("identify data.csv --ranges -o m.json")
+    assert (done.status, "importance" in done.out) == (2, True)
+    assert load_measure("m.json").criteria == ("price", "space")

@@ -98,7 +98,7 @@ def verdict(arguments, *, second_solver):
     """
     peer = Peer(**arguments)
     try:
-        found = fit_measure(**arguments)
+        found = fit_measure(**arguments, scale="none", rescale=False)
     except ConflictError as error:
         conflict = error.conflict
         assert peer.miss_at_best(conflict) > 1e-12, "the conflict can be met"

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
 
 import daqp
 import numpy as np
@@ -25,6 +26,7 @@ from choquet_ref.fitting.program import Program, duality_gap, region_of
 from tests.conftest import ROOT
 
 SOLVE = daqp.solve
+as_given = partial(fit_measure, scale="none", rescale=False)
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.random((40, 4)), RANDOM.random(40)
 
@@ -53,7 +55,7 @@ def not_finite(*arguments, **settings):
 def test_a_solver_that_lies_gives_an_error(liar, monkeypatch):
     monkeypatch.setattr(daqp, "solve", liar)
     with pytest.raises(FitError, match="no answer that could be proved"):
-        fit_measure(X, 3 * X[:, 0] - 2 * X[:, 1], preferences=[(0, 0, 0)])
+        as_given(X, 3 * X[:, 0] - 2 * X[:, 1], preferences=[(0, 0, 0)])
 
 
 def mixed_sizes(kind, ratio):
@@ -68,38 +70,38 @@ def mixed_sizes(kind, ratio):
 @pytest.mark.parametrize("kind", ["criterion", "criteria", "row", "rows"])
 def test_large_values_do_not_hide_small_ones(kind, ratio):
     x, weights = mixed_sizes(kind, ratio), [0.1, 0.2, 0.65, 0.05]
-    found = fit_measure(x, x @ weights, k=2)
+    found = as_given(x, x @ weights, k=2)
     assert found.optimum < 1e-9 and found.gap < 1e-9
-    settled = fit_measure(x, x @ weights, k=1)
+    settled = as_given(x, x @ weights, k=1)
     assert settled.measure.coefficients == pytest.approx(weights, abs=1e-6)
     assert not settled.is_open
 
 
 def test_a_large_value_that_two_rows_share_hides_no_difference():
     x = [[1e10, 1, 0], [1e10, 0, 1]]
-    found = fit_measure(x, k=1, preferences=[(0, 1, 0.5)])
+    found = as_given(x, k=1, preferences=[(0, 1, 0.5)])
     assert found.measure.coefficients == pytest.approx([1 / 3, 7 / 12, 1 / 12], abs=1e-4)
     assert rank(found, x).tolist() == [1, 2]
     with pytest.raises(ConflictError):
-        fit_measure(x, k=1, preferences=[(0, 1, 0.5), (1, 0, 0.5)])
+        as_given(x, k=1, preferences=[(0, 1, 0.5), (1, 0, 0.5)])
     x = [[1e7, 1, 0], [1e7, 0, 1]]
-    assert necessary_preferences(fit_measure(x, k=1), x) == ()
+    assert necessary_preferences(as_given(x, k=1), x) == ()
 
 
 def test_rows_that_differ_by_rounding_ask_nothing():
-    found = fit_measure([[0.1 + 0.2, 0.9], [0.3, 0.9]], indifferences=[(0, 1)])
+    found = as_given([[0.1 + 0.2, 0.9], [0.3, 0.9]], indifferences=[(0, 1)])
     assert found.optimum == pytest.approx(0, abs=1e-12)
 
 
 def test_scores_labelled_in_another_order_are_refused():
     frame = pytest.importorskip("pandas").DataFrame({"a": [1, 0], "b": [0, 1]}, index=["u", "v"])
     with pytest.raises(ValueError, match="another order"):
-        fit_measure(frame, frame["a"][::-1])
+        as_given(frame, frame["a"][::-1])
 
 
 def test_scales_that_rounding_cannot_span_are_refused():
     with pytest.raises(FitError, match="put them on one scale"):
-        fit_measure(mixed_sizes("criterion", 1e18), X[:, 1:] @ [0.3, 0.65, 0.05], k=1)
+        as_given(mixed_sizes("criterion", 1e18), X[:, 1:] @ [0.3, 0.65, 0.05], k=1)
 
 
 def test_the_definitions_catch_rows_that_are_wrong(monkeypatch):
@@ -109,10 +111,10 @@ def test_the_definitions_catch_rows_that_are_wrong(monkeypatch):
 
     monkeypatch.setattr(optimum, "inequalities", halved)
     with pytest.raises(FitError, match="misses"):
-        fit_measure([[1, 0], [0, 1]], preferences=[(0, 1, 0.2)])
+        as_given([[1, 0], [0, 1]], preferences=[(0, 1, 0.2)])
     monkeypatch.setattr(Program, "cuts", lambda _, z, allowed: np.zeros((0, len(z))))
     with pytest.raises(FitError, match="not a fuzzy measure"):
-        fit_measure([[1, 0], [0, 1]], [-1, 0.5])
+        as_given([[1, 0], [0, 1]], [-1, 0.5])
 
 
 @given(st.integers(0, 2**32))
@@ -147,7 +149,7 @@ def test_few_of_the_monotonicity_rows_are_listed(monkeypatch):
 
     monkeypatch.setattr(daqp, "solve", counting)
     x = np.random.default_rng(0).random((500, 14))
-    fit_measure(x, np.sort(x)[:, 4], k=2)
+    as_given(x, np.sort(x)[:, 4], k=2)
     assert 0 < max(listed) < 300  # of 114,688
 
 

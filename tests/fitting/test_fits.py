@@ -82,7 +82,7 @@ def test_the_optimum_is_the_definitions_and_a_large_offset_loses_nothing():
 
 def test_a_small_preference_is_met_beside_large_values():
     x = [[1e6, 0], [1e-6, 0], [0, 1e-6]]
-    found = fit_measure(x, preferences=np.array([(1, 2, 2e-7)]))
+    found = fit_measure(x, preferences=np.array([(1, 2, 2e-7)]), scale="none")
     assert tabulate(found.measure) == pytest.approx([0, 0.6, 0.4, 1])
 
 

@@ -71,3 +71,37 @@ def test_ranges_and_preferences_agree_with_a_second_solver(objective):
 def test_too_many_alternatives_are_refused():
     with pytest.raises(InputError, match="from 1 to 100"):
         necessary_preferences(fit_measure([[1, 0]]), np.zeros((101, 2)))
+
+
+@pytest.mark.parametrize("n", [13, 22])
+def test_ranges_and_preferences_on_many_criteria_agree_with_a_second_solver(n):
+    """The peer has an unknown for how far each pair's coefficient may be below 0."""
+    random = np.random.default_rng(n)
+    x = random.integers(0, 11, (30, n)).astype(float)
+    order = np.argsort(-x @ random.dirichlet(np.ones(n))).tolist()
+    pairs = [(*pair, 0.01) for pair in zip(order, order[3:], strict=False)]
+    found = fit_measure(x, k=2, preferences=pairs)
+    subsets, count = found.measure.subsets, n * (n - 1) // 2
+    holds = np.array([[i in s for s in subsets] for i in range(n)], dtype=float)
+    terms = np.column_stack([x[:, s].min(axis=1) for s in subsets])
+    leads = np.array([terms[i] - terms[j] for i, j, _ in pairs])
+    rows = np.block(
+        [
+            [np.eye(n, n + count), -holds[:, n:]],
+            [np.eye(count, n + count, n), np.eye(count)],
+            [leads, np.zeros((len(leads), count))],
+        ]
+    )
+    floors = np.append(np.zeros(n + count), np.full(len(leads), 0.01))
+    whole, ends = [[1] * (n + count) + [0] * count], [(None, None)] * (n + count)
+
+    def least(row):
+        cost = np.pad(row, (0, count))
+        return linprog(cost, -rows, -floors, whole, [1], ends + [(0, None)] * count).fun
+
+    ranges = list(shapley_ranges(found).values())
+    for ours, phi in zip(ranges[:4], holds / holds.sum(axis=0), strict=False):
+        assert ours == pytest.approx((least(phi), -least(-phi)), abs=1e-6)
+    some = order[:3] + order[-2:]
+    sure = [p for p in permutations(range(5), 2) if least(np.subtract(*terms[some][[*p]])) > -1e-8]
+    assert list(necessary_preferences(found, x[some])) == sure != []

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LinearRegression
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
-from choquet_ref import InputError, choquet, tabulate
+from choquet_ref import DataWarning, InputError, choquet, tabulate
 from choquet_ref.fitting import fit_measure, score
 from choquet_ref.sklearn import ChoquetRegressor
 
@@ -17,10 +17,26 @@ Y = np.array([choquet(row, TABLE) for row in X.tolist()])
 NOISE = np.random.default_rng(1).normal(size=60)
 
 
-@pytest.mark.parametrize("rescale", [True, False])
-def test_check_estimator(rescale):
-    check_estimator(ChoquetRegressor(rescale=rescale), on_skip=None)
-    check_dataframe_column_names_consistency("regressor", ChoquetRegressor(rescale=rescale))
+@pytest.mark.filterwarnings("ignore::choquet_ref.DataWarning")
+@pytest.mark.parametrize("options", [{}, {"rescale": False}, {"scale": "range"}])
+def test_check_estimator(options):
+    check_estimator(ChoquetRegressor(**options), on_skip=None)
+    check_dataframe_column_names_consistency("regressor", ChoquetRegressor(**options))
+
+
+def test_units_and_costs_are_the_regressors_own_business():
+    x = np.vstack([X, [0, 0, 0], [1, 1, 1]])
+    frame = pd.DataFrame(x * [-900, 60, 1] + [1500, 30, 0], columns=["rent", "size", "view"])
+    y = 20 + 50 * np.append(Y, [0, 1])
+    with pytest.raises(InputError, match=r"different scales.*scale='range'"):
+        ChoquetRegressor().fit(frame, y)
+    with pytest.warns(DataWarning, match="falls as 'rent' rises"):
+        ChoquetRegressor(scale="range").fit(frame, y)
+    found = ChoquetRegressor(None, scale="range", minimise=["rent"]).fit(frame, y)
+    assert tabulate(found.measure_) == pytest.approx(TABLE, abs=1e-6)
+    assert found.predict(frame) == pytest.approx(y) == score(found.result_, frame)
+    with pytest.warns(DataWarning, match=r"'size' holds .* far outside"):
+        assert (found.predict(frame * [1, 100, 1]) > y).all()
 
 
 @pytest.mark.parametrize(("a", "b", "shift"), [(0, 1, 0), (-5e6, 3e5, -7), (1e-6, 1e-6, 1000)])
@@ -40,14 +56,14 @@ def test_without_rescaling_it_is_fit_measure():
 def test_an_additive_measure_gives_least_squares_with_positive_coefficients(units):
     y = X @ [3, -1, 0.5] + NOISE / 5
     peer = LinearRegression(positive=True).fit(X * units, y)
-    found = ChoquetRegressor(1).fit(X * units, y)
+    found = ChoquetRegressor(1, scale="none").fit(X * units, y)
     assert found.predict(X * units) == pytest.approx(peer.predict(X * units), abs=1e-5)
 
 
 @pytest.mark.parametrize("unit", [1e8, 1e12])
 def test_a_fit_that_rounding_would_spoil_is_refused(unit):
     with pytest.raises(InputError, match="bring them to one scale"):
-        ChoquetRegressor(1).fit(X * [1, unit, 1], X @ [3, -1, 0.5] + NOISE / 5)
+        ChoquetRegressor(1, scale="none").fit(X * [1, unit, 1], X @ [3, -1, 0.5] + NOISE / 5)
 
 
 def test_a_second_solver_finds_the_same_predictions():
@@ -70,13 +86,19 @@ def test_a_second_solver_finds_the_same_predictions():
 
 @pytest.mark.parametrize("y", [-X.sum(axis=1), np.full(60, 7.0)])
 def test_a_target_that_never_rises_gets_its_mean(y):
-    found = ChoquetRegressor(1).fit(X, y)
+    with pytest.warns(DataWarning) as doubts:
+        found = ChoquetRegressor(1).fit(X, y)
+    assert "explains nothing" in str(doubts[-1].message)
+    assert "minimise" in str(doubts[-1].message)
+    assert found.result_ is None
     assert (found.slope_, found.intercept_) == (0, pytest.approx(y.mean()))
 
 
 def test_one_column_is_a_line():
     found = ChoquetRegressor().fit([[0], [1], [2]], [1, 2, 6])
     assert (found.intercept_, found.slope_) == pytest.approx((0.5, 2.5))
+    cost = ChoquetRegressor(minimise=[0]).fit([[2], [1], [0]], [1, 2, 6])
+    assert cost.predict([[2], [0]]) == pytest.approx([0.5, 5.5])
 
 
 def test_subsets_and_results_use_the_names_of_a_frame():

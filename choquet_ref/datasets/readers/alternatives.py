@@ -1,8 +1,10 @@
 """A file of alternatives: a row for each, with its name and its value on each criterion."""
 
+import re
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
+from choquet_ref.datasets.nominal import ID_NAME
 from choquet_ref.datasets.notes import counted, listed, warn
 from choquet_ref.datasets.readers.cells import filled_rows, readings
 from choquet_ref.datasets.readers.choice import (
@@ -20,9 +23,15 @@ from choquet_ref.datasets.readers.choice import (
     require_distinct,
     target_column,
 )
-from choquet_ref.datasets.readers.doubts import numbers_the_rows
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
+
+_NAMES_THE_ROWS: Final = re.compile(r"alternatives?|alt|option|candidate|name|no|nr|index|#", re.I)
+_ABOUT_CRITERIA: Final = re.compile(
+    r"(criteri(a|on)[ _]?)?(weight|type|direction|impact|unit|total|sum|mean|average)s?:?", re.I
+)
+_EXTREMES: Final = {"min": np.fmin, "minimum": np.fmin, "max": np.fmax, "maximum": np.fmax}
+_LEAST_COUNT: Final = 4  # fewer marks may well be 1, 2, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +48,14 @@ def alternatives_to_fit(
     """Every column but those ignored and that of the `names`. That of the scores comes last."""
     with open_sheet(path, options) as sheet:
         kept = kept_columns(sheet)
-        label = _label_column(sheet, names, kept)
-        columns = [i for i in kept if i != label and not _is_padding(sheet, i)]
-        if (target := target_column(sheet)) is not None:
-            columns = [*(i for i in columns if i != target), target]
+        target = target_column(sheet)
+        free = [i for i in kept if i != target]
+        label = _label_column(sheet, names, free)
+        columns = [i for i in free if i != label and not _is_padding(sheet, i)]
+        if numbering := [i for i in columns if names != "none" and _is_numbering(sheet, i)]:
+            left_out = listed([sheet.names[i] for i in numbering])
+            warn(sheet.source, f"left out {left_out}, which only numbers the alternatives")
+        columns = [i for i in columns if i not in numbering] + ([] if target is None else [target])
         require(
             len(columns) - has_scores >= 2,
             f"two or more criteria are needed{' beside the scores' * has_scores}, but the columns "
@@ -51,11 +64,7 @@ def alternatives_to_fit(
         for i in columns:
             require(sheet.names[i], f"column {i + 1} has no name; name it, or use --ignore {i + 1}")
         require_distinct(sheet, columns)
-        found = _read(sheet, label, columns, names is None)
-    for name, values in zip(found.columns, found.values.T, strict=True):
-        if numbers_the_rows(name, values):
-            warn(sheet.source, f"{name!r} looks like a row's number; see --names and --ignore")
-    return found
+        return _read(sheet, label, columns, names is None)
 
 
 def alternatives_to_score(
@@ -92,11 +101,23 @@ def complete_rows(source: str, table: Alternatives) -> tuple[list[str], Floats]:
 
 
 def _label_column(sheet: Sheet, wanted: str | None, free: Sequence[int]) -> int | None:
-    """The first column of text, or else the row labels that pandas and R write first."""
+    """The first column of text, or else of the row labels that pandas and R write, or numbers."""
+    if wanted == "none" and wanted not in sheet.names:
+        return None
     if wanted is not None:
         return column_index(sheet.names, wanted, "--names")
     labels = [i for i in free if not _is_padding(sheet, i) and _is_text(sheet, i)]
-    return next(iter(labels + [i for i in free if is_index(sheet.names[i], i)]), None)
+    numbers = [i for i in free if _is_numbering(sheet, i) or is_index(sheet.names[i], i)]
+    return next(iter(labels + numbers), None)
+
+
+def _is_numbering(sheet: Sheet, i: int) -> bool:
+    """Whether a column is named so and has distinct whole numbers, or is first and counts rows."""
+    cells, name = [row[i] for _, row in sheet.sample if any(row)], sheet.names[i].rstrip(".")
+    if ID_NAME.fullmatch(name) or _NAMES_THE_ROWS.fullmatch(name):
+        return len(set(cells)) == len(cells) and all(map(str.isdecimal, cells))
+    counts = ([str(first + row) for row in range(len(cells))] for first in (0, 1))
+    return i == 0 and len(cells) >= _LEAST_COUNT and cells in counts
 
 
 def _is_text(sheet: Sheet, i: int) -> bool:
@@ -118,6 +139,8 @@ def _is_padding(sheet: Sheet, i: int) -> bool:
 
 
 def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool) -> Alternatives:
+    if label is not None:  # such rows may hold text, so they are sought before the numbers are read
+        _refuse_rows(n for _, row in sheet.sample if _ABOUT_CRITERIA.fullmatch(n := row[label]))
     for i in columns:
         require(
             not _is_text(sheet, i),
@@ -131,7 +154,8 @@ def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool)
         values.extend(numbers)
     require(lines, "there are no rows below the header")
     rows = np.array(values).reshape(len(lines), len(columns))
-    if label and is_guessed:
+    _refuse_rows(name for i, name in enumerate(names) if _is_about_criteria(name, rows, i))
+    if label is not None and is_guessed and (label or not _is_text(sheet, label)):
         warn(sheet.source, f"the alternatives are named by {sheet.names[label]!r}; see --names")
     if _ends_with_total(rows):
         warn(
@@ -139,6 +163,21 @@ def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool)
             f"line {lines[-1]} is the sum of the rows above; remove it if it is a total",
         )
     return Alternatives(tuple(names), tuple(lines), tuple(sheet.names[i] for i in columns), rows)
+
+
+def _is_about_criteria(name: str, rows: Floats, i: int) -> bool:
+    if extreme := _EXTREMES.get(name.lower()):  # Max may be a person
+        return len(rows) > 2 and bool((rows[i] == extreme.reduce(np.delete(rows, i, 0))).all())
+    return bool(_ABOUT_CRITERIA.fullmatch(name))
+
+
+def _refuse_rows(names: Iterable[str]) -> None:
+    found = list(names)
+    require(
+        not found,
+        f"the rows named {listed(found)} are about the criteria; remove them, or rename any that "
+        "is an alternative. Give directions by --minimise, and importances in --preferences",
+    )
 
 
 def _ends_with_total(rows: Floats) -> bool:

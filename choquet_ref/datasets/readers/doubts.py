@@ -6,10 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import require
 from choquet_ref.datasets.dataset import Dataset, has_too_many_classes
-from choquet_ref.datasets.nominal import ID_NAME
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import number_in, readings
 from choquet_ref.datasets.readers.csv_file import doubtful_header, heads_row_labels
@@ -109,10 +107,3 @@ def _question_spellings(source: str, labels: Iterable[str], kind: str) -> None:
 def _nominal(data: Dataset) -> dict[str, tuple[str, ...]]:
     pairs = zip(data.attributes, data.categories, strict=False)
     return {name: values for name, values in pairs if values}
-
-
-def numbers_the_rows(name: str, column: Floats) -> bool:
-    """Whether a column looks like ids, by its name or by rising mostly in steps of 1."""
-    steps_of_one = np.count_nonzero(column[1:] == column[:-1] + 1)
-    counts_rows = 10 < len(column) < 2 * steps_of_one and (column[1:] > column[:-1]).all()
-    return bool(counts_rows or ID_NAME.fullmatch(name))

@@ -6,14 +6,16 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.tables import unguarded
-from choquet_ref.datasets.notes import excerpt, listed, naming, warn
+from choquet_ref.datasets.notes import excerpt, listed, naming
 from choquet_ref.datasets.readers.cells import filled_rows
+from choquet_ref.datasets.readers.choice import is_index
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 from choquet_ref.datasets.statements import FORMS, Names, constraint_of
 
 _TEXT: Final = ("first", "relation", "second", "about")
 _NUMBERS: Final = ("threshold", "low", "high")
+_REMARKS: Final = ("note", "notes", "comment", "comments")
 _SHORT_FORM: Final = {"better": "first", "worse": "second"}
 _ABOUT: Final = {"score": "score", "importance": "shapley", "interaction": "interaction"}
 _RELATIONS: Final = (">", ">=", "<", "<=", "=", "~", "between")
@@ -49,8 +51,13 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     )
     known = [name for name in names if name in _TEXT + _NUMBERS]
     require(len(known) == len(set(known)), f"the header repeats a column: {listed(sheet.names)}")
-    if others := [sheet.names[i] for i, name in enumerate(names) if name and name not in known]:
-        warn(sheet.source, f"not read: {listed(others)}; known are {', '.join(_TEXT + _NUMBERS)}")
+    for i, name in enumerate(names):
+        is_spare = is_index(name, i) or (not name and not any(row[i] for _, row in sheet.sample))
+        require(
+            name in known or name in _REMARKS or is_spare,
+            f"column {i + 1}, {excerpt(sheet.names[i])}, is none of {', '.join(_TEXT + _NUMBERS)}; "
+            "mend its name, or name it note if it is not to be read",
+        )
     return {name: names.index(name) for name in known}
 
 
