@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
+from choquet_ref.batch.intervals import Interval, interval
 from choquet_ref.variants.operators import Operator
 from choquet_ref.variants.user_functions import UserFunction, name_of
 
@@ -46,8 +46,9 @@ def degrees_on_arrays(function: Callable[..., Any], x: Floats, y: Floats) -> Flo
 
 def require_unmixed(function: UserFunction, *arrays: Floats) -> None:
     """Refuse a function whose value in one cell depends on other cells, as np.max([x, y]) does."""
-    with suppress(Exception):
-        if isinstance(function.function(*[_Cell()] * len(arrays)), _Cell):
+    # An interval allows only what works element by element, so a function that takes one is sound.
+    with suppress(Exception), np.errstate(all="ignore"):
+        if isinstance(function.function(*[interval(0.5)] * len(arrays)), Interval):
             return
     flat = tuple(array.ravel() for array in arrays)
     values = _tried(function, flat)
@@ -67,21 +68,6 @@ def require_unmixed(function: UserFunction, *arrays: Floats) -> None:
         "np.maximum(a, b), and not np.max([a, b])"
     )
     _require_cells(function, flat, values, is_same, rule)
-
-
-class _Cell(NDArrayOperatorsMixin):
-    """It allows only what works element by element, so a function that takes it mixes nothing."""
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *_: Any, **options: Any) -> Any:
-        return self if method == "__call__" and not (options or ufunc.signature) else NotImplemented
-
-    def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
-        return self if function in (np.where, np.clip) and len(args) == 3 else NotImplemented
-
-    def __bool__(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("a cell has no value")
-
-    __array__ = __bool__
 
 
 def _tried(function: UserFunction, arrays: tuple[Floats, ...]) -> Floats | None:

@@ -68,7 +68,9 @@ def compare(
     found = Published({}, None, False, set())
     if results is not None:
         own = ReadOptions(ignore=[n for n in reading.ignore if not str(n).isdecimal()])
-        found = results_of(results, metric, own if has_files else reading, include, lower_is_better)
+        found = results_of(results, metric, own if has_files else reading, include)
+        if lower_is_better is not None:
+            found = found._replace(are_losses=lower_is_better)
     read_options["ignore"] = [name for name in reading.ignore if name not in found.ignored]
     if not has_files:
         # Results have taken the options that tell how a file is written.
@@ -78,10 +80,8 @@ def compare(
         _refuse_unused({"lower_is_better": lower_is_better, "include": include})
     if not sources:
         _refuse_unused({"folds": folds != 5, "seeds": seeds != [0], "resume": resume})
-        figures = found.figures
-        return ComparisonTable(
-            tuple(figures), {}, figures, metric or found.metric, found.are_losses
-        )
+        title = metric or found.metric
+        return ComparisonTable(tuple(found.figures), {}, found.figures, title, found.are_losses)
 
     metric = one_of("metric", metric or "accuracy", METRICS)
     splits: dict[str, tuple[Split, ...]] = {}

@@ -244,7 +244,7 @@ def test_results_beside_variants():
         ({"results": {"one": {"x": 50}}}, "no row for 'two'"),
         ({"results": {"one": {"x": 50}, "two": {"x": 190}}}, "not in percent"),
         ({"metric": "recall"}, "metric must be one of"),
-        ({"results": {"one": {"x": 50}, "two": {"y": 60}}}, "the same methods"),
+        ({"results": {"one": {"x": 50}, "two": {"y": 60}}}, "no line gives 'y' on 'one'"),
     ],
 )
 def test_refusals(arguments, message):

@@ -61,6 +61,9 @@ def as_mapping(table):
         with_column("Average", 85, 87, 69),
         with_column("Average", 85, 87, 69) + "Mean,84,76.7,80.3\nRank,1,2,\nWins,3,0,\n",
         with_column("B_std", 1, 2, 1),
+        with_column("#", 1, 2, 3),
+        "| Set | A | B |\n|---|---|---|\n| d1 | 90 | 80 |\n| d2 | 92 | 82 |\n| d3 | 70 | 68 |\n",
+        re.sub(r";\d+", r"\g<0>,0 ± 0,5", PLAIN.replace(",", ";")),
         with_column("field", "botany", "botany", "medicine"),
     ],
 )
@@ -162,6 +165,7 @@ def test_results_beside_variants_become_percentages(tested):
     [
         ("A,B\n90,80\n92,82\n90,68\n", {}, "the data sets have no names"),
         ("A,B,C\n90,80,1\n92,82,2\n70,68,3\n", {}, "the data sets have no names"),
+        ("method,accuracy\nA,90\nB,80\nA,92\nB,82\n", {}, "the data sets have no names"),
         ("dataset,A,B\n,90,80\n,92,82\n", {}, "line 2 lacks the name"),
         (long_form("x,y,z", "{d},{m},{v}"), {}, "'dataset' and 'method'"),
         (PLAIN + "W/T/L,3/0/0,0/0/3\n", {}, "line 5 has no value for 'A' on 'W/T/L'"),

@@ -113,6 +113,7 @@ def _requoted(lines: Iterable[str], delimiter: str) -> Iterator[str]:
 
 def _delimiter(text: str) -> str:
     """The one that leaves the most cells that are numbers. Spaces are the last resort."""
+    text = re.sub(r"(?<=\d) ?(± ?[\d.,]*\d|\([\d.,]+\))", "", text)  # a figure's deviation
     lines = _QUOTED.sub(lambda cell: "0" if readings(cell[1]) else "text", text).split("\n")
 
     def merit(delimiter: str) -> tuple[int, int]:

@@ -32,6 +32,7 @@ def without_summaries(
     """The names of the data sets and of the methods. A line that is in doubt is refused."""
     names, doubts = list(names), []
     for axis in (0, 1, 0):  # a summary of the methods can hide one of the data sets
+        require(all(names), "there are no results")
         table = np.array([[cells.get((n, m), math.nan) for m in names[1]] for n in names[0]])
         with np.errstate(all="ignore"):
             chances = _summary_chances(table.T if axis else table)
@@ -39,12 +40,11 @@ def without_summaries(
             chance = math.inf if name in include else chances.get(i, math.inf)
             # No data set is called "mean", but a method may be.
             may_be = chance <= 1 or (axis == 0 and name not in include)
-            if chance < SURE or (may_be and _SUMMARY.fullmatch(title_words(name))):
+            if chance < SURE or (may_be and _SUMMARY.fullmatch(words(name))):
                 warn(source, f"{name!r} is not a {_NOUNS[axis]}, and is left out")
                 names[axis] = [other for other in names[axis] if other != name]
             elif chance < LIKELY:
                 doubts.append((name, axis))
-        require(names[axis], "there are no results")
     for name, axis in (doubt for doubt in doubts if doubt[0] in names[doubt[1]]):
         raise InputError(
             f"{name!r} seems to be computed from the other {_NOUNS[axis]}s; "
@@ -53,7 +53,7 @@ def without_summaries(
     return names
 
 
-def title_words(title: object) -> str:
+def words(title: object) -> str:
     return " ".join(re.findall(r"[^\W_]+|±", str(title).lower()))
 
 
