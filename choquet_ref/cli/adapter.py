@@ -14,6 +14,7 @@ from choquet_ref.oracle.adapters.languages import JAVASCRIPT, PYTHON, R
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.selection import unknown
 from choquet_ref.oracle.declaring.operation import Operation
+from choquet_ref.oracle.gradients.twins import GRADIENTS
 
 LANGUAGES: Final = {language.name: language for language in (PYTHON, R, JAVA, JAVASCRIPT)}
 
@@ -47,7 +48,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _chosen(words: list[str]) -> list[Operation]:
     patterns = [pattern for word in words for pattern in comma_separated(word) if pattern] or ["*"]
+    # A gradient is written only where a pattern asks for gradients.
+    known = {**OPERATIONS, **GRADIENTS}
+    chosen = set()
     for pattern in patterns:
-        if not any(fnmatchcase(name, pattern) for name in OPERATIONS):
+        among = known if "gradient" in pattern else OPERATIONS
+        names = [name for name in among if fnmatchcase(name, pattern)]
+        if not names:
             raise unknown("operation", pattern, OPERATIONS)
-    return [op for name, op in OPERATIONS.items() if any(fnmatchcase(name, p) for p in patterns)]
+        chosen.update(names)
+    return [operation for name, operation in known.items() if name in chosen]

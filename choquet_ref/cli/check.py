@@ -40,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     conditions("--domain", "all that it takes, such as 'k<=n', in-range, fuzzy or 2-additive")
     add("--precision", choices=["double", "single"], default="double", help="single is for float32")
     add("--strict", action="store_true", help="also require an error for invalid input")
+    add("--gradients", action="store_true", help="also require the gradient of each operation")
+    names("--with-respect-to", "the arguments that have a gradient, if not all do")
     names("--convention", "declare conventions; `operations --conventions` lists them")
     add("--known-failures", metavar="FILE", help="a list of cases that may fail, one a line")
     add("--write-known-failures", metavar="FILE", help="write such a list of what fails now")
@@ -60,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     require_posix()
     known = _known_failures(args.known_failures) if args.known_failures else ()
     given: dict[str, Any] = vars(args) | {"conventions": args.convention, "known_failures": known}
-    settings = Options(**{field.name: given[field.name] for field in fields(Options)})
+    settings = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
     reports = {"--json": args.json, "--junit": args.junit}
     require_harmless(reports, args.known_failures)  # which --write-known-failures may renew
     program = [*args.command, *map(shutil.which, args.command[:1])]

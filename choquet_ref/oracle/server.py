@@ -8,8 +8,11 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.expectation import reference_result
 from choquet_ref.oracle.declaring.kinds import Json, as_doubles
+from choquet_ref.oracle.gradients.twins import GRADIENTS
 
 MAX_REQUEST_BYTES: Final = 1 << 24
+
+_SERVED: Final = {**OPERATIONS, **GRADIENTS}
 
 
 def reply_line(line: str | bytes) -> str:
@@ -27,11 +30,11 @@ def reply_line(line: str | bytes) -> str:
 def _reply(name: Json, args: Json) -> dict[str, Json]:
     if not isinstance(name, str):
         return {"error": '"op" must be the name of an operation'}
-    if name not in OPERATIONS:
+    if name not in _SERVED:
         return {"unsupported": True}
     if not isinstance(args, dict):
         return {"error": '"args" must be an object'}
-    checked = OPERATIONS[name]
+    checked = _SERVED[name]
     operation = replace(checked, arguments={**checked.arguments, **checked.also_served})
     try:
         return {"result": as_doubles(reference_result(operation, {**operation.defaults, **args}))}

@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 from hypothesis import strategies as st
 
 from choquet_ref._core.checks import whole
-from choquet_ref.oracle.checking.functions import held
+from choquet_ref.oracle.checking.forms import held
 from choquet_ref.oracle.checking.selection import operation_named
 from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import VECTOR, Kind, Record, Weights

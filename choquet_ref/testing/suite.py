@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from types import MappingProxyType
-from typing import Any, Final
+from typing import Any, Final, Literal
 from unittest import SkipTest
 
 import hypothesis
@@ -20,7 +20,8 @@ from choquet_ref.oracle.checking import checker, selection
 from choquet_ref.oracle.checking.attempt import Outcome, attempt
 from choquet_ref.oracle.checking.cases import Case, law_case_count
 from choquet_ref.oracle.checking.checker import FunctionCheck, Implementation
-from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.checking.forms import FORMS, precision_of
+from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import is_selected, matches
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, unknown
@@ -75,6 +76,7 @@ def conformance_tests(
     *,
     batched: Implementation | None = None,
     forms: Sequence[str] = FORMS,
+    gradients: Implementation | Literal["auto"] | None = None,
     **options: Any,
 ) -> Callable[..., None]:
     """A test for each operation, and a hypothesis test for each of its laws.
@@ -82,7 +84,7 @@ def conformance_tests(
     Assign the result to a name that starts with `test_`, in a module or a test class. The
     arguments are those of `choquet_ref.oracle.check_functions`.
     """
-    job = checker.function_check(functions, batched or {}, forms, options)
+    job = checker.function_check(functions, batched or {}, forms, gradients, options)
     require(
         not all(plan.left_out for plan in job.plans),
         "no operation is selected, so nothing would be checked",
@@ -105,7 +107,8 @@ def _tests(plan: Plan, job: FunctionCheck) -> Iterator[tuple[str, Callable[[], N
         yield operation.name, partial(_left_out, plan.left_out)
         return
     yield operation.name, partial(_conforms, job._replace(plans=[plan]))
-    base = Case("", operation, {}, PRECISIONS[settings.precision], job.forms[0])
+    precision = precision_of(job.forms[0], PRECISIONS[settings.precision])
+    base = Case("", operation, {}, precision, job.forms[0])
     for law in selection.laws_of(plan) if settings.cases else ():
         name = f"{operation.name}/law-{law.name}"
         if not is_selected(f"{name}-1", settings):

@@ -8,7 +8,8 @@ import pytest
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
 from choquet_ref.oracle.checking.cases import Options, drawn_cases, vector_cases
-from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.checking.forms import FORMS
+from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.declaring.kinds import Listed, Real, Record, SubsetTable
 from tests.oracle.implementations import (
     correct,

@@ -19,7 +19,7 @@ from choquet_ref.oracle.checking.expectation import (
 from choquet_ref.oracle.declaring.claims import Approximate
 from choquet_ref.oracle.declaring.kinds import Args, Json, Record, decoded_fields, encoded
 from choquet_ref.oracle.declaring.operation import Law, Operation
-from choquet_ref.oracle.declaring.precision import representable
+from choquet_ref.oracle.declaring.precision import Precision, representable
 
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "unsupported", "skipped"]
 
@@ -29,6 +29,7 @@ _LONGEST_KEPT: Final = 200_000  # characters of a misshapen reply; hundreds of t
 @dataclass(frozen=True)
 class Answer:
     result: Json
+    precision: Precision | None = None  # of its type, if it came as a tensor
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,9 @@ def _value_outcome(case: Case, args: Args, subject: Subject) -> Outcome:
         reply = Fault("refusal", f"it refused valid input: {reply.reason}")
     if isinstance(reply, Fault):
         return Outcome(case, "failed", reply, (Exchange(sent, expected, None),))
+    if reply.precision and reply.precision.roundoff > case.precision.roundoff:
+        # The function rounds its input too, so it is asked again with input that its type holds.
+        return _value_outcome(replace(case, precision=reply.precision), args, subject)
     actual = operation.receive(reply.result)
     calls = (Exchange(sent, expected, Answer(actual)),)
     judge = expected.judge or partial(discrepancy, expected.result, expected.tolerance)

@@ -14,11 +14,12 @@ from typing import Final, TypeAlias
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.ga.stream import derived_seed, splitmix64
+from choquet_ref.oracle.checking.forms import BYTE_TYPES, precision_of, type_name
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
 from choquet_ref.oracle.declaring.families import NARROW, Family, moved_inside, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Name, decoded_fields
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
-from choquet_ref.oracle.declaring.precision import PRECISIONS, SINGLE_PRECISION, Precision
+from choquet_ref.oracle.declaring.precision import PRECISIONS, Precision
 from choquet_ref.oracle.declaring.source import Sizes, Source, seeded_integers
 
 Variant: TypeAlias = tuple[tuple[str, str], ...]
@@ -65,7 +66,7 @@ def round_count(settings: Options) -> int:
 
 
 def vector_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
-    precision = PRECISIONS[settings.precision]
+    precision = precision_of(form, PRECISIONS[settings.precision])
     for v in operation.vectors:
         if settings.strict or "invalid" not in v.flags:
             case_id = f"{operation.name}/{v.name}"
@@ -75,24 +76,22 @@ def vector_cases(operation: Operation, settings: Options, form: str) -> Iterator
 def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -> Iterator[Case]:
     """The first form holds the arguments of the main cases. The others get a sample each."""
     precision, few = PRECISIONS[settings.precision], law_case_count(settings)
-    base = Case("", operation, {}, precision, forms[0])
-    yield from _generated(base, "generated", operation.inputs, settings.cases, settings.seed)
+    base = Case("", operation, {}, precision_of(forms[0], precision), forms[0])
+    yield from generated(base, "generated", operation.inputs, settings.cases, settings.seed)
     for law in operation.laws:
         lawful = replace(base, law=law, comment=law.statement)
-        yield from _generated(lawful, f"law-{law.name}", law.inputs, few, settings.seed)
-    for form in forms[1:]:
-        held = replace(
-            base, form=form, precision=SINGLE_PRECISION if form == "float32" else precision
-        )
+        yield from generated(lawful, f"law-{law.name}", law.inputs, few, settings.seed)
+    for form in (form for form in forms[1:] if type_name(form) not in BYTE_TYPES):
+        held = replace(base, form=form, precision=precision_of(form, precision))
         for case in vector_cases(operation, replace(settings, strict=False), form):
             yield replace(held, id=case.id.replace("/", f"/{form}-"), args=case.args)
-        yield from _generated(held, form, operation.inputs, few, settings.seed)
+        yield from generated(held, form, operation.inputs, few, settings.seed)
     yield from aimed_cases(operation, settings, forms[0])
 
 
 def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
     """The cases of each variant, the large ones, and those of each family of measures."""
-    precision = PRECISIONS[settings.precision]
+    precision = precision_of(form, PRECISIONS[settings.precision])
     drawing = round_count(settings), settings.seed, precision.decades
     for name, args in chain(
         variant_inputs(operation, *drawing),
@@ -103,7 +102,7 @@ def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[
         yield from family_cases(operation, settings, form, family, range(round_count(settings)))
 
 
-def _generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
+def generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
     prefix = f"{base.operation.name}/{series}"
     args: Args = {}
     for number in range(1, count + 1):
@@ -204,7 +203,8 @@ def family_cases(
 
     Where any signed measure would do, every second one is a fuzzy measure all the same.
     """
-    series, precision = f"{operation.name}/family-{family.name}", PRECISIONS[settings.precision]
+    series = f"{operation.name}/family-{family.name}"
+    precision = precision_of(form, PRECISIONS[settings.precision])
     sizes = [n for n in _FAMILY_SIZES if n > family.order]  # any table on k elements is k-additive
     first = 1 + rounds.start * len(sizes)
     for number, n in enumerate(sizes * len(rounds) * takes_a_measure(operation.arguments), first):

@@ -5,21 +5,26 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Final, NamedTuple, TypeAlias
+from itertools import product
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
-from choquet_ref._core.checks import one_of, positive, require, sequence
+from choquet_ref._core.checks import positive, require, sequence
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking import selection
-from choquet_ref.oracle.checking.attempt import Outcome, Reply, Subject
+from choquet_ref.oracle.checking.attempt import Answer, Outcome, Reply, Subject, Unsupported
 from choquet_ref.oracle.checking.cases import Case, drawn_cases, vector_cases
 from choquet_ref.oracle.checking.command import Command
 from choquet_ref.oracle.checking.expectation import Fault
-from choquet_ref.oracle.checking.functions import ALL_FORMS, FORMS, Functions
+from choquet_ref.oracle.checking.form_cases import form_cases
+from choquet_ref.oracle.checking.forms import FORMS, checked_forms, is_differentiable
+from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import Options, covers, is_selected, options_of
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, plans
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Operation
+from choquet_ref.oracle.gradients.sources import by_framework, by_function
+from choquet_ref.oracle.gradients.twins import DIFFERENTIABLE
 from choquet_ref.oracle.reports.documents import report_document
 from choquet_ref.oracle.reports.tallies import OperationReport, Report, verdict
 from choquet_ref.oracle.reports.text import Rerun, report_text
@@ -32,6 +37,7 @@ _BREAKDOWNS_PER_OPERATION: Final = 3
 _TIMEOUTS_IN_ALL: Final = 2
 _BREAKDOWNS_BEFORE_ANY_REPLY: Final = 9
 _GIVEN_UP: Final = "breakdowns"
+_NO_GRADIENT: Final = Fault("missing gradient", "it gives the value, but no gradient")
 _REPLIES_KEPT: Final = 400  # of passed cases, so that a diagnosis need not ask for them again
 
 
@@ -62,18 +68,22 @@ def check_functions(
     *,
     batched: Implementation | None = None,
     forms: Sequence[str] = FORMS,
+    gradients: Implementation | Literal["auto"] | None = None,
     **options: Any,
 ) -> Verdict:
     """Judge Python functions.
 
     Args:
         functions: by operation name. Each takes that operation's arguments, in order.
-        batched: functions of a matrix, the other arguments, and the keyword `axis`.
+        batched: functions of a batch of vectors, the other arguments, and the keyword `axis`.
         forms: the containers to try. The first is used for most cases.
+        gradients: "auto" for those of PyTorch or JAX, or by operation name a function of the
+            same arguments that gives the gradient with respect to each.
         options: seed, cases, precision, strict, conventions, only, skip, where, domain,
-            known_failures, max_elements, shrink_requests, shrink_seconds.
+            known_failures, max_elements, max_axes, with_respect_to,
+            shrink_requests, shrink_seconds.
     """
-    return verdict_on(function_check(functions, batched or {}, forms, options))
+    return verdict_on(function_check(functions, batched or {}, forms, gradients, options))
 
 
 def check_command(command: Sequence[str], *, timeout: float = 10, **options: Any) -> Verdict:
@@ -92,7 +102,8 @@ def command_report(
 ) -> Report:
     require(words, "name the command to check after --, as in: choquet-ref check -- node mine.js")
     subject = Command(words, float(positive("timeout", timeout)))
-    planned = plans(list(OPERATIONS.values()), settings)
+    differentiated = DIFFERENTIABLE if settings.gradients else ()
+    planned = plans(list(OPERATIONS.values()), settings, (), differentiated)
     try:
         return check(subject, planned, settings, progress=progress)
     finally:
@@ -108,7 +119,8 @@ def command_rerun(words: Sequence[str], timeout: float, settings: Options) -> Re
         *(["--convention", ",".join(settings.conventions)] if settings.conventions else []),
         *(word for text in settings.where for word in ("--where", text)),
         *(word for text in settings.domain for word in ("--domain", text)),
-        *(["--strict"] if settings.strict else []),
+        *(f"--{name}" for name in ("strict", "gradients") if getattr(settings, name)),
+        *(word for name in settings.with_respect_to for word in ("--with-respect-to", name)),
         *(
             word
             for name in ("max_elements", "shrink_requests", "shrink_seconds")
@@ -128,19 +140,56 @@ def verdict_on(job: FunctionCheck) -> Verdict:
 
 
 def function_check(
-    functions: Implementation, batched: Implementation, forms: Sequence[str], options: Any
+    functions: Implementation,
+    batched: Implementation,
+    forms: Sequence[str],
+    gradients: Implementation | str | None,
+    options: Any,
 ) -> FunctionCheck:
     """A plan for each operation that the functions stand for, from the user's arguments."""
-    settings = options_of(options)
-    forms = [one_of("a form", form, ALL_FORMS) for form in sequence("forms", forms)]
-    require(forms, "forms must not be empty")
+    settings = replace(options_of(options), gradients=bool(gradients))
+    forms = checked_forms(forms, settings.precision)
     require(isinstance(functions, Mapping), 'functions must be a dict, such as {"choquet": mine}')
-    for name, function in (*functions.items(), *batched.items()):
-        selection.operation_named(name)
+    own = gradients if isinstance(gradients, Mapping) else {}
+    for name, function in (*functions.items(), *batched.items(), *own.items()):
+        if name not in OPERATIONS:
+            raise selection.unknown("operation", str(name), OPERATIONS)
         require(callable(function), f"what is given for {name} is not a function")
-    twins = {f"{name}_rows": partial(_with_axis, function) for name, function in batched.items()}
+    named = dict(functions)
+    for name, twin in product(batched, ("rows", "batch")):
+        named[f"{name}_{twin}"] = partial(_with_axis, batched[name])
+    differentiated = _differentiated(gradients, functions, batched, forms)
     singles, spread = ([OPERATIONS[name] for name in given] for given in (functions, batched))
-    return FunctionCheck(plans(singles, settings, spread), {**functions, **twins}, settings, forms)
+    planned = plans(singles, settings, spread, differentiated)
+    for i, plan in enumerate(planned):
+        if (plain := plan.plain.gradient_of) and own:
+            named[plan.plain.name] = by_function(own[plain.name], plan.plain)
+        elif plain:
+            named[plan.plain.name] = by_framework(named[plain.name], plan.plain)
+            planned[i] = replace(plan, forms=tuple(filter(is_differentiable, forms)))
+    is_judged = any(plan.plain.gradient_of for plan in planned)
+    require(is_judged or not gradients, "none of these operations has such a gradient to check")
+    return FunctionCheck(planned, named, settings, forms)
+
+
+def _differentiated(
+    gradients: Implementation | str | None,
+    functions: Implementation,
+    batched: Implementation,
+    forms: Sequence[str],
+) -> list[str]:
+    if gradients is None or isinstance(gradients, Mapping):
+        for name in gradients or ():
+            require(name in DIFFERENTIABLE, f"{name} has no gradient that can be checked")
+            require(name in functions, f"{name} has a gradient, but no entry in functions")
+        return list(gradients or ())
+    require(gradients == "auto", 'gradients must be "auto" or a dict, such as {"choquet": mine}')
+    require(
+        any(map(is_differentiable, forms)),
+        'gradients="auto" needs a form of tensors, as in forms=["torch"] or forms=["jax"]',
+    )
+    singles = [name for name in functions if name in DIFFERENTIABLE]
+    return singles + [f"{name}_batch" for name in batched if name in DIFFERENTIABLE]
 
 
 def _with_axis(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -182,6 +231,9 @@ class _Watched:
         if self.timeouts >= _TIMEOUTS_IN_ALL:
             return Fault("timeout", "not asked, since it keeps hanging")
         reply = self._subject.ask(operation, args, form)
+        if isinstance(reply, Unsupported) and (plain := operation.gradient_of):
+            value = self.ask(plain, {k: v for k, v in args.items() if k != "cotangent"}, form)
+            reply = _NO_GRADIENT if isinstance(value, Answer) else reply
         symptom = reply.symptom if isinstance(reply, Fault) else ""
         self.replies += symptom not in _BREAKDOWNS
         self.breakdowns += symptom in _BREAKDOWNS
@@ -245,8 +297,9 @@ def _cases(
     plan: Plan, options: Options, forms: Sequence[str], so_far: Sequence[Outcome]
 ) -> Iterator[Case]:
     """Nothing is generated for an operation whose vectors were all unsupported."""
-    operation = replace(plan.operation, laws=selection.laws_of(plan))
+    operation, forms = replace(plan.operation, laws=selection.laws_of(plan)), plan.forms or forms
     yield from vector_cases(operation, options, forms[0])
     if {outcome.status for outcome in so_far} - {"skipped"} != {"unsupported"}:
         yield from drawn_cases(operation, options, forms)
+        yield from form_cases(operation, options, forms)
         yield from selection.further_cases(operation, options, forms[0], so_far)

@@ -171,7 +171,7 @@ def family_in(conditions: Iterable[Condition]) -> Family | None:
 
 
 def is_meant_for(condition: Condition, operation: Operation) -> bool:
-    names = (operation.name, operation.name.removesuffix("_rows"))
+    names = (operation.name, re.sub("(_rows|_batch)?(_gradient)?$", "", operation.name))
     return any(fnmatchcase(name, condition.operations) for name in names)
 
 

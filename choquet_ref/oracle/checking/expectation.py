@@ -46,10 +46,14 @@ def expectation(operation: Operation, args: Args, precision: Precision) -> Expec
     units = operation.bound.units(**values) if operation.bound else 0
     rivals = (rival for rival, roundoff in decision.rivals if roundoff <= precision.roundoff)
     others = (encoded(operation.result, rival) for rival in rivals)
-    judge = operation.judge
+    judge, tolerance = operation.judge, _tolerance(result, units, precision)
+    if precision.is_narrow:
+        # In 16 bits, the bounds for the worst case would let any number pass.
+        scale = max(map(abs, numbers_in([args, result])), default=0)
+        tolerance = _capped(tolerance, Fraction(math.sqrt(precision.roundoff) * scale))
     return Expectation(
         result,
-        _tolerance(result, units, precision),
+        tolerance,
         tuple(r for r in others if r != result),
         partial(judge, expected=result, precision=precision, **values) if judge else None,
     )
@@ -150,6 +154,13 @@ def _tolerance(result: Json, units: Any, precision: Precision) -> Json:
         each = _spread(units, result)
         return {key: _tolerance(r, each.get(key, 0), precision) for key, r in result.items()}
     return 0
+
+
+def _capped(tolerance: Json, most: Fraction) -> Json:
+    if isinstance(tolerance, dict):
+        return {key: _capped(item, most) for key, item in tolerance.items()}
+    is_list = isinstance(tolerance, list)
+    return [_capped(item, most) for item in tolerance] if is_list else min(tolerance, most)
 
 
 @lru_cache(maxsize=256)  # a long result repeats its values, and reducing this Fraction is slow

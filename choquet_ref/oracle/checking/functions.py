@@ -1,7 +1,7 @@
-"""Python functions as an implementation, with their arguments in several kinds of container."""
+"""Python functions as an implementation: calling one, and reading what it returns."""
 
-from collections.abc import Callable, Mapping
-from copy import deepcopy
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -9,17 +9,15 @@ from typing import Any, Final
 
 import numpy as np
 
-from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref.oracle.checking.attempt import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.checking.expectation import Fault, brief
+from choquet_ref.oracle.checking.forms import FLOAT_TYPES, REUSED, framework_name, held_arguments
+from choquet_ref.oracle.checking.frameworks import is_tensor
 from choquet_ref.oracle.declaring import kinds
-from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, decoded, field_of
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, field_of
 from choquet_ref.oracle.declaring.operation import Operation
+from choquet_ref.oracle.declaring.precision import Precision
 
-FORMS: Final = ("float64", "lists", "integers", "float32", "strided")
-ALL_FORMS: Final = (*FORMS, "fractions")
-
-_STRIDE_FILLER: Final = 0.4375  # plausible, so that code that ignores strides is quietly wrong
 _DEEPEST: Final = 8
 _MOST_BITS: Final = 10_000  # Python refuses to write an integer of over 4,300 digits
 _LONGEST_TEXT: Final = 300
@@ -42,73 +40,86 @@ class Functions:
         self._functions = functions
 
     def ask(self, operation: Operation, args: Args, form: str) -> Reply:
-        values = {name: held(kind, args[name], form) for name, kind in operation.arguments.items()}
-        before = deepcopy(values)
+        function, earlier = self._functions[operation.name], None
+        values = held_arguments(operation.arguments, args, form.removeprefix(REUSED))
+        before = _plain(values)
+        if form.startswith(REUSED):
+            decoy = {name: _decoy(operation.arguments[name], args[name]) for name in args}
+            used = held_arguments(operation.arguments, decoy, form.removeprefix(REUSED))
+            with suppress(Exception, SystemExit):  # the decoy is not judged, and may be invalid
+                earlier = function(*used.values())
+            values = _overwritten(used, values)
+        intact = _read(operation.result, earlier)
         try:
-            result = self._functions[operation.name](*values.values())
+            result = function(*values.values())
         except NotImplementedError:
             return Unsupported()
         except (Exception, SystemExit) as error:
             return Refusal(f"{type(error).__name__}: {_text_of(error, str)}")
         for name, value in values.items():
-            if (now := _plain(value)) != _plain(before[name]):
+            if (now := _plain(value)) != before[name]:
                 return Fault("changed argument", f"it changed {name} to {brief(now, 200)}")
-        try:
-            return Answer(_plain(_as_json(operation.result, result)))
-        except Exception:  # an object of the user's may fail in any way when it is read
-            return Answer(_Foreign(_text_of(result, repr)))
+        if repr(now := _read(operation.result, earlier)) != repr(intact):
+            change = f"from {brief(intact)} to {brief(now)}"
+            return Fault("changed result", f"this call changed an earlier result {change}")
+        names_a_type = framework_name(form) and "-" in form
+        coarsest = max(_precisions(result), key=lambda found: found.roundoff, default=None)
+        return Answer(_read(operation.result, result), None if names_a_type else coarsest)
 
     def restart(self) -> None:
         """A function's own state is out of reach."""
 
 
-def held(kind: Kind, value: Json, form: str) -> Any:
-    """The Python value that a function is given."""
+def _decoy(kind: Kind, value: Json) -> Json:
+    """Another value of the same shape: the elements in reverse order, or half of a number."""
     match kind:
-        case kinds.Real(exact):
-            return _number(value, form if exact else "float64")
-        case kinds.Word():
-            return int(value)
-        case kinds.Weights() if form == "fractions" and abs(sum(value) - 1) < ROUNDING:
-            return list(decoded(kind, value, "weights"))
-        case kinds.Weights() | kinds.SubsetTable():
-            return held(kinds.Listed(kinds.REAL), value, form)
-        case kinds.Listed(item):
-            items = [held(item, v, form) for v in value]
-            is_numeric = isinstance(
-                item.item if isinstance(item, kinds.Listed) else item, kinds.Real | kinds.Whole
-            )
-            is_ragged = len({len(v) for v in value if isinstance(v, list)}) > 1
-            if form in ("lists", "fractions") or not is_numeric or is_ragged:
-                return items
-            return _array(items, form)
-        case Record(fields):
-            return {key: held(field, value[key], form) for key, field in fields.items()}
-        case kinds.Nullable(present) if value is not None:
-            return held(present, value, form)
+        case kinds.Real() | kinds.Listed() if isinstance(value, list):
+            item = kind.item if isinstance(kind, kinds.Listed) else kind
+            if isinstance(kind, kinds.Listed) and kind.leading:
+                return [v * v for v in value]  # a measure by size must still rise from 0 to 1
+            return [_decoy(item, v) if isinstance(v, list) else v for v in reversed(value)]
+        case kinds.Weights():
+            return value[::-1]
+        case kinds.SubsetTable():
+            return np.reshape(value, [2] * (len(value).bit_length() - 1)).T.ravel().tolist()
+        case kinds.Real():
+            return value / 2
     return value
 
 
-def _number(value: Json, form: str) -> Any:
-    if form == "fractions":
-        return Fraction(value)
-    if form == "integers" and value == int(value) and abs(value) < 2**31:
-        return int(value)
-    return np.float32(value) if form == "float32" else float(value)
+def _overwritten(old: Any, new: Any) -> Any:
+    """The containers of `old` with the contents of `new`, except JAX's, which never change."""
+    if isinstance(old, dict):
+        old.update({key: _overwritten(old[key], item) for key, item in new.items()})
+    elif isinstance(old, list):
+        old[:] = new
+    elif is_tensor(old) and not isinstance(old, np.generic) and not hasattr(old, "at"):
+        old[...] = new
+    else:
+        return new
+    return old
 
 
-def _array(items: list[Any], form: str) -> Any:
-    array = np.array(items)
-    if form != "strided":
-        return array
-    wider = np.full((*array.shape, 2), _STRIDE_FILLER).astype(array.dtype)
-    wider[..., 0] = array
-    return wider[..., 0]
+def _precisions(result: Any, depth: int = 0) -> Iterator[Precision]:
+    """That of each tensor in a result that is coarser than doubles. Numpy's arrays have none."""
+    if is_tensor(result) and not isinstance(result, np.ndarray | np.generic):
+        if (name := str(result.dtype).rpartition(".")[2]) in FLOAT_TYPES.keys() - {"float64"}:
+            yield FLOAT_TYPES[name]
+    elif type(result) in (list, tuple, dict) and depth < 2:
+        for item in result.values() if isinstance(result, dict) else result:
+            yield from _precisions(item, depth + 1)
+
+
+def _read(kind: Kind, result: Any) -> Json:
+    try:
+        return _plain(_as_json(kind, result))
+    except Exception:  # an object of the user's may fail in any way when it is read
+        return _Foreign(_text_of(result, repr))
 
 
 def _as_json(kind: Kind, result: Any) -> Json:
     """The result in the shape of a reply. What does not fit is left for the judge to name."""
-    value = result.tolist() if isinstance(result, np.ndarray | np.generic) else result
+    value = result.tolist() if is_tensor(result) else result
     match kind:
         case kinds.Word() if type(value) is int:
             return str(value)
@@ -142,7 +153,7 @@ def _plain(value: Any, depth: int = 0) -> Json:
         is_printable = value.bit_length() <= _MOST_BITS
         return value if is_printable else _Foreign(f"an integer of {value.bit_length():,} bits")
     if depth < _DEEPEST:
-        if isinstance(value, np.ndarray | np.generic):
+        if is_tensor(value):
             return _plain(value.tolist(), depth + 1)
         if isinstance(value, list | tuple):
             return [_plain(item, depth + 1) for item in value]

@@ -10,12 +10,13 @@ from choquet_ref._core.checks import one_of, positive, require, whole
 from choquet_ref.oracle.declaring.kinds import MAX_ELEMENTS
 from choquet_ref.oracle.declaring.operation import Operation
 from choquet_ref.oracle.declaring.precision import PRECISIONS
+from choquet_ref.oracle.declaring.rows import MAX_AXES
 
 MAX_CASES: Final = 1_000_000
 USUAL_ELEMENTS: Final = 12
 """The most elements of a table that a check sends, unless it is asked for more."""
 
-_AIMED: Final = re.compile(r"(?<=/)(each|edge|large|family)-.+-\d+$")
+_AIMED: Final = re.compile(r"(?<=/)((each|edge|large|family)-.+|reused|u?int8)-\d+$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,9 @@ class Options:
     skip: Sequence[str] = ()
     known_failures: Sequence[str] = ()
     max_elements: int = USUAL_ELEMENTS
+    max_axes: int = MAX_AXES
+    gradients: bool = False
+    with_respect_to: Sequence[str] = ()
     where: Sequence[str] = ()
     domain: Sequence[str] = ()
     shrink_requests: int = 2500
@@ -40,8 +44,10 @@ class Options:
         whole("seed", self.seed, 0, 2**64 - 1)
         whole("cases", self.cases, 0, MAX_CASES)
         whole("max_elements", self.max_elements, USUAL_ELEMENTS, MAX_ELEMENTS)
+        whole("max_axes", self.max_axes, 2, MAX_AXES)
+        require(isinstance(self.gradients, bool), "gradients must be True or False for a command")
         one_of("precision", self.precision, PRECISIONS)
-        for name in ("conventions", "only", "skip", "known_failures"):
+        for name in ("conventions", "only", "skip", "known_failures", "with_respect_to"):
             is_text = isinstance(getattr(self, name), str)
             require(not is_text, f"{name} must be a list of names, not one string")
         whole("shrink_requests", self.shrink_requests, 0)
@@ -62,7 +68,15 @@ def options_of(given: Mapping[str, Any]) -> Options:
 
 def matches(case_id: str, pattern: str) -> bool:
     """A pattern is the name of an operation or the id of a case, with * for any text."""
-    return fnmatchcase(case_id, pattern if "/" in pattern else pattern + "/*")
+    if "/" in pattern:
+        return fnmatchcase(case_id, pattern)
+    return is_named(case_id.partition("/")[0], pattern)
+
+
+def is_named(operation: str, pattern: str) -> bool:
+    """The name of an operation stands for its gradient too."""
+    names = (operation, operation.removesuffix("_gradient"))
+    return any(fnmatchcase(name, pattern) for name in names)
 
 
 def is_selected(case_id: str, settings: Options) -> bool:

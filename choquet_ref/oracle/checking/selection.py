@@ -1,13 +1,13 @@
 """What a check runs of each operation, under the user's selection, domain and conventions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from fnmatch import fnmatchcase
-from functools import wraps
+from functools import partial, wraps
+from itertools import chain, product, starmap
 from typing import Final
 
-from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.checks import InputError, one_of, require
 from choquet_ref.oracle.catalogue import CONVENTIONS, OPERATIONS
 from choquet_ref.oracle.catalogue.measures.lambda_measures import through_lambda
 from choquet_ref.oracle.checking import conditions
@@ -16,11 +16,12 @@ from choquet_ref.oracle.checking.cases import Case, family_cases, round_count
 from choquet_ref.oracle.checking.conditions import Condition, applies, holds, is_meant_for
 from choquet_ref.oracle.checking.diagnosis import with_habits
 from choquet_ref.oracle.checking.expectation import expectation
-from choquet_ref.oracle.checking.options import Options
+from choquet_ref.oracle.checking.options import Options, is_named
 from choquet_ref.oracle.declaring.families import LAMBDA, NARROW, Family, takes_a_measure
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Habit, Law, Operation
-from choquet_ref.oracle.declaring.rows import over_rows
+from choquet_ref.oracle.declaring.rows import over_batches, over_rows
+from choquet_ref.oracle.gradients.twins import GRADIENTS, gradient_of, real_arguments
 
 NOT_SELECTED: Final = "only or skip"
 FEWEST_CASES: Final = 10
@@ -35,6 +36,7 @@ class Plan:
     conventions: tuple[Habit, ...]  # those declared that it has
     domain: tuple[Condition, ...]
     left_out: str  # why none of it is run, if so
+    forms: tuple[str, ...] = ()  # that take the place of the check's own
 
     @property
     def family(self) -> Family | None:
@@ -43,29 +45,44 @@ class Plan:
 
 
 def plans(
-    operations: Sequence[Operation], options: Options, batched: Sequence[Operation] = ()
+    operations: Sequence[Operation],
+    options: Options,
+    batched: Sequence[Operation] = (),
+    differentiated: Collection[str] = (),
 ) -> list[Plan]:
-    """A plan for each operation, and for the twin over rows of each one in `batched`."""
+    """A plan for each operation, for the two twins of each one in `batched`, and for gradients.
+
+    `differentiated` names the operations and twins whose gradients are judged.
+    """
     _require_known_names(options)
-    twins = list(map(over_rows, batched))
+    spreads = (over_rows, partial(over_batches, axes=options.max_axes))
+    twins = [spread(single) for single in batched for spread in spreads]
     where, domain = (_conditions(texts, twins) for texts in (options.where, options.domain))
 
-    def plan(single: Operation, twin: Operation | None = None) -> Plan:
-        family = conditions.family_in(c for c in domain if applies(c, twin or single))
+    def plan(single: Operation, derive: Callable[[Operation], Operation]) -> Iterator[Plan]:
+        plain = derive(single)
+        family = conditions.family_in(c for c in domain if applies(c, plain))
         single = through_lambda(single) if family == LAMBDA else single
         declared = tuple(habit for habit in single.habits if habit.name in options.conventions)
         # Conventions apply to the single operation, before it is spread over rows.
-        changed = with_habits(single, declared)
-        changed = over_rows(changed) if twin else changed
+        pair = derive(single), derive(with_habits(single, declared))
+        yield guarded_plan(*pair, declared)
+        names = options.with_respect_to
+        if plain.name in differentiated and real_arguments(plain, names):
+            gradient, changed = (gradient_of(each, names, family) for each in pair)
+            yield guarded_plan(gradient, changed, declared)
+
+    def guarded_plan(plain: Operation, changed: Operation, declared: tuple[Habit, ...]) -> Plan:
         narrower = tuple(c for c in domain if applies(c, changed))
         guards = [
             *((f"where {c.text}", c) for c in where if applies(c, changed)),
             *((f"domain {c.text}", c) for c in narrower),
         ]
         reason = next(_reasons_to_leave_out(changed, options, where), "")
-        return Plan(twin or single, _guarded(changed, guards), declared, narrower, reason)
+        return Plan(plain, _guarded(changed, guards), declared, narrower, reason)
 
-    return [*map(plan, operations), *map(plan, batched, twins)]
+    singles = (plan(single, lambda same: same) for single in operations)
+    return list(chain(*singles, *starmap(plan, product(batched, spreads))))
 
 
 def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, bool]:
@@ -158,9 +175,9 @@ def idle_conventions(plan: Plan, options: Options, cases: Sequence[Case]) -> tup
 
 
 def operation_named(name: str) -> Operation:
-    if name not in OPERATIONS:
+    if name not in OPERATIONS and name not in GRADIENTS:
         raise unknown("operation", str(name), OPERATIONS)
-    return OPERATIONS[name]
+    return OPERATIONS.get(name) or GRADIENTS[name]
 
 
 def unknown(what: str, name: str, names: Iterable[str]) -> InputError:
@@ -170,7 +187,11 @@ def unknown(what: str, name: str, names: Iterable[str]) -> InputError:
 
 
 def _require_known_names(options: Options) -> None:
-    names = {*OPERATIONS, *(f"{name}_rows" for name in OPERATIONS)}
+    twins = product(OPERATIONS, ("_rows", "_batch", "_batch_gradient"))
+    names = {*OPERATIONS, *GRADIENTS, *map("".join, twins)}
+    real = {name for twin in GRADIENTS.values() for name in real_arguments(twin)}
+    for name in options.with_respect_to:
+        one_of("with_respect_to", name, sorted(real - {"cotangent"}))
     for pattern in (*options.only, *options.skip, *options.known_failures):
         if not any(_covers(pattern, name) for name in names):
             require("=" not in pattern, f"{pattern!r} is no case id; `where` selects by argument")
@@ -185,7 +206,11 @@ def _conditions(texts: Iterable[str], twins: Sequence[Operation]) -> list[Condit
     found = []
     for text in texts:
         parsed = conditions.parsed_conditions(text)
-        meant = [op for op in (*OPERATIONS.values(), *twins) if is_meant_for(parsed[0], op)]
+        meant = [
+            op
+            for op in (*OPERATIONS.values(), *GRADIENTS.values(), *twins)
+            if is_meant_for(parsed[0], op)
+        ]
         if not meant:
             raise unknown("operation", parsed[0].operations, OPERATIONS)
         uses = [(c, op) for c in parsed for op in meant if applies(c, op)]
@@ -206,7 +231,7 @@ def _reasons_to_leave_out(
     operation: Operation, options: Options, where: Sequence[Condition]
 ) -> Iterator[str]:
     is_wanted = any(_covers(pattern, operation.name) for pattern in options.only or ["*"])
-    if not is_wanted or any(fnmatchcase(operation.name, pattern) for pattern in options.skip):
+    if not is_wanted or any(is_named(operation.name, pattern) for pattern in options.skip):
         yield NOT_SELECTED
     if operation.replays_doubles and options.precision == "single":
         yield "precision single"
@@ -239,4 +264,4 @@ def _convention_reason(habits: Sequence[Habit]) -> str:
 
 
 def _covers(pattern: str, name: str) -> bool:
-    return fnmatchcase(name, pattern.partition("/")[0])
+    return is_named(name, pattern.partition("/")[0])

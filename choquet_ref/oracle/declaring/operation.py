@@ -86,6 +86,7 @@ class Operation:
     defaults: Args = field(default_factory=dict)  # what `serve` assumes; `check` sends everything
     also_served: Fields = field(default_factory=dict)  # wider kinds, which `check` never sends
     replays_doubles: bool = False  # defined on doubles, so not checked in single precision
+    gradient_of: "Operation | None" = None  # the operation whose gradient it is, if any
     # Conventions use these two to rewrite a request before it is sent, and a reply once received.
     send: Callable[[Args], Args] = dict
     receive: Callable[[Json], Json] = lambda result: result

@@ -1,10 +1,9 @@
 """The floating-point formats that an implementation may work in."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Final
-
-import numpy as np
 
 from choquet_ref._core.checks import require
 from choquet_ref.oracle.declaring.kinds import (
@@ -28,22 +27,33 @@ class Precision:
     smallest: Fraction  # the least normal number: anything below it may underflow to 0
     decades: int  # of generated scales; products of two such numbers stay in range
 
+    @property
+    def is_narrow(self) -> bool:
+        """Whether its numbers have 16 bits."""
+        return self.roundoff.denominator < 2**16
+
 
 DOUBLE_PRECISION: Final = Precision("double", Fraction(1, 2**53), Fraction(1, 2**1022), 150)
 SINGLE_PRECISION: Final = Precision("single", Fraction(1, 2**24), Fraction(1, 2**126), 15)
+HALF_PRECISION: Final = Precision("half", Fraction(1, 2**11), Fraction(1, 2**14), 3)
+BFLOAT16_PRECISION: Final = Precision("bfloat16", Fraction(1, 2**8), Fraction(1, 2**126), 15)
 EXACT_PRECISION: Final = Precision("exact", Fraction(1, 10**50), Fraction(1, 10**400), 150)
 """For functions on Fractions. The roundoff leaves room only for irrational values."""
 
 PRECISIONS: Final = {p.name: p for p in (DOUBLE_PRECISION, SINGLE_PRECISION, EXACT_PRECISION)}
 
+_LONGEST_NARROW: Final = 64  # a longer sum of 16-bit numbers may have no right digit
+
 
 def representable(kind: Kind, value: Json, precision: Precision) -> Json:
     """`value` with its numbers rounded to the format, so that reading them adds no error."""
+    if precision.is_narrow and isinstance(value, list):
+        require(len(value) <= _LONGEST_NARROW, "the list is too long for 16-bit numbers")
     match kind:
         case Real():
             return _rounded(value, precision)
-        case Weights() if precision is SINGLE_PRECISION:
-            return _single_weights(value)
+        case Weights() if precision not in (DOUBLE_PRECISION, EXACT_PRECISION):
+            return rounded_weights(value, precision.roundoff.denominator)
         case Weights() | SubsetTable():
             return representable(Listed(REAL), value, precision)
         case Listed(Real()) if precision is DOUBLE_PRECISION:
@@ -62,16 +72,19 @@ def representable(kind: Kind, value: Json, precision: Precision) -> Json:
 
 
 def _rounded(value: Json, precision: Precision) -> Json:
-    if precision is EXACT_PRECISION or (type(value) is int and abs(value) <= 2**24):
+    steps = precision.roundoff.denominator
+    if precision is EXACT_PRECISION or (type(value) is int and abs(value) <= steps):
         return value
     if precision is DOUBLE_PRECISION:
         return value if type(value) is int else float(value)
-    require(value == 0 or 1e-30 < abs(value) < 1e30, f"{value} is past single precision")
-    return float(np.float32(value))
+    largest = 1e4 if precision is HALF_PRECISION else 1e30
+    require(value == 0 or 1 / largest < abs(value) < largest, f"{value} is past the precision")
+    mantissa, exponent = math.frexp(value)
+    return math.ldexp(round(mantissa * steps) / steps, exponent)
 
 
-def _single_weights(weights: list[float]) -> list[float]:
-    """Multiples of 2^−24 that still sum to 1."""
-    steps = [round(w * 2**24) for w in weights]
-    steps[steps.index(max(steps))] += 2**24 - sum(steps)
-    return [step / 2**24 for step in steps]
+def rounded_weights(weights: list[float], whole: int) -> list[float]:
+    """Multiples of 1 / `whole` that still sum to 1."""
+    steps = [round(w * whole) for w in weights]
+    steps[steps.index(max(steps))] += whole - sum(steps)
+    return [step / whole for step in steps]

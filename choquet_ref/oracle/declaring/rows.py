@@ -1,14 +1,34 @@
-"""The batched twin of an operation: many rows at once, along either axis."""
+"""The batched twins of an operation: the rows of a matrix, and a batch of any shape."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Final
+
+import numpy as np
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Json, Listed, Whole
+from choquet_ref.oracle.declaring.kinds import (
+    REAL,
+    VECTOR,
+    WHOLE,
+    Args,
+    Fields,
+    Json,
+    Listed,
+    Record,
+    Whole,
+)
 from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation
-from choquet_ref.oracle.declaring.source import SLOW_SIZES, Source
+from choquet_ref.oracle.declaring.source import SLOW_SIZES, Sizes, Source
 from choquet_ref.oracle.declaring.vectors import Vector
+
+MAX_AXES: Final = 4
+
+_DISTINCT: Final = 3  # rows in a batch, which repeats them
+_BATCH_SIZES: Final[Sizes] = {263: 1, 1030: 3, 2048: 1, 4100: 2}
+_MOST_ROWS: Final = 5000
 
 
 def over_rows(single: Operation) -> Operation:
@@ -32,10 +52,7 @@ def over_rows(single: Operation) -> Operation:
         # A square matrix hides a wrong axis from a check of shapes.
         count = min(len(row), 6) if source.one_in(2) else source.integer(1, 4)
         count = source.size("batch", count, sizes=SLOW_SIZES)
-        rows = [
-            [v * source.uniform(0.5, 1) for v in source.shuffled(row)] for _ in range(count - 1)
-        ]
-        return {**args, first: [row, *rows], "axis": source.integer(0, 1)}
+        return {**args, first: _rows_like(row, count, source), "axis": source.integer(0, 1)}
 
     def send(args: Args) -> Args:
         others = {key: value for key, value in args.items() if key != "axis"}
@@ -68,6 +85,83 @@ def over_rows(single: Operation) -> Operation:
         habits=tuple(map(batched, single.habits)),
         send=send,
     )
+
+
+def over_batches(single: Operation, axes: int = MAX_AXES) -> Operation:
+    """Takes an array of up to `axes` axes for the first argument, with its vectors along `axis`.
+
+    A case holds a few distinct rows and the `shape` of the result. The batch repeats those rows in
+    no regular order, so its exact answer is cheap, and yet rows that change places are seen.
+    """
+    matrix, first = over_rows(single), next(iter(single.arguments))
+
+    def spread(function: Callable[..., Any], shape: Sequence[int], axis: int, **args: Any) -> Any:
+        require(0 < len(shape) < axes and math.prod(shape) <= _MOST_ROWS, "the shape is not tried")
+        require(axis in _axes_of(shape, axes), "the batch has no such axis")
+        found = function(**args, axis=1)
+        each = found.answer if isinstance(found, Decision) else found
+        values = [each[i] for i in _pattern(shape, len(each)).ravel().tolist()]
+        whole = {"shape": shape, "values": values}
+        return replace(found, answer=whole) if isinstance(found, Decision) else {"values": values}
+
+    def inputs(source: Source) -> Args:
+        rows = source.size("batch", 0, sizes=_BATCH_SIZES)
+        # With one or two elements, most slips give the right value all the same.
+        elements = source.integer(3, 5) if rows else source.elements
+        args = single.inputs(replace(source, large=False, elements=elements))
+        # An axis as long as the vector hides a wrong axis from a check of shapes.
+        lengths = [1, 2, 3, 4, *[min(len(args[first]), 6)] * 2]
+        shape = [source.choice(lengths) for _ in range(source.integer(1, axes - 1))]
+        if rows:
+            shape = source.shuffled([-(-rows // math.prod(shape[1:])), *shape[1:]])
+        distinct = _rows_like(args[first], _DISTINCT, source)
+        axis = source.choice(_axes_of(shape, axes))
+        return {**args, first: distinct, "shape": shape, "axis": axis}
+
+    def send(args: Args) -> Args:
+        sent = matrix.send({key: args[key] for key in single.arguments} | {"axis": 1})
+        batch = np.array(sent[first])[_pattern(args["shape"], len(sent[first]))]
+        return {**sent, first: np.moveaxis(batch, -1, args["axis"]).tolist(), "axis": args["axis"]}
+
+    def batched(habit: Habit) -> Habit:
+        return replace(habit, change=lambda _: over_batches(habit.change(single), axes))
+
+    layout: Fields = {"shape": Listed(Whole(1, _MOST_ROWS), "axes"), "axis": Whole(-axes, axes - 1)}
+    return replace(
+        matrix,
+        name=f"{single.name}_batch",
+        arguments={**single.arguments, first: matrix.arguments[first], **layout},
+        result=Record({"shape": Listed(WHOLE), "values": Listed(REAL)}),
+        reference=partial(spread, matrix.reference),
+        bound=matrix.bound and replace(matrix.bound, units=partial(spread, matrix.bound.units)),
+        inputs=inputs,
+        fixed_cases=lambda _: (),
+        habits=tuple(map(batched, single.habits)),
+        send=send,
+        receive=_flattened,
+    )
+
+
+def _rows_like(row: Sequence[float], count: int, source: Source) -> list[Sequence[float]]:
+    others = ([v * source.uniform(0.5, 1) for v in source.shuffled(row)] for _ in range(count - 1))
+    return [row, *others]
+
+
+def _axes_of(shape: Sequence[int], axes: int) -> range:
+    """Code for matrices is asked for axis 0 or 1, and other code for negative ones too."""
+    return range(0 if axes == 2 else -len(shape) - 1, len(shape) + 1)
+
+
+def _pattern(shape: Sequence[int], distinct: int) -> Any:
+    """Which of the distinct rows is at each place. The pattern has no period within a batch."""
+    places = np.arange(math.prod(shape)).reshape(shape)
+    return (places + places**3 % 65_521 // 11) % distinct
+
+
+def _flattened(result: Json) -> Json:
+    """Nested lists as their shape, and their items row by row."""
+    array = np.array(result, dtype=object)
+    return {"shape": list(array.shape), "values": array.ravel().tolist()}
 
 
 def _joined(rows: Sequence[Any]) -> Decision:

@@ -10,7 +10,8 @@ from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.attempt import attempt
 from choquet_ref.oracle.checking.cases import Case
 from choquet_ref.oracle.checking.diagnosis import diagnoses
-from choquet_ref.oracle.checking.functions import FORMS, Functions
+from choquet_ref.oracle.checking.forms import FORMS
+from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION
 from tests.oracle.implementations import correct
 

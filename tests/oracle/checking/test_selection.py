@@ -124,7 +124,7 @@ def test_laws_shrinking_and_batches_keep_to_the_domain():
     def rows(matrix, measure, axis):
         return [wrong(row, measure) for row in (matrix if axis else zip(*matrix, strict=True))]
 
-    options = {"forms": ["lists"], "domain": ["0.1<=x<=0.9"], "cases": 5}
+    options = {"forms": ["lists"], "domain": ["0.1<=x<=0.9"], "cases": 5, "max_axes": 2}
     verdict = check_functions({"choquet": wrong}, batched={"choquet": rows}, **options)
     assert all(report["failures"][0]["shrunk"] for report in verdict.report["operations"])
     assert 0.1 <= min(seen) <= max(seen) <= 0.9

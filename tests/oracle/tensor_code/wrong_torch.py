@@ -117,7 +117,7 @@ WRONG = {
         },
         "measure[",
     ),
-    "works in float32": _auto("choquet", works_in_float32, "single-precision"),
+    "works in float32": _auto("choquet", works_in_float32, "--precision single"),
     "sorts in place": _auto("choquet", sorts_in_place, "it changed x"),
     "masks in the type of x": (
         {"functions": {"choquet": masks_in_the_type_of_x}, "forms": ["torch", "torch-bfloat16"]},
