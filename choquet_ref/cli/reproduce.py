@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
     options = {name: getattr(args, name) for name in _OPTIONS if name in args}
     if "variant" in args:
         texts = args.variant or VARIANTS
-        options["variants"] = [parsed_variant(text, name_or_function) for text in texts]
+        options["variants"] = [parsed_variant(t, name_or_function, "card_ga") for t in texts]
     table = experiment(args.reproduce, args, **options)
     print(table.csv() if args.csv else table)
 

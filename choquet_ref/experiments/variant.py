@@ -24,18 +24,21 @@ class Variant:
     options: Mapping[str, Any] = field(default_factory=dict)
 
 
-def variants_of(given: Variants) -> list[Variant]:
+def variants_of(given: Variants, default: str | None = None) -> list[Variant]:
+    """`default` is the method of a variant that names none, in place of `fit`'s."""
     if isinstance(given, Mapping):
         require(
             all(isinstance(options, Mapping) for options in given.values()),
             "variants must map each label to its options, as in {'mine': {'method': 'card'}}",
         )
-        return [_checked(str(label), dict(options)) for label, options in given.items()]
+        return [_checked(str(label), dict(own), default) for label, own in given.items()]
     texts = sequence("variants", given)
-    return [text if isinstance(text, Variant) else parsed_variant(text) for text in texts]
+    return [t if isinstance(t, Variant) else parsed_variant(t, default=default) for t in texts]
 
 
-def parsed_variant(text: str, function_of: Callable[[str], Any] = str) -> Variant:
+def parsed_variant(
+    text: str, function_of: Callable[[str], Any] = str, default: str | None = None
+) -> Variant:
     """From "method=max labels=5", "max labels=5" or "--method max --labels 5"."""
     require(isinstance(text, str), f"a variant must be text, not {text!r}")
     settings = _settings(text)
@@ -46,7 +49,7 @@ def parsed_variant(text: str, function_of: Callable[[str], Any] = str) -> Varian
     )
     options = {name: _value(text, name, value) for name, value in settings}
     options |= {role: function_of(str(options[role])) for role in ROLES if role in options}
-    return _checked(options.pop("name", " ".join(text.split())), options)
+    return _checked(options.pop("name", " ".join(text.split())), options, default)
 
 
 def with_option(variants: Sequence[Variant], name: str, value: Any) -> list[Variant]:
@@ -78,10 +81,10 @@ def _value(variant: str, name: str, text: str) -> Any:
     raise InputError(f"in the variant {variant!r}: {form} cannot take {text!r}")
 
 
-def _checked(label: str, options: dict[str, Any]) -> Variant:
+def _checked(label: str, options: dict[str, Any], default: str | None) -> Variant:
     """A bad name is refused now, and not an hour into the run."""
     with naming(f"in the variant {label!r}"):
-        method = checked_method(options.pop("method", None), options)
+        method = checked_method(options.pop("method", default), options)
         array_integral(options.get("integral", "choquet"))
         reasoning_tnorm(options.get("tnorm", "product"))
     return Variant(label, method, options)

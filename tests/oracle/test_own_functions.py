@@ -19,6 +19,7 @@ UNLIKE_THE_PROTOCOL = {
     *("matching_degree", "chi_rules", "soundness_degree", "class_scores", "splitmix64"),
     *("uniforms", "relative_fitness", "selection_probabilities", "named_integral", "classify"),
     *("ct_integral", "cc_integral", "cf_integral", "cf1f2_integral", "d_choquet_integral"),
+    "sparse_scores",
 }
 DIRECT = sorted(DEFINITIONS.keys() & OPERATIONS.keys() - UNLIKE_THE_PROTOCOL)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rules import positions
-from choquet_ref.batch.sparse_rules.weights import LASSO, RIDGE, Fit, Singles
+from choquet_ref.batch.sparse_rules.weights import RIDGE, Fit, Singles
 from choquet_ref.partitions import Partition
 from choquet_ref.sparse_rules import Condition
 
@@ -119,5 +119,4 @@ def _shortlist(
 
 def _gains(slopes: Singles, curvatures: Singles) -> Singles:
     """What a Newton step on a new weight takes off the loss; negative if it would go below 0."""
-    net = slopes - LASSO
-    return np.asarray(net * np.abs(net) / (2 * (np.maximum(curvatures, 0) + RIDGE)))
+    return np.asarray(slopes * np.abs(slopes) / (2 * (np.maximum(curvatures, 0) + RIDGE)))

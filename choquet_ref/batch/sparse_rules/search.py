@@ -16,9 +16,9 @@ from choquet_ref.batch.sparse_rules.candidates import (
 )
 from choquet_ref.batch.sparse_rules.weights import Fit, Terms, constant_terms, fitted
 
-_CHANCE_COST: Final = 0.5
-_MOST_COST: Final = 0.1
-_LEAST_COST: Final = 0.001
+_CHANCE_COST: Final = 0.5  # times the log of the number of conditions: what noise alone can gain
+_LEAST_COST: Final = 0.5  # or near copies of a rule would pay, by sharing its ridge
+_LEAST_SHARE: Final = 0.001  # of a class's entropy, so that more rows do not make ever more rules
 _ROUNDS: Final = 200
 _WORK: Final = 100
 
@@ -30,11 +30,12 @@ def searched_terms(
     counts, fit = np.bincount(y), fitted(constant_terms(y), y)
     shares = counts / len(y)
     entropies = -counts * np.log(shares) - (len(y) - counts) * np.log1p(-shares)
-    chance = min(_CHANCE_COST * math.log(len(pool.attributes) or 1) / fit.loss, _MOST_COST)
+    least = np.maximum(_LEAST_SHARE * entropies, _LEAST_COST)
+    chance = _CHANCE_COST * math.log(len(pool.attributes) or 1) / fit.loss
     tried: set[int] = set()
     first, done = 0.0, 0
     for _ in range(_ROUNDS):
-        costs = np.maximum(chance * fit.loss, _LEAST_COST * entropies)
+        costs = np.maximum(chance * fit.loss, least)
         found = best_candidates(pool, fit, y, costs, depth, tried)
         if not found:
             break

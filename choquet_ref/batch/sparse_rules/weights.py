@@ -1,4 +1,4 @@
-"""The weights of given rules: those of least log loss, with a penalty (clause 16.4)."""
+"""The weights of given rules: those of least log loss, with a ridge (clause 16.4)."""
 
 from dataclasses import dataclass, replace
 from typing import Final, TypeAlias
@@ -11,8 +11,7 @@ from choquet_ref.batch.newton import Derivatives, minimise
 
 Singles: TypeAlias = NDArray[np.float32]
 
-LASSO: Final = 0.0
-RIDGE: Final = 1.0
+RIDGE: Final = 0.7
 _TOLERANCE: Final = 0.05
 
 
@@ -34,7 +33,7 @@ class Terms:
 class Fit:
     terms: Terms
     probabilities: Floats  # classes by rows
-    loss: float  # without the penalty
+    loss: float  # without the ridge
     inverse: Floats  # of the Hessian, with the ridge
 
 
@@ -50,12 +49,12 @@ def fitted(terms: Terms, y: Ints) -> Fit:
     is_own = np.arange(classes.max() + 1)[:, None] == classes
     # Only the constants' differences matter, so a ridge on the first just holds it at 0.
     ridge = np.where(is_rule, RIDGE, 1e-9)
-    ridge[0], lasso = RIDGE, LASSO * is_rule
+    ridge[0] = RIDGE
     blocks = list(row_blocks(len(y), min(len(classes), 256)))
     p = np.empty((len(is_own), len(y)))
 
     def value(w: Floats) -> float:
-        loss = lasso @ w + ridge @ w**2 / 2
+        loss = ridge @ w**2 / 2
         for block in blocks:
             scores = (is_own * w) @ terms.degrees[:, block]
             scores -= scores.max(axis=0)
@@ -65,7 +64,7 @@ def fitted(terms: Terms, y: Ints) -> Fit:
         return float(loss)
 
     def derivatives(w: Floats) -> Derivatives:
-        gradient, hessian, is_same = lasso + ridge * w, np.diag(ridge), is_own[classes]
+        gradient, hessian, is_same = ridge * w, np.diag(ridge), is_own[classes]
         for block in blocks:
             degrees = terms.degrees[:, block].astype(float)
             expected = degrees * p[classes, block]
@@ -77,6 +76,6 @@ def fitted(terms: Terms, y: Ints) -> Fit:
 
     with np.errstate(under="ignore"):
         w = minimise(value, derivatives, terms.weights, is_rule, _TOLERANCE)
-        loss = value(w) - lasso @ w - ridge @ w**2 / 2
+        loss = value(w) - ridge @ w**2 / 2
         inverse = np.linalg.inv(derivatives(w)[1](np.arange(len(w))))
-    return Fit(replace(terms, weights=w), p, float(loss), inverse)
+    return Fit(replace(terms, weights=w), p, float(loss), inverse.astype(float))

@@ -134,7 +134,7 @@ def rule_score_blocks(model: RuleModel, x: Floats) -> Iterator[Scores]:
     x = filled(x, model.categories, model.fills)
     if model.method == SPARSE_RULES:
         blocks = sparse_score_blocks(model.rule_base, model.constants, x)
-        return ((block, scores, np.zeros(len(scores), np.intp)) for block, scores in blocks)
+        return (Scores(block, part, np.zeros(len(part), np.intp)) for block, part in blocks)
     return score_blocks(model.rule_base, model.reasoning, x)
 
 
@@ -190,11 +190,11 @@ def _sparse_description(model: RuleModel) -> Iterator[str]:
     yield from (rule_text(model, i) for i in range(len(model.rules)))
     starts = zip(model.classes, model.constants, strict=True)
     yield f"Scores start at: {', '.join(f'{label} {float(b):.4g}' for label, b in starts)}"
-    importances = shapley(attribute_measure(model))
-    used = sorted(np.flatnonzero(importances), key=lambda i: -importances[i])
+    importances = np.array(shapley(attribute_measure(model)), dtype=float)
+    used = np.argsort(-importances, kind="stable")[: np.count_nonzero(importances)].tolist()
     if used:
         yield "Importance of each attribute that a rule names:"
-    yield from (f"{float(importances[i]):7.1%}  {_attribute_text(model, i)}" for i in used)
+    yield from (f"{importances[i]:7.1%}  {_attribute_text(model, i)}" for i in used)
 
 
 def _description(model: RuleModel) -> Iterator[str]:

@@ -25,6 +25,7 @@ MAX_RULES: Final = 1000
 MAX_CELLS: Final = 500_000_000
 
 _CELLS_PER_CLASS: Final = 30  # its probabilities, and its rules' degrees
+_FEWEST_ROWS: Final = 24
 _SHORT_SCALE: Final = 7
 _TAIL: Final = 0.02
 _BALANCE: Final = 0.5
@@ -61,7 +62,9 @@ def fit_sparse_rules(
     # The search meets the attributes by name and the rows by value, whatever order they came in.
     by_name = sorted(range(len(partitions)), key=data.attributes.__getitem__)
     rows = np.lexsort([*(x[:, i] for i in by_name), y])
-    x, y = x[np.ix_(rows, by_name)], y[rows]
+    # A handful of rows is an illustration. Taken once, they would be no evidence for any rule.
+    rows = np.repeat(rows, max(_FEWEST_ROWS // len(y), 1))
+    x, y = x[rows[:, None], by_name], y[rows]
     spans = [
         (place, *span)
         for place, i in enumerate(by_name)

@@ -145,7 +145,7 @@ def reproduce_variants(
         variants: as in `compare`, such as "tnorm=minimum integral=sugeno".
         resume: as in `compare`. The other arguments are those of `reproduce_frm`.
     """
-    chosen, splits = variants_of(variants), frm_splits(folder, datasets, seeds)
+    chosen, splits = variants_of(variants, "card_ga"), frm_splits(folder, datasets, seeds)
     cells = cross_validated(splits, chosen, executor, progress, resume)
     return VariantTable(tuple(splits), tuple(variant.label for variant in chosen), cells)
 
