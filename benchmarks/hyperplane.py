@@ -119,4 +119,5 @@ def add_arguments(parser):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", FlatProjectionWarning)
+    warnings.filterwarnings("ignore", "the model gives no training row")
     main(__doc__, logistic, iris, wide, bands, sorting, add_arguments=add_arguments)

@@ -12,6 +12,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints, row_blocks
 from choquet_ref._core.subsets import MobiusMeasure, Subsets
+from choquet_ref.batch.hyperplane import slopes_and_bends, threshold_margins, weighted_loss
 from choquet_ref.batch.newton import Derivatives, minimise
 
 IMPORTANCE_RIDGE: Final = 0.01
@@ -59,23 +60,19 @@ class Terms:
     def coefficients(self, weights: Floats) -> Floats:
         """The Möbius coefficients of `subsets`, since max(x, y) = x + y − min(x, y)."""
         minima, maxima = np.split(weights, [len(self.subsets)])
-        return minima + self._coefficients_of(maxima)
-
-    def weights(self, coefficients: Floats) -> Floats:
-        """The inverse. An input's weight is negative just if the measure can fall as it joins."""
-        maxima = np.maximum(-coefficients[self.n :], 0)
-        return np.concatenate([coefficients - self._coefficients_of(maxima), maxima])
-
-    def _coefficients_of(self, maxima: Floats) -> Floats:
         members = self.ends[self.n : len(self.subsets)].ravel()
-        return np.concatenate([np.bincount(members, np.repeat(maxima, 2), self.n), -maxima])
+        singles = np.bincount(members, np.repeat(maxima, 2), self.n)
+        result: Floats = minima + np.concatenate([singles, -maxima])
+        return result
 
 
 def as_terms(measure: MobiusMeasure) -> tuple[Terms, Floats]:
-    """The terms of a 2-additive measure, and their weights."""
+    """A 2-additive measure's terms and weights. Input i has the least that it adds to a set."""
     terms = Terms(measure.n, tuple(subset for subset in measure.subsets if len(subset) == 2))
     listed = dict(measure.terms)
-    return terms, terms.weights(np.array([listed.get(s, 0) for s in terms.subsets], dtype=float))
+    a = np.array([listed.get(subset, 0) for subset in terms.subsets], dtype=float)
+    maxima = np.maximum(-a[terms.n :], 0)
+    return terms, np.concatenate([a - terms.coefficients(np.concatenate([0 * a, maxima])), maxima])
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +84,9 @@ class Sorting:
     terms: Terms
     row_weights: Floats
 
-    @cached_property
-    def signs(self) -> Floats:
-        """Thresholds by rows: 1 where the row belongs above, else −1."""
-        return np.where(self.classes > np.arange(self.classes.max())[:, None], 1.0, -1.0)
-
 
 def best_parameters(rows: Sorting, ridge: float, start: Floats | None = None) -> Floats:
-    is_weight = np.arange(len(rows.terms.ends) + len(rows.signs)) < len(rows.terms.ends)
+    is_weight = np.arange(len(rows.terms.ends) + rows.classes.max()) < len(rows.terms.ends)
     start = np.zeros(len(is_weight)) if start is None else start
     objective, derivatives = partial(_objective, rows, ridge), partial(_derivatives, rows, ridge)
     return minimise(objective, derivatives, start, is_weight, tolerance=1e-12 * len(rows.x))
@@ -103,25 +95,27 @@ def best_parameters(rows: Sorting, ridge: float, start: Floats | None = None) ->
 def log_evidence(rows: Sorting, ridge: float, best: Floats) -> float:
     """The log probability of the classes under this ridge, but for a constant.
 
-    It is Laplace's approximation, in the Möbius coefficients and the thresholds.
+    It is Laplace's approximation, in the Möbius coefficients and the thresholds. The thresholds'
+    prior widens with the weights', and a ridge below 1 pays as for one more threshold. Otherwise a
+    few rows that can be separated would pass for certainty.
     """
     count = len(rows.terms.subsets)
     free = np.r_[:count, len(rows.terms.ends) : len(best)]
-    hessian = _hessian(rows, ridge, _slopes_and_bends(rows, best)[1], free)
-    narrowing = np.linalg.slogdet(hessian)[1] - count * np.log(ridge)
+    hessian = _derivatives(rows, ridge, best)[1](free)
+    prior = count * np.log(ridge) + (rows.classes.max() + 1) * np.log(min(ridge, 1))
+    narrowing = np.linalg.slogdet(hessian)[1] - prior
     return float(-_objective(rows, ridge, best) - narrowing / 2)
 
 
-def _heights(rows: Sorting, parameters: Floats) -> Floats:
-    """Thresholds by rows: the log odds of lying above."""
+def _margins(rows: Sorting, parameters: Floats) -> Floats:
     weights, thresholds = np.split(parameters, [len(rows.terms.ends)])
-    return rows.terms.integrals(rows.x, weights) - thresholds[:, None]
+    return threshold_margins(rows.terms.integrals(rows.x, weights), rows.classes, thresholds)
 
 
 def _objective(rows: Sorting, ridge: float, parameters: Floats) -> float:
     weights = parameters[: len(rows.terms.ends)]
-    losses = rows.row_weights * np.logaddexp(0, -rows.signs * _heights(rows, parameters))
-    return float(losses.sum() + ridge * weights @ _pulls(rows.terms, weights) / 2)
+    loss = weighted_loss(_margins(rows, parameters), rows.row_weights)
+    return float(loss + ridge * weights @ _pulls(rows.terms, weights) / 2)
 
 
 def _pulls(terms: Terms, weights: Floats) -> Floats:
@@ -134,16 +128,9 @@ def _pulls(terms: Terms, weights: Floats) -> Floats:
     return pulls
 
 
-def _slopes_and_bends(rows: Sorting, parameters: Floats) -> tuple[Floats, Floats]:
-    """The first and second derivatives of the loss, in each height."""
-    margins = rows.signs * _heights(rows, parameters)
-    wrong, right = np.exp(-np.logaddexp(0, [margins, -margins]))
-    return -rows.row_weights * rows.signs * wrong, rows.row_weights * wrong * right + 1e-15
-
-
 def _derivatives(rows: Sorting, ridge: float, parameters: Floats) -> Derivatives:
     every = np.arange(len(rows.terms.ends))
-    slopes, bends = _slopes_and_bends(rows, parameters)
+    slopes, bends = slopes_and_bends(_margins(rows, parameters), rows.classes, rows.row_weights)
     by_weight = ridge * _pulls(rows.terms, parameters[every])
     for block in row_blocks(len(rows.x), len(every)):
         by_weight += rows.terms.values(rows.x[block], every) @ slopes[:, block].sum(axis=0)
@@ -160,4 +147,5 @@ def _hessian(rows: Sorting, ridge: float, bends: Floats, free: Ints) -> Floats:
         across -= terms @ bends[:, block].T
         terms *= np.sqrt(bends[:, block].sum(axis=0))
         among += terms @ terms.T
-    return np.block([[among, across], [across.T, np.diag(bends.sum(axis=1))]])
+    among *= 1 + 1e-12 * np.eye(len(which))  # rounding can swallow a weak ridge on equal columns
+    return np.block([[among, across], [across.T, np.diag(bends.sum(axis=1) + 1e-14)]])

@@ -1,4 +1,4 @@
-"""Twins of the projection and of D_c (chapter 7), for many hyperplanes and rows at once.
+"""Twins of the projection, D_c and the logistic loss (chapter 7), for many rows at once.
 
 Nothing here calls BLAS, so no result depends on its thread count.
 """
@@ -61,6 +61,27 @@ def penalised_totals(planes: Hyperplanes, x: Floats, classes: Ints, penalties: F
             # With c >= 1, c times a margin is the smaller just where the margin is negative.
             totals[block] += np.minimum(margins, penalty * margins).sum(axis=1)
     return totals
+
+
+def threshold_margins(projected: Floats, classes: Ints, thresholds: Floats) -> Floats:
+    """Thresholds by rows: how far the projection lies on the correct side."""
+    return (projected - thresholds[:, None]) * _sides(classes, len(thresholds))
+
+
+def weighted_loss(margins: Floats, weights: Floats) -> float:
+    """Clause 7.19 at a scale of 1, with a weight for each row."""
+    return float((weights * (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0))).sum())
+
+
+def slopes_and_bends(margins: Floats, classes: Ints, weights: Floats) -> tuple[Floats, Floats]:
+    """The first and second derivatives of each margin's loss, in the projection."""
+    tail = np.exp(-np.abs(margins))
+    slopes = -_sides(classes, len(margins)) * np.where(margins < 0, 1, tail) / (1 + tail)
+    return weights * slopes, weights * (tail / (1 + tail) ** 2 + 1e-100)
+
+
+def _sides(classes: Ints, thresholds: int) -> Floats:
+    return np.where(classes > np.arange(thresholds)[:, None], 1.0, -1.0)
 
 
 def shared_supersets(n: int, subsets: Subsets) -> Floats:

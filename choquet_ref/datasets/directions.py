@@ -58,7 +58,7 @@ def contradiction(
         1: "falls as {} rise{}; if less is better, name it in minimise (--minimise)",
         -1: "rises with {}; if more is better, take it out of minimise (--minimise)",
     }
-    return ". ".join(
+    return ". And ".join(
         f"in these rows {outcome} {text.format(listed(against), 's' * (len(against) == 1))}"
         for direction, text in advice.items()
         if (against := [names[i] for i in columns if directions[i] == direction])

@@ -51,7 +51,7 @@ def _described(model: Any, names: Any) -> tuple[Sequence[str], Any, Any, str]:
     """The names, a value for each, their interactions, and what the values are."""
     if isinstance(model, HyperplaneModel):
         found, top = model.importance, caption(str(model.classes[model.order[-1]]))
-        return model.columns, found.effects, found.joint_effects, f"effect toward {top}"
+        return model.columns, found.effects, found.joint_effects, f"effect toward class {top}"
     if isinstance(model, RuleModel) and model.method == SPARSE_RULES:
         return _described(attribute_measure(model), model.attributes)
     if isinstance(model, MeasureFit):

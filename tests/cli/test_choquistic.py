@@ -23,7 +23,7 @@ def test_fit_predict_and_explain(cli):
     assert cli(f"{FIT} --minimise", "price, EUR").status == 0
     assert load_model("m.json").coefficients == pytest.approx(MODEL.coefficients)
     assert "probability_good" in cli("predict m.json cars.csv --probabilities").out
-    assert "favours good" in cli("explain m.json cars.csv").out
+    assert "favours class good" in cli("explain m.json cars.csv").out
 
 
 @pytest.mark.filterwarnings("always::choquet_ref.ModelWarning")

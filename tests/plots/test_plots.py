@@ -143,7 +143,7 @@ def test_ranks_put_the_best_first():
 def test_shapley_values_and_interactions():
     left, right, _ = plot_shapley(PLANE, ["w", "u", "v"]).axes
     assert [bar.get_width() for bar in left.patches] == pytest.approx([-0.4, 0.6, 0.6])
-    assert (texts(left.get_yticklabels())[0], left.get_title()) == ("w", "effect toward over")
+    assert (texts(left.get_yticklabels())[0], left.get_title()) == ("w", "effect toward class over")
     assert texts(right.get_xticklabels()) == ["w", "u", "v"]
     # A low w favours "over", and takes something from what a high u or v gives.
     assert right.images[0].get_array().filled(0) == pytest.approx(

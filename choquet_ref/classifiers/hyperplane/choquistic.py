@@ -6,9 +6,8 @@ from typing import Any, Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, one_of, require, whole
-from choquet_ref._core.subsets import Subsets
+from choquet_ref._core.subsets import MobiusMeasure, Subsets
 from choquet_ref.batch.choquistic import Sorting, Terms, best_parameters, log_evidence
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
 from choquet_ref.classifiers.hyperplane.ladder import RIDGES, Rung, checked_ridge, chosen_rung
@@ -19,15 +18,18 @@ from choquet_ref.classifiers.hyperplane.problem import (
     SubsetChoice,
     column_options,
     hyperplane_problem,
+    plane_model,
     silent,
 )
 from choquet_ref.classifiers.numeric_tables import column_spans, each, hyperplane_table
 from choquet_ref.classifiers.rules.fit import ModelWarning
-from choquet_ref.datasets.dataset import Dataset, Label, training_ranges
+from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.datasets.directions import Minimise, contradicted, contradiction, directions_of
 from choquet_ref.datasets.nominal import NUMBER, TRUTH_VALUES
 from choquet_ref.datasets.notes import listed
+from choquet_ref.hyperplane import Hyperplane
 
+_CHECK: Final = "check class_order (--class-order) and minimise (--minimise)"
 _ANSWERS: Final = TRUTH_VALUES | {"no": 0.0, "yes": 1.0}
 
 
@@ -63,25 +65,18 @@ def fit_choquistic(
     (progress or silent)(len(ridges), len(ridges))
     weights, thresholds = np.split(rung.parameters, [len(terms.ends)])
     scale = float(weights.sum()) or 1.0
-    model = HyperplaneModel(
-        method="choquistic",
-        attributes=data.attributes,
-        classes=data.classes,
-        target=data.target,
-        ranges=training_ranges(data),
-        a=tuple(map(float, directions < 0)),
-        b=tuple(map(float, directions)),
-        subsets=terms.subsets,
-        coefficients=tuple((terms.coefficients(weights) / scale).tolist()),
-        order=order,
-        thresholds=tuple(sorted((thresholds / scale).tolist())),
-        ridge=rung.ridge,
-        scale=scale,
-        directions=tuple(directions.tolist()),
+    measure = MobiusMeasure(terms.n, terms.subsets, tuple(terms.coefficients(weights) / scale))
+    b = tuple(directions.tolist())
+    plane = Hyperplane(measure, tuple(directions < 0), b, tuple(np.sort(thresholds) / scale))
+    model = plane_model(
+        data, "choquistic", order, plane, ridge=rung.ridge, scale=scale, directions=b
     )
+    outcome = f"the class, from {data.classes[order[0]]!r} up to {data.classes[order[-1]]!r},"
     against = contradicted(problem.x[:, criteria], problem.classes.astype(float), signs)
-    doubt = contradiction(table.attributes, signs, against, repr(table.target))
-    return model, fills, _warning(model, doubt, weights)
+    doubt = contradiction(table.attributes, signs, against, outcome)
+    if not weights.any():
+        doubt = f"{outcome} rises with no improvement, so every row gets one class; {_CHECK}"
+    return model, fills, ModelWarning(doubt) if doubt else None
 
 
 def _plain_order(values: Sequence[Label]) -> list[Label] | None:
@@ -116,7 +111,7 @@ def _criteria(table: Dataset) -> list[int]:
 def _shape(data: Dataset, options: ChoquisticOptions) -> HyperplaneOptions:
     """The subsets and the order of the classes, with the defaults filled in."""
     subsets, order, n = options.subsets, options.class_order, len(data.attributes)
-    if isinstance(subsets, str) and one_of("subsets", subsets, ["auto"]):
+    if subsets is None or (isinstance(subsets, str) and one_of("subsets", subsets, ["auto"])):
         subsets = 2 if n * (n + 1) // 2 <= MAX_COEFFICIENTS else 1
     if order is None:
         present = [data.classes[k] for k in np.unique(data.y)]
@@ -126,7 +121,7 @@ def _shape(data: Dataset, options: ChoquisticOptions) -> HyperplaneOptions:
             f"choquistic needs the order of the classes {listed(present)}; list them from the "
             "worst to the best in class_order (--class-order)",
         )
-    return HyperplaneOptions(subsets=2 if subsets is None else subsets, class_order=order)
+    return HyperplaneOptions(subsets=subsets, class_order=order)
 
 
 def _pairs(subsets: Subsets, used: set[int]) -> Subsets:
@@ -144,13 +139,3 @@ def _descent(rows: Sorting, ridges: Sequence[float], progress: Progress) -> Iter
         progress(level, len(ridges))
         best = best_parameters(rows, ridge, best)
         yield Rung(ridge, best, log_evidence(rows, ridge, best))
-
-
-def _warning(model: HyperplaneModel, doubt: str, weights: Floats) -> Warning | None:
-    if weights.any():
-        return ModelWarning(doubt) if doubt else None
-    worst, best = (model.classes[model.order[end]] for end in (0, -1))
-    return ModelWarning(
-        f"no criterion leads from the worst class, {worst!r}, to the best, {best!r}, so every row "
-        "gets one class; check class_order (--class-order) and minimise (--minimise)"
-    )

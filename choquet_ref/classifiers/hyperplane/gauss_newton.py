@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref.batch.hyperplane import slopes_and_bends, threshold_margins, weighted_loss
 
 _CONVERGED: Final = 1e-4
 """A step that lowers the objective by a smaller share is the last."""
@@ -84,19 +85,15 @@ def objective(problem: LogisticProblem, prior: Prior, parameters: Floats) -> flo
     """The logistic loss plus the regularisation."""
     total = (prior.weights * (parameters - prior.centre) ** 2).sum() / 2
     for block in _blocks(problem):
-        margins = _margins(problem, parameters, block)
-        losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
-        total += (problem.row_weights[block] * losses).sum()
+        total += weighted_loss(_margins(problem, parameters, block), problem.row_weights[block])
     return float(total)
 
 
 def row_slopes(problem: LogisticProblem, parameters: Floats) -> Floats:
     """How fast the loss rises with each row's projection."""
-    slopes = (
-        _slopes_and_bends(problem, _margins(problem, parameters, block), block)[0].sum(axis=0)
-        for block in _blocks(problem)
-    )
-    return np.concatenate(list(slopes))
+    margins = np.hstack([_margins(problem, parameters, block) for block in _blocks(problem)])
+    slopes: Floats = slopes_and_bends(margins, problem.classes, problem.row_weights)[0].sum(axis=0)
+    return slopes
 
 
 def log_evidence(problem: LogisticProblem, prior: Prior, parameters: Floats) -> float:
@@ -123,8 +120,10 @@ def derivatives(
     for block in _blocks(problem):
         vectors = _jacobian(problem, parameters, block)
         projected = np.einsum("s,sr->r", m, vectors[: len(m)])
-        margins = (projected - thresholds[:, None]) * _signs(problem.classes[block], thresholds)
-        slopes, bends = _slopes_and_bends(problem, margins, block)
+        margins = threshold_margins(projected, problem.classes[block], thresholds)
+        slopes, bends = slopes_and_bends(
+            margins, problem.classes[block], problem.row_weights[block]
+        )
         gradient[:split] += np.einsum("pr,r->p", vectors[:split], slopes.sum(axis=0))
         gradient[split:] -= slopes.sum(axis=1)
         roots = np.sqrt(bends.sum(axis=0))
@@ -137,24 +136,13 @@ def derivatives(
 
 
 def _margins(problem: LogisticProblem, parameters: Floats, block: slice) -> Floats:
-    """Thresholds by rows: how far the projection lies on the correct side."""
     m, a, b, thresholds = parts(problem, parameters)
     z = a[:, None] + b[:, None] * problem.x[:, block]
     lowest = z[problem.members[:, 0]]
     for member in problem.members.T[1:]:
         np.minimum(lowest, z[member], out=lowest)
     projected: Floats = np.einsum("s,sr->r", m, lowest)
-    return (projected - thresholds[:, None]) * _signs(problem.classes[block], thresholds)
-
-
-def _slopes_and_bends(
-    problem: LogisticProblem, margins: Floats, block: slice
-) -> tuple[Floats, Floats]:
-    """The first and second derivatives of each margin's loss, in the projection."""
-    signs, weights = _signs(problem.classes[block], margins), problem.row_weights[block]
-    tail = np.exp(-np.abs(margins))
-    slopes = -signs * np.where(margins < 0, 1, tail) / (1 + tail)
-    return weights * slopes, weights * (tail / (1 + tail) ** 2 + 1e-100)
+    return threshold_margins(projected, problem.classes[block], thresholds)
 
 
 def _jacobian(problem: LogisticProblem, parameters: Floats, block: slice) -> Floats:
@@ -175,11 +163,6 @@ def _jacobian(problem: LogisticProblem, parameters: Floats, block: slice) -> Flo
     by_a[:] = np.bincount(cells.ravel(), np.repeat(m, rows), x.size).reshape(x.shape)
     by_b[:] = by_a * x
     return jacobian
-
-
-def _signs(classes: Ints, thresholds: Floats) -> Floats:
-    """Thresholds by rows: 1 where the row belongs above, else −1."""
-    return np.where(classes > np.arange(len(thresholds))[:, None], 1.0, -1.0)
 
 
 def _blocks(problem: LogisticProblem) -> list[slice]:

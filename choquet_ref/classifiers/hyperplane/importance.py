@@ -83,14 +83,14 @@ def largest_first(figures: Iterable[float], names: Iterable[str]) -> list[str]:
 
 def importance_lines(found: Importance, top_class: object) -> Iterator[str]:
     names, joint = found.attributes, found.joint_effects
-    yield f"For all rows, more of an attribute with a positive effect favours {top_class}."
+    yield f"For all rows, more of what has a positive effect favours class {top_class}."
     yield f"{'effect':>11}  attribute"
     yield from largest_first(found.effects, names)
     pairs = [(i, j) for i, j in combinations(range(len(names)), 2) if joint[i][j]]
     if not pairs:
         yield "No attributes interact."
         return
-    yield f"Where two interact positively, both must favour {top_class}; where negatively, either."
+    yield "Where two interact positively, both must favour that class; where negatively, either."
     yield "interaction  pair"
     titles = (subset_name(names, pair) for pair in pairs)
     yield from largest_first((joint[i][j] for i, j in pairs), titles)[:_PAIRS_SHOWN]

@@ -26,7 +26,7 @@ from choquet_ref.classifiers.hyperplane.model import (
 )
 from choquet_ref.classifiers.numeric_tables import column_spans
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels, training_ranges
-from choquet_ref.hyperplane import class_order, normalised_hyperplane
+from choquet_ref.hyperplane import Hyperplane, class_order, normalised_hyperplane
 from choquet_ref.measures import k_additive_subsets
 
 SubsetChoice: TypeAlias = int | Sequence[Iterable[int | str]] | None
@@ -108,19 +108,25 @@ def normalised_model(
         b.tolist(),
         plane.thresholds[0].tolist(),
     )
-    assert isinstance(normal.measure, MobiusMeasure)
+    return plane_model(data, method, order, normal, **fields)
+
+
+def plane_model(
+    data: Dataset, method: str, order: tuple[int, ...], plane: Hyperplane, **fields: Any
+) -> HyperplaneModel:
+    assert isinstance(plane.measure, MobiusMeasure)
     return HyperplaneModel(
         method=method,
         attributes=data.attributes,
         classes=data.classes,
         target=data.target,
-        ranges=ranges,
-        a=tuple(map(float, normal.a)),
-        b=tuple(map(float, normal.b)),
-        subsets=subsets,
-        coefficients=tuple(map(float, normal.measure.coefficients)),
+        ranges=training_ranges(data),
+        a=tuple(map(float, plane.a)),
+        b=tuple(map(float, plane.b)),
+        subsets=plane.measure.subsets,
+        coefficients=tuple(map(float, plane.measure.coefficients)),
         order=order,
-        thresholds=tuple(map(float, normal.thresholds)),
+        thresholds=tuple(map(float, plane.thresholds)),
         **fields,
     )
 

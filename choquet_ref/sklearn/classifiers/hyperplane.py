@@ -15,10 +15,7 @@ from choquet_ref.classifiers.class_weights import ClassWeight
 from choquet_ref.classifiers.hyperplane.model import PROJECTING_METHODS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import SubsetChoice
 from choquet_ref.classifiers.methods import FIT_METHODS
-from choquet_ref.classifiers.prediction import (
-    coded_probabilities,
-    coded_scores,
-)
+from choquet_ref.classifiers.prediction import coded_probabilities, coded_scores
 from choquet_ref.datasets.dataset import Label
 from choquet_ref.sklearn.classifiers.base import Classifier
 

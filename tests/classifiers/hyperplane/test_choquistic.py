@@ -122,6 +122,21 @@ def test_the_ridge_follows_the_evidence_for_interactions():
     assert again.coefficients == pytest.approx(joint.coefficients, abs=1e-7)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_few_rows_that_can_be_separated_do_not_pass_for_certainty(seed):
+    model, fresh = fitted(cars(15, seed)), cars(300, 99)
+    places = [model.classes.index(label) for label in fresh.labels]
+    assert predict_proba(model, fresh)[range(300), places].min() > 1e-6
+
+
+def test_equal_columns_under_the_weakest_ridge():
+    x = np.c_[CARS.x[:, 1], CARS.x[:, 1]]
+    model = fit(
+        dataset(x, CARS.x[:, 2] + x[:, 0] > 8), "choquistic", ridge=1e-8, class_weight={False: 1e-6}
+    )
+    assert sum(model.importance.effects) == pytest.approx(1)
+
+
 @pytest.mark.parametrize(
     "labels", [(2, 10), ("2", "10"), (-0.5, 0.25), (False, True), ("No", "YES"), ("FALSE", "TRUE")]
 )
@@ -144,7 +159,7 @@ def test_a_contradicted_direction_is_pointed_out():
 
 
 def test_a_fit_that_explains_nothing_claims_no_importances():
-    with pytest.warns(ModelWarning, match="no criterion leads from the worst class, 'good'"):
+    with pytest.warns(ModelWarning, match="from 'good' up to 'poor', rises with no improvement"):
         model = fitted(CARS, class_order=GRADES[::-1])
     assert model.importance.effects == (0, 0, 0)
     assert predict_proba(model, [[0, 0, 0]])[0] == pytest.approx(np.bincount(CARS.y) / 150)

@@ -45,7 +45,7 @@ def test_a_model_worked_by_hand():
     assert (why.typical, why.shares) == (5 / 16, (1 / 8, -3 / 16))
     assert "share  attribute\n    -0.1875  v\n     0.1250  u" in str(why)
     for text in map(str, (why, BY_HAND)):
-        assert "favours no.\n     effect  attribute\n     0.4375  u\n    -0.1875  v" in text
+        assert "favours class no.\n     effect  attribute\n     0.4375  u\n    -0.1875  v" in text
 
 
 def test_other_parameters_of_the_same_projection_give_the_same_effects():

@@ -11,7 +11,8 @@ import numpy as np
 from choquet_ref._core.checks import degrees, number, require, same_length, whole
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.batch.choquistic import IMPORTANCE_RIDGE, Sorting, Terms, as_terms, best_parameters
-from choquet_ref.classifiers.hyperplane.ladder import RIDGES, STRONGEST_RIDGE, WEAKEST_RIDGE
+from choquet_ref.classifiers.hyperplane.ladder import STRONGEST_RIDGE, WEAKEST_RIDGE
+from choquet_ref.classifiers.hyperplane.problem import MAX_ORDERED_CLASSES
 from choquet_ref.hyperplane import logistic_loss
 from choquet_ref.indices import shapley
 from choquet_ref.integrals import mobius_choquet
@@ -22,19 +23,16 @@ from choquet_ref.oracle.declaring import Args, Json, Source, Values, inputs
 
 _CLASSES: Final = d.Listed(d.WHOLE, "rows")
 _MOST_CRITERIA: Final = 16
-_MOST_CLASSES: Final = 100
 _DECIMALS: Final = 7  # so that the vectors do not depend on a platform's last bits
 
 
 def _line(source: Source) -> Args:
     count = source.size("thresholds", source.integer(1, 3), sizes=d.SLOW_SIZES)
     rows = source.size("rows", source.integer(1, 8), sizes=d.SLOW_SIZES)
+    classes = [source.integer(0, count) for _ in range(rows - 1)]
     return {
         "projections": inputs.grid(source, rows, -2, 2),
-        "classes": [
-            *(source.integer(0, count) for _ in range(rows - 1)),
-            inputs.late(source, count + 1),
-        ],
+        "classes": [*classes, inputs.late(source, count + 1)],
         "thresholds": sorted(inputs.grid(source, count, -2, 2)),
         "scale": source.choice((0.25, 1, 3, 40, 5000)),
     }
@@ -42,11 +40,8 @@ def _line(source: Source) -> Args:
 
 def _loss_units(projections: Values, thresholds: Values, scale: Fraction, **_: Any) -> Fraction:
     terms = len(projections) * len(thresholds)
-    return (
-        terms
-        * (terms + 8)
-        * (1 + scale * max(map(abs, projections)) + scale * max(map(abs, thresholds)))
-    )
+    reach = max(map(abs, projections)) + max(map(abs, thresholds))
+    return terms * (terms + 8) * (1 + scale * reach)
 
 
 def _examples(source: Source) -> Args:
@@ -73,15 +68,12 @@ def _best_fit(x: Sequence[Values], classes: Sequence[int], k: int, ridge: Fracti
     rows = [degrees(f"x[{r}]", row) for r, row in enumerate(x)]
     require(len(set(map(len, rows))) == 1, "x needs one or more rows, all of one length")
     n = whole("the number of criteria", len(rows[0]), 1, _MOST_CRITERIA)
-    top = whole("the highest class", max(classes), 1, _MOST_CLASSES - 1)
+    top = whole("the highest class", max(classes), 1, MAX_ORDERED_CLASSES - 1)
     require(set(classes) == set(range(top + 1)), f"each class from 0 to {top} needs a row")
     require(0 <= number("ridge", ridge) <= STRONGEST_RIDGE, "ridge must be from 0 to 1e8")
     terms = Terms(n, k_additive_subsets(n, whole("k", k, 1, 2))[n:])
     sorting = Sorting(np.array(rows, dtype=float), np.array(classes), terms, np.ones(len(rows)))
-    last = max(float(ridge), WEAKEST_RIDGE)
-    best = best_parameters(sorting, max(last, 1))
-    for step in (*(r for r in RIDGES if last < r < 1), last):
-        best = best_parameters(sorting, step, best)
+    best = best_parameters(sorting, max(float(ridge), WEAKEST_RIDGE))
     weights, thresholds = np.split(best, [len(terms.ends)])
     found = {"coefficients": terms.coefficients(weights), "thresholds": np.sort(thresholds)}
     return {name: (values.round(_DECIMALS) + 0.0).tolist() for name, values in found.items()}
@@ -92,9 +84,7 @@ def _judge(actual: Json, *, expected: Json, precision: d.Precision, **args: Any)
         return fault
     size = max(1, *map(abs, actual["coefficients"]), *map(abs, actual["thresholds"]))
     if size > 10**50:
-        return Fault(
-            "wrong value", f"a parameter is {float(size):.2g} in size; did the fit diverge?"
-        )
+        return Fault("wrong value", "a parameter is past 1e50; did the fit diverge?")
     tolerance, measure = max(1e-6, 2**10 * float(precision.roundoff)), _measure(actual, **args)
     gains = as_terms(measure)[1][: measure.n]
     if gains.min() < -tolerance * size:
