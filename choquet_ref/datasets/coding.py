@@ -1,6 +1,6 @@
 """Any rows, in the terms of a fitted model: its attributes, and its nominal values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -10,7 +10,7 @@ from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.datasets.columns import Cells, cell_array, coded_cells, value_text, without_marked
 from choquet_ref.datasets.dataset import Dataset, Label
-from choquet_ref.datasets.frames import column_names, named_columns
+from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.nominal import UNSEEN, Categories, meaning
 from choquet_ref.datasets.notes import listed
 
@@ -49,12 +49,9 @@ def coded_rows(x: Any, model: Terms) -> CodedRows:
     names = x.attributes if isinstance(x, Dataset) else column_names(x)
     if names and names != tuple(attributes):
         advice = "; see keep_ids" if isinstance(x, Dataset) and x.id_columns else ""
-        for name in attributes:
-            require(
-                name in names, f"the model needs the column {name!r}, which x does not have{advice}"
-            )
+        _require_columns(model, names, f"x does not have{advice}")
         if not isinstance(x, Dataset):
-            x = named_columns(x, list(attributes))
+            x = x.select(list(attributes)) if hasattr(x, "column_names") else x[list(attributes)]
     cells = _dataset_cells(x, attributes) if isinstance(x, Dataset) else cell_array("x", x)
     return _coded("x", cells, model)
 
@@ -63,10 +60,7 @@ def coded_row(row: Any, model: Terms) -> CodedRows:
     """One row, as a table of one. A row with names, such as a Series, is matched by name."""
     names = set(row.keys()) if hasattr(row, "keys") else set()
     if not names.isdisjoint(model.attributes):
-        for name in model.attributes:
-            require(
-                name in names, f"the model needs the column {name!r}, which the row does not have"
-            )
+        _require_columns(model, names, "the row does not have")
         row = [row[name] for name in model.attributes]
     cells: Cells = np.ma.asarray(row, dtype=object)
     if cells.ndim != 1:
@@ -101,6 +95,11 @@ def with_seen_values(data: Dataset) -> Dataset:
             place[seen] = range(len(seen))
             x[filled, i], categories[i] = place[indices], tuple(values[k] for k in seen)
     return replace(data, x=read_only(x), categories=tuple(categories))
+
+
+def _require_columns(model: Terms, names: Collection[str], lack: str) -> None:
+    for name in model.attributes:
+        require(name in names, f"the model needs the column {name!r}, which {lack}")
 
 
 def _coded(name: str, cells: Cells, model: Terms) -> CodedRows:

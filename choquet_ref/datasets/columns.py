@@ -50,10 +50,7 @@ def cell_array(name: str, x: Any) -> Cells:
 
 def decoded(cell: Any) -> Any:
     """SciPy reads ARFF's nominal values as bytes."""
-    try:
-        return cell.decode() if isinstance(cell, bytes) else cell
-    except UnicodeDecodeError:
-        raise InputError(f"{shown(cell)} is not UTF-8 text; decode it first") from None
+    return cell.decode() if isinstance(cell, bytes) else cell
 
 
 def without_marked(cells: Cells, markers: Sequence[str]) -> Cells:

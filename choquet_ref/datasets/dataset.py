@@ -109,8 +109,9 @@ def dataset(
     coded = coded_cells("x", rows, names, categories)
     if not keep_incomplete and np.isnan(coded).any():
         row, i = np.argwhere(np.isnan(coded))[0]
-        cell = "masked" if np.ma.is_masked(x) else "missing (nan)"
-        raise InputError(f"x[{row}, {i}] must be finite, but is {cell}; see keep_incomplete")
+        raise InputError(
+            f"x[{row}, {i}] must be finite, but is missing or masked; see keep_incomplete"
+        )
     for name, values, given in zip(names, categories, ranges, strict=False):
         require(values is None or given is None, f"{name} is nominal, so its range must be None")
     data = Dataset(

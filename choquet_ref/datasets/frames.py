@@ -12,10 +12,6 @@ def column_names(x: Any) -> tuple[str, ...]:
     return names if all(isinstance(name, str) for name in names) else ()
 
 
-def named_columns(x: Any, names: list[str]) -> Any:
-    return x.select(names) if hasattr(x, "column_names") else x[names]
-
-
 def plain_rows(x: Any) -> Any:
     """`x` in a form that numpy takes for rows and columns, with no value changed."""
     if isinstance(x, np.ndarray) and x.dtype.names:

@@ -51,12 +51,14 @@ def test_scores_and_probabilities_are_those_of_python(cli):
     cli("fit trees.csv --method hyperplane --class-weight elm=2 -o plane.json")
     Path("new.csv").write_text("mass,size\n1,2\n,3\n7,6\n")
     out = cli("predict plane.json new.csv --scores --probabilities").out
-    header, first, gap, last = csv.reader(io.StringIO(out))
+    header, *lines = csv.reader(io.StringIO(out))
     assert header == ["prediction", "score_ash", "score_elm", "probability_ash", "probability_elm"]
-    assert (first[0], gap, last[0]) == ("ash", [""] * 5, "elm")
-    model, rows = load_model("plane.json"), [[2, 1], [6, 7]]
+    assert [line[0] for line in lines] == ["ash", "ash", "elm"]
+    model, rows = load_model("plane.json"), [[2, 1], [3, None], [6, 7]]
     expected = np.hstack([predict_scores(model, rows), predict_proba(model, rows)])
-    assert (np.array([first[1:], last[1:]], dtype=float) == expected).all()
+    assert (np.array([line[1:] for line in lines], dtype=float) == expected).all()
+    out = cli("predict plane.json new.csv --scores --probabilities --no-keep-incomplete").out
+    assert list(csv.reader(io.StringIO(out)))[1:] == [lines[0], [""] * 5, lines[2]]
 
 
 def test_a_rule_model_has_no_probabilities(cli):

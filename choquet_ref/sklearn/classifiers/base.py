@@ -18,7 +18,7 @@ from choquet_ref.classifiers.prediction import (
 )
 from choquet_ref.datasets.columns import cell_array, is_missing
 from choquet_ref.datasets.dataset import Label, Range, dataset
-from choquet_ref.datasets.frames import declared_categories, plain_rows
+from choquet_ref.datasets.frames import plain_rows
 
 with imports_of_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -118,8 +118,6 @@ def _for_classes(options: dict[str, Any], classes: Sequence[Label]) -> dict[str,
 
 def _is_table(X: Any) -> bool:
     """Whether X holds more than a matrix of numbers, which scikit-learn's own checks cover."""
-    if declared_categories(X):
-        return True
     cells = np.asarray(plain_rows(X))
     if cells.dtype.kind == "O":
         return any(isinstance(cell, str | bytes) or is_missing(cell) for cell in cells.flat)
