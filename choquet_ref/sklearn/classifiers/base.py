@@ -77,7 +77,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             keep_incomplete=self.keep_incomplete,
             keep_ids=self.keep_ids,
         )
-        method, learner = fixed.get("method") or self.method, fixed.get("learner", "chi")
+        method, learner = str(fixed.get("method") or self.method), fixed.get("learner", "chi")
         options = {n: fixed.get(n, getattr(self, n)) for n in option_names(method, learner)}
         given = {name: value for name, value in options.items() if value is not None}
         given = _for_classes(given, data.classes)
