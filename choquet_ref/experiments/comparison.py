@@ -71,10 +71,13 @@ def compare(
         found = results_of(results, metric, own if has_files else reading, include)
         if lower_is_better is not None:
             found = found._replace(are_losses=lower_is_better)
-    read_options["ignore"] = [name for name in reading.ignore if name not in found.ignored]
+    read_options["ignore"] = left = [name for name in reading.ignore if name not in found.ignored]
     if not has_files:
+        require(
+            not left, f"--ignore has no effect on {listed(left)}, which is in no file or results"
+        )
         # Results have taken the options that tell how a file is written.
-        unused = read_options if results is None else ("target", "nominal", "ignore")
+        unused = read_options if results is None else ("target", "nominal")
         _refuse_unused({k: read_options.get(k) for k in unused if k != "keep_incomplete"})
     if results is None:
         _refuse_unused({"lower_is_better": lower_is_better, "include": include})

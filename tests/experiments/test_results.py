@@ -169,7 +169,7 @@ def test_results_beside_variants_become_percentages(tested):
         ("dataset,A,B\n,90,80\n,92,82\n", {}, "line 2 lacks the name"),
         (long_form("x,y,z", "{d},{m},{v}"), {}, "'dataset' and 'method'"),
         (PLAIN + "W/T/L,3/0/0,0/0/3\n", {}, "line 5 has no value for 'A' on 'W/T/L'"),
-        (PLAIN, {"ignore": ["C"]}, "--ignore. has no effect"),
+        (PLAIN, {"ignore": ["C"]}, "--ignore has no effect on 'C'"),
         (PLAIN, {"include": ["C"]}, "--include names 'C'"),
         (PLAIN, {"target": "A"}, "--target. has no effect"),
         (PLAIN, {"folds": 10}, "--folds. has no effect"),

@@ -16,26 +16,28 @@ from choquet_ref.variants.user_functions import unwrapped
 def ingredients(given: Any) -> Iterator[tuple[Any, bool]]:
     """Texts and numbers that are the same in every process, each with whether the code names it.
 
-    It does not name an entry of a dict whose key it never spells, as in a cache. What belongs to
-    Python or another installed package counts by its name.
+    It does not name data in a dict under a key that it never spells, as in a cache. What belongs
+    to Python or another installed package counts by its name.
     """
     function = unwrapped(getattr(unwrapped(given), "term", given))
     home = str(getattr(function, "__module__", "")).partition(".")[0]
     words: set[str] = set()
-    seen: dict[int, tuple[int, Any]] = {}  # holding each value keeps its id from being reused
+    seen: dict[tuple[int, bool], tuple[int, Any]] = {}  # it holds each value, so no id is reused
     stack = [(function, True)]
     while stack:
         value, is_named = stack.pop()
         if value is None or isinstance(value, str | bytes | Number):
             yield value, is_named
-        elif id(value) in seen:
-            yield f"part {seen[id(value)][0]} again", False
+        elif (id(value), is_named) in seen:
+            yield f"part {seen[id(value), is_named][0]} again", False
         else:
-            seen[id(value)] = len(seen), value
+            seen[id(value), is_named] = len(seen), value
             if isinstance(value, FunctionType):
                 words.update(value.__code__.co_varnames, (n for _, n in _names(value.__code__)))
             if isinstance(value, dict):
-                parts = [(item, is_named and item[0] in words) for item in value.items()]
+                parts = [
+                    ((k, v), is_named and (k in words or callable(v))) for k, v in value.items()
+                ]
             else:
                 parts = [(part, is_named) for part in _parts(value, home)]
             yield f"{type(value).__name__} of {len(parts)}", False

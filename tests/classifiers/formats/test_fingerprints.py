@@ -29,6 +29,7 @@ HIDING = {
     "settings": "s = {'e': E}\ndef term(p, v, m): return cut(p, v, m, s['e'])",
     "array": "s = np.array([E])\ndef term(p, v, m): return cut(p, v, m, s[0])",
     "module": "h = ModuleType('h')\nh.e = E\ndef term(p, v, m): return cut(p, v, m, h.e)",
+    "vectorised": "term = np.vectorize(lambda p, v, m: cut(p, v, m, E))",
     "partial": "term = partial(cut, e=E)",
     "object": "class T:\n def __call__(s, *a): return cut(*a, s.e)\nterm = T()\nterm.e = E",
 }
