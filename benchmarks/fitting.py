@@ -58,11 +58,11 @@ def preferred_rows(n, seed):
     return x, random.choice(clear, 50, replace=False).tolist()
 
 
-def ranges_seconds(n, seed):
+def ranges_seconds(n, seed, k=2):
     """Of the fit, the ranges and the necessary preferences, or None if one of them fails."""
     x, preferences = preferred_rows(n, seed)
     try:
-        found, fitting = timed(fit_measure, x, k=2, preferences=preferences)
+        found, fitting = timed(fit_measure, x, k=k, preferences=preferences)
         ends, ranging = timed(shapley_ranges, found)
         sure, comparing = timed(necessary_preferences, found, x)
     except FitError:
@@ -81,6 +81,13 @@ def ranges(run):
         seeds, ns = zip(*group, strict=True)
         solved = list(filter(None, map(ranges_seconds, ns, seeds)))
         yield f"{ns[0]} to {ns[-1]}", len(ns), len(solved), *np.max(solved, axis=0)
+
+
+def triples(run):
+    """The same with k = 3, for one problem of each size."""
+    yield "Criteria", "Fit", "Ranges", "Necessary preferences"
+    for n in run.sized((8, 10, 12, 15), (4,)):
+        yield n, *(ranges_seconds(n, 0, k=3) or ["failed"] * 3)
 
 
 def every_inequality(n, subsets):
@@ -200,4 +207,4 @@ def fusion(run):
 
 
 if __name__ == "__main__":
-    main(__doc__, sizes, limits, ranges, peers, fusion)
+    main(__doc__, sizes, limits, ranges, triples, peers, fusion)

@@ -13,7 +13,7 @@ from choquet_ref._core.arrays import Floats
 _WORD: Final = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#")
 _NUMBERING: Final = re.compile(
     "#|n[or]|num(ber)?|index|idx|key|serial|seq|row(s|num|names?)?|line|record|entry|item|case|"
-    "obs(ervation)?|instance|sample|subject|patient|participant|respondent|[a-z]+id"
+    "obs(ervation)?|instance|sample|subject|patient|participant|respondent|alternatives?|[a-z]+id"
 )
 _QUANTITY: Final = re.compile(
     "(year|month|week|day|date|hour|minute|second|time|t|step|age|rank|position|level|dose|size|"

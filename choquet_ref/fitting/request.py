@@ -12,6 +12,7 @@ from choquet_ref._core.checks import InputError, one_of, require, same_length, s
 from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
 from choquet_ref.datasets.directions import directions_of
 from choquet_ref.datasets.frames import column_names
+from choquet_ref.datasets.ids import holds_ids
 from choquet_ref.datasets.notes import naming
 from choquet_ref.datasets.statements import (
     FORMS,
@@ -206,6 +207,11 @@ def _table(x: Any, criteria: Any, target: Any) -> tuple[Floats, tuple[str, ...]]
         require(len(rows), "x needs at least one row")
     n = whole("the number of criteria", rows.shape[1], 2, MAX_CRITERIA)
     require(len(names) in (0, n), f"x has {n} columns, but there are {len(names)} criteria")
+    for name, column in zip(own if criteria is None else (), rows.T, strict=False):
+        require(
+            not holds_ids(name, column),
+            f"{name!r} seems only to number the rows; drop it, or list the criteria",
+        )
     return rows, tuple(map(str, names)) or tuple(f"x{i + 1}" for i in range(n))
 
 

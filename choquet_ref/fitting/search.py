@@ -53,15 +53,14 @@ class _Point:
 
 def solve(program: Program, solver: Solver) -> Solution | None:
     """A point that is proved feasible and optimal, or None if none was found."""
-    if program.root is None:
+    if program.root is None and program.measures.n > _FEW_CRITERIA:
         return linear_solver(program, solver)(program.slope)
     return _by_steps(program, solver)
 
 
 def linear_solver(program: Program, solver: Solver) -> Callable[[Floats], Solution | None]:
     """`solve`, for any slope in place of a linear program's own."""
-    measures = program.measures
-    suits = measures.n > _FEW_CRITERIA and max(map(len, measures.subsets)) <= 2
+    suits = max(map(len, program.measures.subsets)) <= 2
     by_mixture = mixture_solver(program) if suits else lambda _: None
     return lambda slope: by_mixture(slope) or _by_steps(replace(program, slope=slope), solver)
 

@@ -28,6 +28,7 @@ def write(**files):
         (",price,space,mark\n0,2,6,4\n1,8,4,5.2\n2,9,1,3.4\n", ""),
         (",flat,price,space,mark\n0,a,2,6,4\n1,b,8,4,5.2\n", ""),
         ("mark,id,price,space\n4,7,2,6\n5.2,8,8,4\n9,9,,1\n", "--target mark --names id"),
+        ("flat,price,space,Note,Remarks\nLoft,2,6,4,dark\nStudio,8,4,5.2,\n", ""),
         (MARKED, "--subsets price,space,price+space"),
     ],
 )
@@ -99,6 +100,7 @@ def test_a_conflict_names_its_lines_and_saves_nothing(cli):
         ("better,worse\nLoft,CORNER\n", "is it 'Corner'?"),
         ("better,worse\nLoft,\n", "line 2: a name is missing"),
         ("better,worse,threshold\nLoft,Corner,much\n", "line 2"),
+        ("better,worse,threshold\nLoft,Corner,#N/A\n", "line 2: threshold holds '#N/A'"),
         ("better,worse\n", "no rows below the header"),
         (HEADER + "Loft,beats,Corner,,,,\n", "the relation must be one of"),
         (HEADER + "Loft,>,Corner,,,0.1,\n", "low and high go with"),

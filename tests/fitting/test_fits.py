@@ -173,3 +173,10 @@ def test_a_fit_repeats_survives_pickling_and_changes_no_argument():
 def test_bad_input_is_refused_with_its_cause(arguments, words):
     with pytest.raises(InputError, match=words):
         fit_measure(**{"x": CORNERS} | arguments)
+
+
+def test_a_frames_row_numbers_are_no_criterion_unless_listed():
+    frame = pd.DataFrame({"Alternatives": [1, 2, 3, 4], "a": [3, 1, 4, 2], "b": [2, 2, 4, 1]})
+    with pytest.raises(InputError, match="'Alternatives' seems only to number the rows"):
+        fit_measure(frame)
+    assert fit_measure(frame, criteria=list(frame)).measure.n == 3

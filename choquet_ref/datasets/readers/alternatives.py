@@ -18,6 +18,7 @@ from choquet_ref.datasets.readers.cells import filled_rows, readings
 from choquet_ref.datasets.readers.choice import (
     column_index,
     is_index,
+    is_remark,
     kept_columns,
     needed_columns,
     require_distinct,
@@ -106,7 +107,8 @@ def _label_column(sheet: Sheet, wanted: str | None, free: Sequence[int]) -> int 
         return None
     if wanted is not None:
         return column_index(sheet.names, wanted, "--names")
-    labels = [i for i in free if not _is_padding(sheet, i) and _is_text(sheet, i)]
+    texts = (i for i in free if _is_text(sheet, i))
+    labels = sorted(texts, key=lambda i: is_remark(sheet.names[i]))
     numbers = [i for i in free if _is_numbering(sheet, i) or is_index(sheet.names[i], i)]
     return next(iter(labels + numbers), None)
 
@@ -132,10 +134,10 @@ def _is_text(sheet: Sheet, i: int) -> bool:
 
 
 def _is_padding(sheet: Sheet, i: int) -> bool:
-    is_empty = not sheet.names[i] and not any(cells[i] for _, cells in sheet.sample)
-    return is_empty or (
-        is_index(sheet.names[i], i) and all(readings(c[i]) for _, c in sheet.sample if c[i])
-    )
+    name, cells = sheet.names[i], [row[i] for _, row in sheet.sample if row[i]]
+    if is_remark(name):  # a note may also be a mark
+        return not cells or _is_text(sheet, i)
+    return not (name or cells) or (is_index(name, i) and all(map(readings, cells)))
 
 
 def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool) -> Alternatives:

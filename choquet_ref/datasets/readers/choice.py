@@ -46,6 +46,11 @@ def is_index(name: str, place: int = 0) -> bool:
     return (place == 0 and not name) or PANDAS_INDEX.fullmatch(name) is not None
 
 
+def is_remark(name: str) -> bool:
+    """Whether a column is named as one that is there only for people to read."""
+    return name.lower().removesuffix("s") in ("note", "comment", "remark", "description")
+
+
 def column_index(names: Sequence[str], wanted: str | int, role: str) -> int:
     """The column with this name, in any letter case if need be, or else with this number from 1."""
     text = str(wanted)

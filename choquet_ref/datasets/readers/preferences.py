@@ -8,14 +8,13 @@ from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.notes import excerpt, listed, naming
 from choquet_ref.datasets.readers.cells import filled_rows
-from choquet_ref.datasets.readers.choice import is_index
+from choquet_ref.datasets.readers.choice import is_index, is_remark
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 from choquet_ref.datasets.statements import FORMS, Names, constraint_of
 
 _TEXT: Final = ("first", "relation", "second", "about")
 _NUMBERS: Final = ("threshold", "low", "high")
-_REMARKS: Final = ("note", "notes", "comment", "comments")
 _SHORT_FORM: Final = {"better": "first", "worse": "second"}
 _ABOUT: Final = {"score": "score", "importance": "shapley", "interaction": "interaction"}
 _RELATIONS: Final = (">", ">=", "<", "<=", "=", "~", "between")
@@ -34,6 +33,8 @@ def read_preferences(
             text = {name: unguarded(cells[i]) for name, i in columns.items()}
             amounts = {k: v for k, v in zip(numeric, values, strict=True) if not math.isnan(v)}
             with naming(f"line {line}"):
+                for name in numeric:  # a spreadsheet's error is no wish for the default
+                    require(not text[name].startswith("#"), f"{name} holds {excerpt(text[name])}")
                 argument, statement = _statement(text, amounts, criteria)
                 constraint_of(FORMS[argument], statement, alternatives, criteria, 1.0)
             found.setdefault(argument, {})[line] = statement
@@ -54,7 +55,7 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     for i, name in enumerate(names):
         is_spare = is_index(name, i) or (not name and not any(row[i] for _, row in sheet.sample))
         require(
-            name in known or name in _REMARKS or is_spare,
+            name in known or is_remark(name) or is_spare,
             f"column {i + 1}, {excerpt(sheet.names[i])}, is none of {', '.join(_TEXT + _NUMBERS)}; "
             "mend its name, or name it note if it is not to be read",
         )
