@@ -203,11 +203,8 @@ def logistic_loss(
     Clause 7.19: Σ ln(1 + exp(−y·s·(ϒ − B))) over the rows and thresholds, where y is 1 if the row's
     class lies above B, and otherwise −1.
     """
-    projected, B, s = (
-        numbers("projections", projections),
-        ascending(thresholds),
-        positive("scale", scale),
-    )
+    projected, B = numbers("projections", projections), ascending(thresholds)
+    s = positive("scale", scale)
     ranks = [whole("a class", k, 0, len(B)) for k in sequence("classes", classes)]
     same_length(projections=projected, classes=ranks)
     losses = [

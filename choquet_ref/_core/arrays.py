@@ -56,6 +56,9 @@ def read_only(array: _Array) -> _Array:
     return copy
 
 
+def blocks(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
 def row_blocks(rows: int, cells_per_row: int) -> Iterator[slice]:
-    size = max(16, BLOCK_CELLS // max(1, cells_per_row))
-    return (slice(start, start + size) for start in range(0, rows, size))
+    return blocks(rows, max(16, BLOCK_CELLS // max(1, cells_per_row)))

@@ -100,8 +100,8 @@ def sequence(name: str, values: Any) -> tuple[Any, ...]:
     raise InputError(f"{name} must be a sequence, not {shown(values)}")
 
 
-def non_negative(name: str, values: Any, *, allow_empty: bool = False) -> tuple[Number, ...]:
-    checked = numbers(name, values, allow_empty=allow_empty)
+def non_negative(name: str, values: Any) -> tuple[Number, ...]:
+    checked = numbers(name, values)
     for i, value in enumerate(checked):
         if (value if isinstance(value, float) else value.numerator) < 0:  # see `degree`
             raise InputError(f"{name}[{i}] must not be negative, but is {shown(value)}")

@@ -12,7 +12,7 @@ from choquet_ref.classifiers.formats.model_json import (
     save_model,
 )
 from choquet_ref.classifiers.formats.pickles import read_old_pickle
-from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.history import History, Progress
 from choquet_ref.classifiers.hyperplane.explanation import HyperplaneExplanation
 from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
 from choquet_ref.classifiers.hyperplane.importance import Importance
@@ -33,7 +33,6 @@ from choquet_ref.datasets import DataWarning, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset, Label, Range, dataset
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.experiments.cross_validation import Accuracy, Evaluation, FoldScore, evaluate
-from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.metrics import Metrics
 from choquet_ref.ga.binary import (
     BinaryChromosome,

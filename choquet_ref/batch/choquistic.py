@@ -39,14 +39,13 @@ class Terms:
     @cached_property
     def shapley(self) -> Floats:
         """Terms by inputs: the Shapley values of each term's measure."""
-        result: Floats = np.eye(self.n)[self.ends % self.n].mean(axis=1)
-        return result
+        return np.asarray(np.eye(self.n)[self.ends % self.n].mean(axis=1))
 
     def values(self, x: Floats, which: Ints) -> Floats:
         """The terms with these indices, by rows."""
         inputs, (i, j) = np.vstack([x.T, -x.T]), self.ends[which].T
-        result: Floats = np.minimum(inputs[i], inputs[j]) * np.where(i < self.n, 1.0, -1.0)[:, None]
-        return result
+        signs = np.where(i < self.n, 1.0, -1.0)[:, None]
+        return np.asarray(signs * np.minimum(inputs[i], inputs[j]))
 
     def integrals(self, x: Floats, weights: Floats) -> Floats:
         """No term counts against the sum, so even rounding cannot lower it as an input rises."""
@@ -62,8 +61,7 @@ class Terms:
         minima, maxima = np.split(weights, [len(self.subsets)])
         members = self.ends[self.n : len(self.subsets)].ravel()
         singles = np.bincount(members, np.repeat(maxima, 2), self.n)
-        result: Floats = minima + np.concatenate([singles, -maxima])
-        return result
+        return np.asarray(minima + np.concatenate([singles, -maxima]))
 
 
 def as_terms(measure: MobiusMeasure) -> tuple[Terms, Floats]:

@@ -113,8 +113,7 @@ def _weighted_measure(levels: Levels, associations: Floats, q: float, weights: F
     kept = kept_levels(np.take_along_axis(rows, order, axis=1))
     w = np.take_along_axis(weights[place], order, axis=1) * kept
     upper_sums = np.cumsum(w[:, ::-1], axis=1)[:, ::-1]
-    measure: Floats = (upper_sums / upper_sums[:, :1])[kept]
-    return measure
+    return np.asarray((upper_sums / upper_sums[:, :1])[kept])
 
 
 _CLOSED_FORMS: Final[Mapping[Method, Callable[..., Floats]]] = {

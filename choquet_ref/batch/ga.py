@@ -70,17 +70,13 @@ def _binary_children(
     stream = state.stream
     for done in range(0, pairs, batch):
         draws, stream = uniform_array(stream, min(batch, pairs - done) * per_pair)
-        children += map(
-            tuple, _bred(parents, wheel, draws.reshape(-1, per_pair), settings).tolist()
-        )
+        bred = _bred(parents, wheel, draws.reshape(-1, per_pair), settings)
+        children += map(tuple, bred.tolist())
     return children[: settings.population], stream
 
 
 def _bred(
-    parents: NDArray[np.int64],
-    wheel: NDArray[np.float64],
-    draws: NDArray[np.float64],
-    settings: BinarySettings,
+    parents: NDArray[np.int64], wheel: Floats, draws: Floats, settings: BinarySettings
 ) -> NDArray[np.int64]:
     """Two children for each row of draws: two parents, the switch, λ, then the bits to flip."""
     chosen = np.minimum(np.searchsorted(wheel, draws[:, :2], side="right"), len(wheel) - 1)

@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref._core.subsets import Subsets, mask_of
 
 _CELLS: Final = 1 << 14
@@ -34,10 +34,10 @@ class Hyperplanes:
 def projections(planes: Hyperplanes, x: Floats) -> Floats:
     """Clause 7.7, as hyperplanes by rows."""
     result = np.empty((len(planes.a), len(x)))
-    for start in range(0, len(x), _CELLS):
-        columns = np.ascontiguousarray(x[start : start + _CELLS].T)
+    for block in blocks(len(x), _CELLS):
+        columns = np.ascontiguousarray(x[block].T)
         z = planes.a.T[:, :, None] + planes.b.T[:, :, None] * columns[:, None, :]
-        result[:, start : start + _CELLS] = (
+        result[:, block] = (
             _table_integrals(z, planes.measures)
             if planes.subsets is None
             else _mobius_integrals(z, planes.subsets, planes.measures)
@@ -53,8 +53,7 @@ def interval_classes(projected: Floats, thresholds: Floats) -> Ints:
 def penalised_totals(planes: Hyperplanes, x: Floats, classes: Ints, penalties: Floats) -> Floats:
     """The numerator of clause 7.13, for each hyperplane."""
     totals = np.zeros(len(planes.a))
-    size = max(1, _CELLS // len(x))
-    for block in (slice(start, start + size) for start in range(0, len(totals), size)):
+    for block in blocks(len(totals), max(1, _CELLS // len(x))):
         projected = projections(planes.part(block), x)
         for t, penalty in enumerate(penalties):
             margins = (projected - planes.thresholds[block, t, None]) * np.where(classes > t, 1, -1)
@@ -87,15 +86,13 @@ def _sides(classes: Ints, thresholds: int) -> Floats:
 def shared_supersets(n: int, subsets: Subsets) -> Floats:
     """For each two subsets, how many sets hold both."""
     masks = [mask_of(subset) for subset in subsets]
-    counts: Floats = 2.0 ** np.array([[n - (s | t).bit_count() for t in masks] for s in masks])
-    return counts
+    return np.asarray(2.0 ** np.array([[n - (s | t).bit_count() for t in masks] for s in masks]))
 
 
 def measure_norms(measures: Floats, shared: Floats | None) -> Floats:
     """Clause 7.8, for tables or, given their `shared_supersets`, for Möbius coefficients."""
     weighted = measures if shared is None else np.einsum("ps,st->pt", measures, shared)
-    norms: Floats = np.sqrt((weighted * measures).sum(axis=1))
-    return norms
+    return np.asarray(np.sqrt((weighted * measures).sum(axis=1)))
 
 
 def _mobius_integrals(z: Floats, subsets: Subsets, coefficients: Floats) -> Floats:

@@ -100,11 +100,9 @@ def _truth(a: Interval) -> Interval:
 
 
 def _only_where(valid: Any, ends: _Ends) -> _Ends:
-    return (
-        ends
-        if np.all(valid)
-        else (np.where(valid, ends[0], np.nan), np.where(valid, ends[1], np.nan))
-    )
+    if np.all(valid):
+        return ends
+    return np.where(valid, ends[0], np.nan), np.where(valid, ends[1], np.nan)
 
 
 _RULES: Final[Mapping[np.ufunc, Callable[..., _Ends]]] = {

@@ -21,7 +21,7 @@ from choquet_ref.batch.norms import (
     may_underflow,
     squeezed,
 )
-from choquet_ref.batch.rules import least_log_matching, log_matching_blocks, matching_blocks
+from choquet_ref.batch.rules import least_log_matching, matching_blocks
 from choquet_ref.integrals import choquet
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
@@ -86,7 +86,8 @@ def exact_associations(base: RuleBase, x: Floats) -> Iterator[Associations]:
             bounds = least_log_matching(x[block], base.partitions, on_logs)
             deep = np.flatnonzero(bounds + np.log(weakest) < FLOOR)
         if len(deep):
-            parts = log_matching_blocks(x[block][deep], antecedents, base.partitions, on_logs)
+            rows = x[block][deep]
+            parts = matching_blocks(rows, antecedents, base.partitions, on_logs, in_logs=True)
             with np.errstate(divide="ignore"):
                 logs = np.hstack([part for _, part in parts]) + np.log(weights)
                 is_lost = (logs < FLOOR) & (logs > -np.inf)

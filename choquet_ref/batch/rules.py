@@ -32,8 +32,7 @@ def positions(x: Floats, partitions: Sequence[Partition]) -> Floats:
             k = np.searchsorted(peaks[1:-1], column, side="right")
             t[:, i] = k + (column - peaks[k]) / np.diff(peaks)[k]
     landmark = np.rint(2 * t) / 2
-    moved: Floats = np.where(np.abs(t - landmark) <= float(ROUNDING), landmark, t)
-    return moved
+    return np.asarray(np.where(np.abs(t - landmark) <= float(ROUNDING), landmark, t))
 
 
 def chi_antecedents(x: Floats, partitions: Sequence[Partition]) -> Ints:
@@ -46,32 +45,27 @@ def matching_blocks(
     partitions: Sequence[Partition],
     tnorm: ArrayTNorm,
     classes: int = 1,
+    in_logs: bool = False,
 ) -> Iterator[tuple[slice, Floats]]:
     """Equation 2 for a block of rows at a time, as an array of rules by rows.
 
     Neighbouring antecedents that begin alike share that part of the t-norm's fold, so sorted
     rules cost far less than rules × attributes steps a row. −1 leaves an attribute out. A block
-    also has room for a score of each of `classes` in each row.
+    also has room for a score of each of `classes` in each row. If `in_logs`, the degrees are
+    logarithms, and `tnorm` is from `norms.log_function`.
     """
-    matching = _matcher(antecedents)
+    if (antecedents < 0).any():
+        matching = partial(_short_matching, _condition_steps(antecedents), len(antecedents))
+    else:
+        matching = partial(_full_matching, _prefix_steps(antecedents))
     for block, memberships in _membership_blocks(x, partitions, len(antecedents), classes):
-        yield block, matching(memberships, tnorm)
-
-
-def log_matching_blocks(
-    x: Floats,
-    antecedents: Ints,
-    partitions: Sequence[Partition],
-    on_logs: ArrayTNorm,
-    classes: int = 1,
-) -> Iterator[tuple[slice, Floats]]:
-    """The logarithms of `matching_blocks`, by a t-norm from `norms.log_function`."""
-    matching = _matcher(antecedents)
-    for block, memberships in _membership_blocks(x, partitions, len(antecedents), classes):
-        with np.errstate(divide="ignore"):
-            logs = np.log(memberships)
-        # A rule with no condition is given 1, whose logarithm is 0.
-        yield block, np.minimum(matching(logs, on_logs), 0)
+        if in_logs:
+            with np.errstate(divide="ignore"):
+                logs = np.log(memberships)
+            # A rule with no condition is given 1, whose logarithm is 0.
+            yield block, np.minimum(matching(logs, tnorm), 0)
+        else:
+            yield block, matching(memberships, tnorm)
 
 
 def least_log_matching(x: Floats, partitions: Sequence[Partition], on_logs: ArrayTNorm) -> Floats:
@@ -115,9 +109,9 @@ def chi_rules(
         f"{MAX_REGIONS:,} regions and {MAX_MATCHING_STEPS:.0e} rows × regions × attributes; "
         "use fewer labels, attributes or rows",
     )
-    classes, matching = int(y.max()) + 1, log_matching_blocks if on_logs else matching_blocks
-    blocks = matching(x, regions, partitions, on_logs or tnorm, classes)
-    support = class_supports(blocks, y, (len(regions), classes), bool(on_logs), progress)
+    classes, in_logs = int(y.max()) + 1, on_logs is not None
+    blocks = matching_blocks(x, regions, partitions, on_logs or tnorm, classes, in_logs)
+    support = class_supports(blocks, y, (len(regions), classes), in_logs, progress)
     if class_weights is not None:
         support *= class_weights[:classes]
     total = support.sum(axis=1)
@@ -178,12 +172,6 @@ def _membership_blocks(
     for block in row_blocks(len(x), max(rules, k.size, classes // _SCORES_PER_CELL)):
         t = np.ascontiguousarray(positions(x[block], partitions).T)[:, None, :]
         yield block, np.maximum(np.minimum(t - (k - 1), (k + 1) - t), 0)
-
-
-def _matcher(antecedents: Ints) -> Callable[[Floats, ArrayTNorm], Floats]:
-    if (antecedents < 0).any():
-        return partial(_short_matching, _condition_steps(antecedents), len(antecedents))
-    return partial(_full_matching, _prefix_steps(antecedents))
 
 
 def _peaks(partitions: Sequence[Partition]) -> Floats:

@@ -28,8 +28,7 @@ def row_weights(data: Dataset, class_weight: ClassWeight) -> Floats:
         weights = 1 / np.bincount(data.y)[data.y]
     else:
         weights = _listed(data, {} if class_weight is None else class_weight)[data.y]
-    result: Floats = weights / weights.mean()
-    return result
+    return np.asarray(weights / weights.mean())
 
 
 def as_evidence(weights: Floats, places: Ints) -> Floats:
@@ -39,8 +38,7 @@ def as_evidence(weights: Floats, places: Ints) -> Floats:
     Σ w²·d², where d is a row's place less the mean. A likelihood's would be its curvature, Σ w·d².
     """
     curvatures = weights * (places - np.average(places, weights=weights)) ** 2
-    result: Floats = weights * (curvatures.sum() / (weights * curvatures).sum())
-    return result
+    return np.asarray(weights * (curvatures.sum() / (weights * curvatures).sum()))
 
 
 def _listed(data: Dataset, given: object) -> Floats:

@@ -1,8 +1,24 @@
-"""The course of a genetic search, as a model keeps it."""
+"""The course of a search: as it is reported on the way, and as a model keeps it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Final, TypeAlias
 
 from choquet_ref._core.checks import numbers, require
+
+Progress: TypeAlias = Callable[[int, int], None]
+"""Called with the work done, such as a number of jobs, and the most that there can be."""
+
+_UNITS: Final = 10**6
+
+
+def silent(done: int, total: int) -> None:
+    """Nobody listens."""
+
+
+def part(progress: Progress, index: int, count: int) -> Progress:
+    """For part `index`, from 0, of `count` equal parts of the work that `progress` follows."""
+    return lambda done, total: progress((index * total + done) * _UNITS // (count * total), _UNITS)
 
 
 @dataclass(frozen=True)

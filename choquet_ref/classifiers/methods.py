@@ -11,10 +11,11 @@ import numpy as np
 
 from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref._core.text import comma_separated, numbers
+from choquet_ref.classifiers.history import Progress, silent
 from choquet_ref.classifiers.hyperplane.choquistic import ChoquisticOptions, fit_choquistic
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
-from choquet_ref.classifiers.hyperplane.problem import Progress, column_options
+from choquet_ref.classifiers.hyperplane.problem import column_options
 from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
 from choquet_ref.classifiers.prediction import Model, unpredicted_classes
 from choquet_ref.classifiers.rules.fit import (
@@ -46,7 +47,7 @@ class FitMethod:
 
 
 def _rule_method(name: str) -> FitMethod:
-    def fitted(table: Dataset, seed: int, progress: Progress | None, **options: Any) -> _Fitted:
+    def fitted(table: Dataset, seed: int, progress: Progress, **options: Any) -> _Fitted:
         complete, fills = rule_table(table)
         model = fit_rules(complete, name, seed, progress=progress, **options)
         fault = fault_of(model, LEARNERS[model.learner], complete)
@@ -56,7 +57,7 @@ def _rule_method(name: str) -> FitMethod:
 
 
 def _hyperplane_method(search: Callable[..., Any], options_type: Any, **refusals: str) -> FitMethod:
-    def fitted(table: Dataset, seed: int, progress: Progress | None, **options: Any) -> _Fitted:
+    def fitted(table: Dataset, seed: int, progress: Progress, **options: Any) -> _Fitted:
         chosen = options_type(**column_options(table, options))
         complete, fills = hyperplane_table(table)
         model, doubt = search(complete, seed, chosen, progress)
@@ -109,7 +110,7 @@ def fit(
     method: str | None = None,
     *,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> Model:
     """Learn a model. The same data, method, seed and options give the same model.
@@ -132,7 +133,7 @@ def doubted_fit(
     method: str | None,
     *,
     seed: int,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> tuple[Model, Warning | None]:
     """`fit`, with its warning as a value, which a worker can hand back."""
@@ -147,7 +148,7 @@ def doubted_fit(
         "is it the right column?",
     )
     table = training_table(data)
-    model, fills, doubt = FIT_METHODS[method].fit(table, seed, progress, **options)
+    model, fills, doubt = FIT_METHODS[method].fit(table, seed, progress or silent, **options)
     model = replace(
         model,
         attributes=table.attributes,

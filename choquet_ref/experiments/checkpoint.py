@@ -20,12 +20,13 @@ from choquet_ref._core.checks import InputError, require, whole
 from choquet_ref._core.files import FilePath, require_writable, write_atomically
 from choquet_ref.classifiers.formats.functions import ROLES, described, spread
 from choquet_ref.classifiers.formats.ingredients import ingredients
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.datasets.dataset import Dataset, select_rows
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.datasets.notes import naming
 from choquet_ref.experiments.cross_validation import FoldScore, Split, tested_fold
-from choquet_ref.experiments.jobs import Progress, run_jobs
+from choquet_ref.experiments.jobs import run_jobs
 from choquet_ref.experiments.metrics import HeldOut
 
 Job: TypeAlias = tuple[str, Split, str, Mapping[str, Any]]

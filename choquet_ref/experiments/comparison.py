@@ -10,6 +10,7 @@ from typing import Any
 
 from choquet_ref._core.checks import one_of, require, sequence
 from choquet_ref._core.files import FilePath
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.methods import options_for
 from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.datasets.dataset import Dataset, with_sorted_classes
@@ -19,7 +20,6 @@ from choquet_ref.datasets.readers.sheet import ReadOptions, checked_read_options
 from choquet_ref.experiments.checkpoint import Job, Outcome, outcomes
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import Evaluation, Split
-from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.metrics import METRICS, pooled_metrics
 from choquet_ref.experiments.splits import checked_seeds, is_file, named_sources, named_splits
 from choquet_ref.experiments.variant import Variant, Variants, variants_of

@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.checks import InputError, require, sequence, whole
 from choquet_ref._core.tables import aligned
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.classifiers.prediction import coded_class_indices, coded_scores
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, select_rows
-from choquet_ref.experiments.jobs import Progress, run_jobs
+from choquet_ref.experiments.jobs import run_jobs
 from choquet_ref.experiments.metrics import HeldOut, Metrics, held_out, pooled_metrics
 from choquet_ref.ga.stream import derived_seed, permutation, uniforms
 

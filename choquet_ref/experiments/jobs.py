@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, as_completed
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from choquet_ref._core.checks import require
-
-Progress: TypeAlias = Callable[[int, int], None]
-"""Called with the number of jobs done, and the number in all."""
+from choquet_ref.classifiers.history import Progress
 
 _Result = TypeVar("_Result")
 

@@ -22,7 +22,7 @@ from choquet_ref._core.checks import (
     sequence,
     whole,
 )
-from choquet_ref.ga.population import Fitness, Individual, fittest, generations, scored
+from choquet_ref.ga.population import Fitness, Individual, fittest, scored
 from choquet_ref.ga.stream import require_uniform, uniforms
 
 BinaryChromosome: TypeAlias = tuple[int, ...]
@@ -208,15 +208,12 @@ def binary_step(
 def binary_run(
     fitness: Fitness[BinaryChromosome], settings: BinarySettings, seed: int, breed: Breeding
 ) -> BinaryResult:
-    states = generations(
-        binary_start(fitness, settings, seed),
-        step=lambda state: _step(state, fitness, settings, breed),
-        finished=lambda state: (
-            state.stalled >= settings.patience or state.generation >= settings.generations
-        ),
-    )
-    history = tuple(map(_record, states))
-    return BinaryResult(history[-1].genes, history[-1].fitness, history)
+    state = binary_start(fitness, settings, seed)
+    history = [_record(state)]
+    while state.stalled < settings.patience and state.generation < settings.generations:
+        state = _step(state, fitness, settings, breed)
+        history.append(_record(state))
+    return BinaryResult(history[-1].genes, history[-1].fitness, tuple(history))
 
 
 def _step(

@@ -15,7 +15,7 @@ from choquet_ref.ga.chc_operators import (
     MixedSettings,
     encoding_of,
 )
-from choquet_ref.ga.population import Fitness, Individual, fittest, generations, scored
+from choquet_ref.ga.population import Fitness, Individual, fittest, scored
 from choquet_ref.ga.stream import permutation, uniforms
 
 
@@ -86,11 +86,11 @@ def chc_states(
     fitness: Fitness[Any], encoding: Encoding, seed: int, contest: Contest | None = None
 ) -> Iterator[ChcState]:
     """The state after each generation of a whole run."""
-    return generations(
-        _start(fitness, encoding, seed),
-        step=lambda state: _step(state, fitness, encoding, contest),
-        finished=lambda state: state.evaluations >= encoding.space.evaluations,
-    )
+    state = _start(fitness, encoding, seed)
+    yield state
+    while _evaluations_left(state, encoding):
+        state = _step(state, fitness, encoding, contest)
+        yield state
 
 
 def _start(fitness: Fitness[Any], encoding: Encoding, seed: int) -> ChcState:

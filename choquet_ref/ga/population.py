@@ -1,13 +1,12 @@
-"""What the two genetic algorithms share: scoring, elitist survival, and running to a stop."""
+"""What the two genetic algorithms share: scoring, and elitist survival."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from choquet_ref._core.checks import InputError, require, sequence, whole
 
 Genes = TypeVar("Genes")
-State = TypeVar("State")
 
 Fitness: TypeAlias = Callable[[Sequence[Genes]], Sequence[float]]
 """Scores many chromosomes in one call. Higher is better."""
@@ -42,13 +41,3 @@ def survivors(scores: Sequence[float], count: int) -> tuple[int, ...]:
 
 def fittest(individuals: Sequence[Individual[Genes]], count: int) -> tuple[Individual[Genes], ...]:
     return tuple(individuals[i] for i in survivors([one.fitness for one in individuals], count))
-
-
-def generations(
-    state: State, step: Callable[[State], State], finished: Callable[[State], bool]
-) -> Iterator[State]:
-    """`state`, then every state that `step` leads to, up to the first that is finished."""
-    yield state
-    while not finished(state):
-        state = step(state)
-        yield state

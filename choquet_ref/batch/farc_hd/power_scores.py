@@ -67,10 +67,8 @@ def _layers(associations: Floats, fired: Ints, order: Ints) -> _Layers:
     degrees.sort(axis=1)
     counts, descending = fired[order].astype(np.intp), degrees.T[::-1]
     lengths: list[int] = np.cumsum(np.bincount(counts)[:0:-1])[::-1].tolist()
-    values, zeros = (
-        [descending[j, :length] for j, length in enumerate(lengths)],
-        np.zeros(len(order)),
-    )
+    values = [descending[j, :length] for j, length in enumerate(lengths)]
+    zeros = np.zeros(len(order))
     value, n = np.concatenate(values), counts.astype(float)
     below = zip([*values[1:], zeros[:0]], lengths, strict=True)
     previous = np.concatenate([x for lower, k in below for x in (lower, zeros[len(lower) : k])])

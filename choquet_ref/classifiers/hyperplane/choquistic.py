@@ -10,16 +10,15 @@ from choquet_ref._core.checks import InputError, one_of, require, whole
 from choquet_ref._core.subsets import MobiusMeasure, Subsets
 from choquet_ref.batch.choquistic import Sorting, Terms, best_parameters, log_evidence
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.hyperplane.ladder import RIDGES, Rung, checked_ridge, chosen_rung
 from choquet_ref.classifiers.hyperplane.model import MAX_COEFFICIENTS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
     HyperplaneOptions,
-    Progress,
     SubsetChoice,
     column_options,
     hyperplane_problem,
     plane_model,
-    silent,
 )
 from choquet_ref.classifiers.numeric_tables import column_spans, each, hyperplane_table
 from choquet_ref.classifiers.rules.fit import ModelWarning
@@ -43,7 +42,7 @@ class ChoquisticOptions:
 
 
 def fit_choquistic(
-    table: Dataset, _seed: int, progress: Progress | None, **given: Any
+    table: Dataset, _seed: int, progress: Progress, **given: Any
 ) -> tuple[HyperplaneModel, tuple[float, ...], Warning | None]:
     """The model, the fill of each column, and what the rows say against the directions."""
     criteria = _criteria(table)
@@ -61,8 +60,8 @@ def fit_choquistic(
     weighting = as_evidence(row_weights(data, options.class_weight), problem.classes)
     rows = Sorting(x, problem.classes, terms, weighting)
     ridges = RIDGES if options.ridge is None else [checked_ridge(options.ridge)]
-    rung = chosen_rung(_descent(rows, ridges, progress or silent))
-    (progress or silent)(len(ridges), len(ridges))
+    rung = chosen_rung(_descent(rows, ridges, progress))
+    progress(len(ridges), len(ridges))
     weights, thresholds = np.split(rung.parameters, [len(terms.ends)])
     scale = float(weights.sum()) or 1.0
     measure = MobiusMeasure(terms.n, terms.subsets, tuple(terms.coefficients(weights) / scale))

@@ -20,17 +20,14 @@ from choquet_ref.batch.hyperplane import (
     penalised_totals,
     projections,
 )
-from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.history import History, Progress, part, silent
 from choquet_ref.classifiers.hyperplane.model import MAX_TABLE_ATTRIBUTES, HyperplaneModel, moderate
 from choquet_ref.classifiers.hyperplane.problem import (
     LARGEST_OPTION,
     HyperplaneOptions,
     HyperplaneProblem,
-    Progress,
     hyperplane_problem,
     normalised_model,
-    part,
-    silent,
 )
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.ga.binary import BinaryChromosome, BinaryResult, BinarySettings
@@ -60,7 +57,7 @@ class GaOptions(HyperplaneOptions):
 
 
 def fit_hyperplane_ga(
-    data: Dataset, seed: int, options: GaOptions, progress: Progress | None = None
+    data: Dataset, seed: int, options: GaOptions, progress: Progress = silent
 ) -> tuple[HyperplaneModel, Warning | None]:
     """The best model of the restarts, and what is wrong with its projection, if anything."""
     problem, order = hyperplane_problem(data, options)
@@ -77,7 +74,7 @@ def fit_hyperplane_ga(
     )
     restarts = whole("restarts", options.restarts, 1)
     runs = (
-        _search(fitness, settings, derived_seed(seed, run), part(progress or silent, run, restarts))
+        _search(fitness, settings, derived_seed(seed, run), part(progress, run, restarts))
         for run in range(restarts)
     )
     best = max(runs, key=lambda run: run.fitness)

@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref.batch.hyperplane import slopes_and_bends, threshold_margins, weighted_loss
 
 _CONVERGED: Final = 1e-4
@@ -51,12 +51,8 @@ class Solution(NamedTuple):
 def parts(problem: LogisticProblem, parameters: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """The Möbius coefficients, a, b and the thresholds."""
     k, n = len(problem.members), len(problem.x)
-    return (
-        parameters[:k],
-        parameters[k : k + n],
-        parameters[k + n : k + 2 * n],
-        parameters[k + 2 * n :],
-    )
+    m, rest = parameters[:k], parameters[k:]
+    return m, rest[:n], rest[n : 2 * n], rest[2 * n :]
 
 
 def minimised(problem: LogisticProblem, prior: Prior, start: Floats, steps: int) -> Solution:
@@ -68,7 +64,7 @@ def minimised(problem: LogisticProblem, prior: Prior, start: Floats, steps: int)
         while True:
             if solved := cholesky_solve(curvature + damping * scale, gradient):
                 moved = best.parameters.copy()
-                moved[problem.free] -= solved.x
+                moved[problem.free] -= solved[0]
                 if (value := objective(problem, prior, moved)) < best.objective:
                     break
             damping = max(damping * 10, 1e-5)
@@ -84,16 +80,17 @@ def minimised(problem: LogisticProblem, prior: Prior, start: Floats, steps: int)
 def objective(problem: LogisticProblem, prior: Prior, parameters: Floats) -> float:
     """The logistic loss plus the regularisation."""
     total = (prior.weights * (parameters - prior.centre) ** 2).sum() / 2
-    for block in _blocks(problem):
+    for block in blocks(len(problem.classes), MAX_GRAM_LENGTH):
         total += weighted_loss(_margins(problem, parameters, block), problem.row_weights[block])
     return float(total)
 
 
 def row_slopes(problem: LogisticProblem, parameters: Floats) -> Floats:
     """How fast the loss rises with each row's projection."""
-    margins = np.hstack([_margins(problem, parameters, block) for block in _blocks(problem)])
-    slopes: Floats = slopes_and_bends(margins, problem.classes, problem.row_weights)[0].sum(axis=0)
-    return slopes
+    rows = blocks(len(problem.classes), MAX_GRAM_LENGTH)
+    margins = np.hstack([_margins(problem, parameters, block) for block in rows])
+    slopes, _ = slopes_and_bends(margins, problem.classes, problem.row_weights)
+    return np.asarray(slopes.sum(axis=0))
 
 
 def log_evidence(problem: LogisticProblem, prior: Prior, parameters: Floats) -> float:
@@ -104,7 +101,8 @@ def log_evidence(problem: LogisticProblem, prior: Prior, parameters: Floats) -> 
     gradient, curvature = derivatives(problem, prior, parameters)
     if not (solved := cholesky_solve(curvature, gradient)):
         return -math.inf
-    narrowing = solved.log_determinant - float(np.log(prior.weights[problem.free]).sum())
+    _, log_determinant = solved
+    narrowing = log_determinant - float(np.log(prior.weights[problem.free]).sum())
     return -objective(problem, prior, parameters) - narrowing / 2
 
 
@@ -117,13 +115,11 @@ def derivatives(
     gradient = prior.weights * (parameters - prior.centre)
     curvature, free_thresholds = np.diag(prior.weights[free]), free[split:]
     corner = free[:split].sum()
-    for block in _blocks(problem):
-        vectors = _jacobian(problem, parameters, block)
+    for block in blocks(len(problem.classes), MAX_GRAM_LENGTH):
+        vectors, classes = _jacobian(problem, parameters, block), problem.classes[block]
         projected = np.einsum("s,sr->r", m, vectors[: len(m)])
-        margins = threshold_margins(projected, problem.classes[block], thresholds)
-        slopes, bends = slopes_and_bends(
-            margins, problem.classes[block], problem.row_weights[block]
-        )
+        margins = threshold_margins(projected, classes, thresholds)
+        slopes, bends = slopes_and_bends(margins, classes, problem.row_weights[block])
         gradient[:split] += np.einsum("pr,r->p", vectors[:split], slopes.sum(axis=0))
         gradient[split:] -= slopes.sum(axis=1)
         roots = np.sqrt(bends.sum(axis=0))
@@ -165,16 +161,6 @@ def _jacobian(problem: LogisticProblem, parameters: Floats, block: slice) -> Flo
     return jacobian
 
 
-def _blocks(problem: LogisticProblem) -> list[slice]:
-    starts = range(0, problem.x.shape[1], MAX_GRAM_LENGTH)
-    return [slice(start, start + MAX_GRAM_LENGTH) for start in starts]
-
-
-class Solved(NamedTuple):
-    x: Floats
-    log_determinant: float
-
-
 def rounded_gram(vectors: Floats) -> Floats:
     """The dot product of each two rows, after rounding each row to 21 bits of its largest value.
 
@@ -184,8 +170,7 @@ def rounded_gram(vectors: Floats) -> Floats:
     units = np.ldexp(1.0, np.maximum(exponents, -400) - _GRAM_BITS)
     whole = vectors * (1 / units)[:, None]
     np.rint(whole, out=whole)
-    gram: Floats = whole @ whole.T * units * units[:, None]
-    return gram
+    return np.asarray(whole @ whole.T * units * units[:, None])
 
 
 def cholesky(matrix: Floats, vectors: Floats) -> tuple[Floats, Floats] | None:
@@ -204,7 +189,7 @@ def cholesky(matrix: Floats, vectors: Floats) -> tuple[Floats, Floats] | None:
     return lower[:size], lower[size:]
 
 
-def cholesky_solve(matrix: Floats, vector: Floats) -> Solved | None:
+def cholesky_solve(matrix: Floats, vector: Floats) -> tuple[Floats, float] | None:
     """The x with matrix · x = vector, and log det matrix; None unless it is positive definite."""
     if not (factored := cholesky(matrix, vector)):
         return None
@@ -212,4 +197,4 @@ def cholesky_solve(matrix: Floats, vector: Floats) -> Solved | None:
     for j in reversed(range(len(x))):
         x[j] /= lower[j, j]
         x[:j] -= x[j] * lower[j, :j]
-    return Solved(x, 2 * float(np.log(lower.diagonal()).sum()))
+    return x, 2 * float(np.log(lower.diagonal()).sum())

@@ -14,6 +14,7 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import number, require
+from choquet_ref.classifiers.history import Progress, part
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
     LogisticProblem,
     Prior,
@@ -22,7 +23,6 @@ from choquet_ref.classifiers.hyperplane.gauss_newton import (
     minimised,
     parts,
 )
-from choquet_ref.classifiers.hyperplane.problem import Progress, part
 from choquet_ref.ga.stream import derived_seed, uniform_array
 
 WEAKEST_RIDGE: Final = 1e-8

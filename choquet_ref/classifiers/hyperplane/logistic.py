@@ -5,10 +5,11 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
+from choquet_ref.classifiers.history import Progress, part, silent
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
     MAX_GRAM_LENGTH,
     LogisticProblem,
@@ -27,12 +28,9 @@ from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
     HyperplaneOptions,
     HyperplaneProblem,
-    Progress,
     SubsetChoice,
     hyperplane_problem,
     normalised_model,
-    part,
-    silent,
 )
 from choquet_ref.classifiers.hyperplane.screening import (
     all_pairs,
@@ -73,12 +71,12 @@ class _Plane(NamedTuple):
 
 
 def fit_hyperplane(
-    data: Dataset, seed: int, options: LogisticOptions, progress: Progress | None = None
+    data: Dataset, seed: int, options: LogisticOptions, progress: Progress = silent
 ) -> HyperplaneModel:
     require(
         isinstance(options.probabilities, bool | np.bool_), "probabilities must be True or False"
     )
-    options, progress = _settled(options, len(data.attributes)), progress or silent
+    options = _settled(options, len(data.attributes))
     initial = 1 if _is_screened(options) else options.subsets
     scaled, order = hyperplane_problem(data, replace(options, subsets=initial))
     weights = row_weights(data, options.class_weight)
@@ -211,8 +209,7 @@ def _parting(z: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints:
 
     def share(some: Ints) -> Floats:
         sums = np.add.reduceat(_standard(differences(sample, some)), starts, axis=1)
-        result: Floats = (sums**2 / counts).sum(axis=1)
-        return result
+        return np.asarray((sums**2 / counts).sum(axis=1))
 
     ranked = np.argsort(-in_blocks(share, pairs, len(rows)), kind="stable")
     return pairs[ranked[: min(_MOST_DIFFERENCES, 1 + len(rows) // _ROWS_PER_DIFFERENCE)]]
@@ -220,13 +217,11 @@ def _parting(z: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints:
 
 def _between_classes(features: Floats, classes: Ints) -> Floats:
     """B, where sᵀ·B·s is the sum of squares that a ridge regression explains of class scores s."""
-    starts = range(0, len(classes), MAX_GRAM_LENGTH)
-    gram = sum(rounded_gram(features[:, start : start + MAX_GRAM_LENGTH]) for start in starts)
+    gram = sum(rounded_gram(features[:, rows]) for rows in blocks(len(classes), MAX_GRAM_LENGTH))
     sums = np.array([np.bincount(classes, feature) for feature in features], dtype=float).T
     factored = cholesky(gram + (1 + 1e-3 * len(classes)) * np.eye(len(features)), sums)
     assert factored is not None
-    result: Floats = np.einsum("kf,lf->kl", factored[1], factored[1])
-    return result
+    return np.asarray(np.einsum("kf,lf->kl", factored[1], factored[1]))
 
 
 def _leading_vector(matrix: Floats) -> Floats:
@@ -234,11 +229,9 @@ def _leading_vector(matrix: Floats) -> Floats:
     for _ in range(12):
         matrix = matrix / (matrix.trace() or 1.0)
         matrix = np.einsum("ij,jk->ik", matrix, matrix)
-    vector: Floats = matrix[matrix.diagonal().argmax()]
-    return vector
+    return np.asarray(matrix[matrix.diagonal().argmax()])
 
 
 def _standard(features: Floats) -> Floats:
     centred = features - features.mean(axis=1, keepdims=True)
-    result: Floats = centred / (centred.std(axis=1, keepdims=True) + 1e-9)
-    return result
+    return np.asarray(centred / (centred.std(axis=1, keepdims=True) + 1e-9))

@@ -186,8 +186,7 @@ def column_values(model: HyperplaneModel, x: Floats) -> Floats:
 
 def integrands(model: HyperplaneModel, columns: Floats) -> Floats:
     """a + b·f, for one or more rows over the model's columns."""
-    result: Floats = np.array(model.a) + np.array(model.b) * scaled(columns, model.ranges)
-    return result
+    return np.asarray(np.array(model.a) + np.array(model.b) * scaled(columns, model.ranges))
 
 
 def hyperplane_class_indices(model: HyperplaneModel, x: Floats) -> Ints:
@@ -199,8 +198,7 @@ def hyperplane_class_indices(model: HyperplaneModel, x: Floats) -> Ints:
 def scaled(x: Floats, ranges: Sequence[Range]) -> Floats:
     """Each range becomes [0, 1], with no clamping. A constant attribute becomes 0."""
     low, high = np.array(ranges, dtype=float).T
-    result: Floats = np.divide(x - low, high - low, out=np.zeros(x.shape), where=high > low)
-    return result
+    return np.asarray(np.divide(x - low, high - low, out=np.zeros(x.shape), where=high > low))
 
 
 def moderate(name: str, values: object, limit: float) -> tuple[float, ...]:

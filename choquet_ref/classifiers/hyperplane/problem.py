@@ -1,7 +1,7 @@
 """What the two hyperplane methods share: from a data set to a problem, and back to a model."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -37,10 +37,6 @@ The method `hyperplane` also takes the words "auto" and "screened".
 
 MAX_ORDERED_CLASSES: Final = 100
 LARGEST_OPTION: Final = 1e12
-
-Progress: TypeAlias = Callable[[int, int], None]
-
-_UNITS: Final = 10**6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,15 +191,6 @@ def _order(data: Dataset, x: Floats, given: Sequence[Label] | None) -> tuple[int
     for k in present:
         require(data.classes[k] in labels, f"class_order lacks the class {data.classes[k]!r}")
     return tuple(k for k in map(data.classes.index, labels) if k in present)
-
-
-def silent(done: int, total: int) -> None:
-    """Nobody listens."""
-
-
-def part(progress: Progress, index: int, count: int) -> Progress:
-    """For part `index`, from 0, of `count` equal parts of the work that `progress` follows."""
-    return lambda done, total: progress((index * total + done) * _UNITS // (count * total), _UNITS)
 
 
 def column_options(data: Dataset, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,8 +13,9 @@ from typing import Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats, Ints
+from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref._core.subsets import Subsets
+from choquet_ref.classifiers.history import Progress, part
 from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem, parts, row_slopes
 from choquet_ref.classifiers.hyperplane.ladder import (
     DECISIVE,
@@ -24,7 +25,6 @@ from choquet_ref.classifiers.hyperplane.ladder import (
     Search,
     best_rung,
 )
-from choquet_ref.classifiers.hyperplane.problem import Progress, part
 from choquet_ref.ga.stream import uniform_array
 
 MAX_PAIRS: Final = 200
@@ -152,8 +152,7 @@ def pairs_within(subsets: Subsets) -> Ints:
 
 def differences(z: Floats, pairs: Ints) -> Floats:
     """Pairs by rows, where z is attributes by rows."""
-    result: Floats = np.abs(z[pairs[:, 0]] - pairs[:, 2:] * z[pairs[:, 1]])
-    return result
+    return np.abs(z[pairs[:, 0]] - pairs[:, 2:] * z[pairs[:, 1]])
 
 
 def sampled_rows(rows: int, pairs: Ints, seed: int) -> Ints:
@@ -163,8 +162,7 @@ def sampled_rows(rows: int, pairs: Ints, seed: int) -> Ints:
 
 def in_blocks(score: Callable[[Ints], Floats], pairs: Ints, rows: int) -> Floats:
     """The score of every pair, in bounded memory."""
-    size = max(1, _CELLS // rows)
-    scores = [score(pairs[start : start + size]) for start in range(0, len(pairs), size)]
+    scores = [score(pairs[block]) for block in blocks(len(pairs), max(1, _CELLS // rows))]
     return np.concatenate([np.zeros(0), *scores])
 
 
@@ -183,15 +181,13 @@ def score_statistics(z: Floats, slopes: Floats, pairs: Ints) -> Floats:
         # A difference that is linear leaves only rounding, which must score nothing.
         floor = 1e-9 * _dots(g, g) + 1e-300
         g = _without(_without(_without(g, level), first), second)
-        result: Floats = g.sum(axis=1) ** 2 / (_dots(g, g) + floor)
-        return result
+        return np.asarray(g.sum(axis=1) ** 2 / (_dots(g, g) + floor))
 
     return in_blocks(score, pairs, len(slopes))
 
 
 def _dots(u: Floats, v: Floats) -> Floats:
-    result: Floats = np.einsum("...r,...r->...", u, v)
-    return result
+    return np.asarray(np.einsum("...r,...r->...", u, v))
 
 
 def _unit(vectors: Floats, floor: float = 1e-300) -> Floats:

@@ -8,13 +8,13 @@ from typing import Final
 
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import aligned, csv_table
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import with_sorted_classes
 from choquet_ref.datasets.notes import naming
 from choquet_ref.experiments.comparison import cross_validated
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import Split, stratified_splits
-from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.papers.published import TABLE_4, Figures
 from choquet_ref.experiments.splits import checked_seeds, data_file, found_sets
 from choquet_ref.experiments.variant import variants_of

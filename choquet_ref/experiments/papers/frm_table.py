@@ -11,6 +11,7 @@ from typing import Final
 from choquet_ref._core.checks import one_of, sequence
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import aligned, csv_table
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.dataset import Dataset, select_rows
 from choquet_ref.datasets.notes import warn
@@ -22,7 +23,6 @@ from choquet_ref.experiments.comparison_table import (
     summary,
 )
 from choquet_ref.experiments.cross_validation import Accuracy, Evaluation, Split, stratified_tenth
-from choquet_ref.experiments.jobs import Progress
 from choquet_ref.experiments.papers.published import HOLM, SAMPLED, SHAPES, published_accuracy
 from choquet_ref.experiments.rank_tests import ranking
 from choquet_ref.experiments.splits import (

@@ -14,12 +14,13 @@ import numpy as np
 from choquet_ref._core.checks import one_of, require, sequence, whole
 from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import aligned, csv_table
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.hyperplane.ladder import WEAKEST_RIDGE
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.experiments.cross_validation import Split, stratified_splits
-from choquet_ref.experiments.jobs import Progress, run_jobs
+from choquet_ref.experiments.jobs import run_jobs
 from choquet_ref.experiments.papers.hyperplane_runs import (
     FRESH_POINTS,
     POINTS,

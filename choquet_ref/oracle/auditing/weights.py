@@ -98,12 +98,12 @@ class Weights:
         partitions, offsets = self._grid.matched_partitions()
         tnorm, classes = self._grid.learning.tnorm.value, len(data.classes)
         is_faint = may_underflow(log_function(tnorm), 0.5, len(partitions))
-        matching = rules.log_matching_blocks if is_faint else rules.matching_blocks
         join = log_function(tnorm) if is_faint else array_function(tnorm)
         # Most rows are far from a few regions, and are passed over.
         nearest = np.clip(self._own_regions, regions.min(axis=0), regions.max(axis=0))
         near = np.flatnonzero(np.abs(self._own_regions - nearest).max(axis=1) <= 1)
-        blocks = matching(data.x[near], regions + offsets, partitions, join, classes)
+        x, shifted = data.x[near], regions + offsets
+        blocks = rules.matching_blocks(x, shifted, partitions, join, classes, in_logs=is_faint)
         if habits.OWN_ROWS_ONLY in self._habits:
             place = {tuple(region): j for j, region in enumerate(regions.tolist())}
             homes = np.array([place.get(tuple(r), -1) for r in self._own_regions[near].tolist()])

@@ -3,10 +3,10 @@
 It has no error bound, so its rounding is measured.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import comb, isqrt
 from statistics import median_low
 from typing import Any, Final, TypeAlias
@@ -100,19 +100,13 @@ class Caller:
 def _best_caller(function: Callable[..., Any], points: Sequence[Point]) -> Caller:
     """The first way that works on the most points, or else fails for a reason of its own."""
     merits = []
-    for caller in _callers(function):
+    for fractions, bare_table, arrays in product((True, False), (False, True), (False, True)):
+        caller = Caller(function, fractions, arrays, bare_table)
         errors = [call.error for call in map(caller, points) if call.error]
         if not errors:
             return caller
         merits.append((len(errors), sum(error.startswith(_WRONG_TYPE) for error in errors), caller))
     return min(merits, key=lambda merit: merit[:2])[2]
-
-
-def _callers(function: Callable[..., Any]) -> Iterator[Caller]:
-    for takes_fractions in (True, False):
-        for takes_bare_table in (False, True):
-            for takes_arrays in (False, True):
-                yield Caller(function, takes_fractions, takes_arrays, takes_bare_table)
 
 
 def is_exact(call: Call) -> bool:

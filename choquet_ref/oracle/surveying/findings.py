@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number
+from choquet_ref._core.tables import aligned
 from choquet_ref.oracle.declaring.kinds import Json, as_doubles
 
 _LONGEST_DECIMAL: Final = 45
@@ -111,9 +112,7 @@ class Survey:
         if self.tolerance:
             yield f"It rounds, so each value is allowed an error of {self.tolerance:.0e} or more."
         yield ""
-        width = max(map(len, self.findings)) + 2
-        for law, finding in self.findings.items():
-            yield f"{law:{width}}{finding.verdict}"
+        yield from aligned([(law, found.verdict) for law, found in self.findings.items()], left=2)
         for law, counterexample in self.refuted.items():
             yield from ("", f"{law}: {self.findings[law].statement}")
             yield from (f"  {line}" for line in str(counterexample).splitlines())

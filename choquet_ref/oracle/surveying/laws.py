@@ -53,8 +53,8 @@ class LawSet:
     leads: Callable[[Sequence[Point]], Iterator[Args]] = lambda points: iter(())
 
 
-def property_of(law: Law, statement: str = "", **keys: str) -> Property:
-    return Property(statement or law.statement, law.arguments, law.claims, keys)
+def property_of(law: Law, **keys: str) -> Property:
+    return Property(law.statement, law.arguments, law.claims, keys)
 
 
 def shortened(values: Sequence[float]) -> list[float]:
