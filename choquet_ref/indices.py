@@ -164,13 +164,14 @@ def mean_squared_gain(measure: Measure) -> Number:
     """
     if isinstance(measure, MobiusMeasure) and len(measure.subsets) ** 2 <= measure.n << measure.n:
         a = [(mask_of(s), a_s) for s, a_s in measure.terms]
-        terms = (p * q * (s & t).bit_count() / (s | t).bit_count() for s, p in a for t, q in a)
+        total = sum(p * q * (s & t).bit_count() / (s | t).bit_count() for s, p in a for t, q in a)
     else:
-        m = tabulate(measure)
-        weight = _shapley_weights(m)
+        table = tabulate(measure)
+        m, unit = in_common_units(table)
+        weight, weight_unit = in_common_units(_shapley_weights(table))
         gains = ((a.bit_count(), m[with_i] - m[a]) for a, with_i in covering_pairs(len(m)))
-        terms = (weight[size] * gain * gain for size, gain in gains)
-    return number("the mean squared gain", sum(terms))
+        total = weight_unit * unit * unit * sum(weight[size] * gain * gain for size, gain in gains)
+    return number("the mean squared gain", total)
 
 
 def _fuzzy_on_several(index: str, measure: Measure) -> tuple[Table | MobiusMeasure, int]:
@@ -210,10 +211,12 @@ def _shapley_weights(m: Table) -> tuple[Number, ...]:
 def _superset_sums(a: Table, divisor: Callable[[int], int]) -> Table:
     """Σ a(B) / divisor(|B| − |A|) over B ⊇ A. One sweep serves all the sets A of one size."""
     sizes = [b.bit_count() for b in range(len(a))]
-    index, zero = list(a), like(0, a[0])
-    for k in range(element_count(len(a))):
-        terms = [a[b] / divisor(size - k) if size >= k else zero for b, size in enumerate(sizes)]
-        sums, unit = in_common_units(terms)
+    index, n = list(a), element_count(len(a))
+    multiples, a_unit = in_common_units(a)
+    share, share_unit = in_common_units([like(Fraction(1, divisor(k)), a[0]) for k in range(n + 1)])
+    unit = a_unit * share_unit
+    for k in range(n):
+        sums = [multiples[b] * share[size - k] if size >= k else 0 for b, size in enumerate(sizes)]
         for smaller, larger in covering_pairs(len(a)):
             sums[smaller] += sums[larger]
         index = [unit * sums[b] if size == k else index[b] for b, size in enumerate(sizes)]

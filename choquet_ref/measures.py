@@ -246,9 +246,12 @@ def _lambda_root(shortfall: Decimal, *g: Decimal) -> Decimal:
     # While |λ| <= 1 / n the gain is below n² |λ|, and for λ > 0 it is above λ g_i g_j.
     low = min(abs(shortfall), Decimal(1)) / len(g) ** 2
     high = shortfall / min(g) ** 2 if shortfall > 0 else Decimal(1)
-    while high - low > low.scaleb(-DIGITS - 5):
+    while high - low > low.scaleb(-DIGITS // 3):
         middle = (low * high).sqrt() if high > 2 * low else (low + high) / 2
         low, high = (middle, high) if gain(middle) < abs(shortfall) else (low, middle)
+    slope = (gain(high) - gain(low)) / (high - low)
+    for _ in range(3):  # each step along the chord adds as many digits as the bisection found
+        high -= (gain(high) - abs(shortfall)) / slope
     return high.copy_sign(shortfall)
 
 

@@ -159,7 +159,11 @@ def _hamacher(x: Fraction, y: Fraction, p: Fraction) -> Fraction:
 
 
 def _frank(x: Decimal, y: Decimal, p: Decimal) -> Decimal:
-    return x * y if p == 1 else (1 + (p**x - 1) * (p**y - 1) / (p - 1)).ln() / p.ln()
+    if p == 1:
+        return x * y
+    ln_p = p.ln()
+    p_x, p_y = (x * ln_p).exp(), (y * ln_p).exp()
+    return (1 + (p_x - 1) * (p_y - 1) / (p - 1)).ln() / ln_p
 
 
 def _yager(x: Decimal, y: Decimal, p: Decimal) -> Decimal:

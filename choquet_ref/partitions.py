@@ -71,7 +71,7 @@ def fuzzify(x: Number, partition: Partition) -> tuple[Number, ...]:
     Clause 3.4. Otherwise rounding would decide which rules fire and which label wins.
     """
     t = position(x, partition)
-    landmark = like(round(2 * t), t) / 2
+    landmark = like(Fraction(round(t * 2), 2), t)
     return _triangles(landmark if magnitude(t - landmark) <= ROUNDING else t, partition)
 
 
@@ -111,10 +111,12 @@ def position(x: Number, partition: Partition) -> Number:
 def _triangles(t: Number, partition: Partition) -> tuple[Number, ...]:
     shifts, below = partition.shifts, math.floor(t)
     mu = [like(0, t, *shifts[:1])] * partition.labels
-    # Only the two triangles around t reach it or, once shifted, their neighbours too.
-    for k in range(below - 1, below + 3) if shifts else (below, below + 1):
+    if not shifts:  # only the two triangles around t reach it
+        mu[below : below + 2] = below + 1 - t, t - below
+        return tuple(mu[: partition.labels])
+    for k in range(below - 1, below + 3):
         if 0 <= k < partition.labels:
-            peak = k + shifts[k] if shifts else k
+            peak = k + shifts[k]
             # Written as two sides, not 1 − |t − k|, which in floats loses a tiny t altogether.
             mu[k] = clamp(min(t - (peak - 1), (peak + 1) - t), 0, 1)
     return tuple(mu)

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import groupby
 from typing import TypeAlias, cast
 
-from choquet_ref._core.arithmetic import ROUNDING, Number, like
+from choquet_ref._core.arithmetic import ROUNDING, Number, like, sum_of
 from choquet_ref._core.checks import degrees, numbers, require, same_length, sequence, whole
 from choquet_ref.norms import TNorm, minimum_tnorm, product_tnorm
 from choquet_ref.partitions import Partition, best_label, fuzzify
@@ -158,8 +158,8 @@ def class_support(
     whole("consequent", consequent, 0)
     same_length(matching=mu, classes=classes)
     require(any(mu), "a rule that matches no example has no weight")
-    own = sum(mu_p for mu_p, k in zip(mu, classes, strict=True) if k == consequent)
-    others = sum(mu_p for mu_p, k in zip(mu, classes, strict=True) if k != consequent)
+    own = sum_of([mu_p for mu_p, k in zip(mu, classes, strict=True) if k == consequent])
+    others = sum_of([mu_p for mu_p, k in zip(mu, classes, strict=True) if k != consequent])
     return own, others
 
 

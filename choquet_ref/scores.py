@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from choquet_ref._core.arithmetic import Number, at_unit_scale, irrational, like
+from choquet_ref._core.arithmetic import Number, at_unit_scale, in_common_units, irrational, like
 from choquet_ref._core.checks import (
     degrees,
     non_negative,
@@ -71,7 +71,8 @@ def class_auc(scores: Sequence[Number], classes: Sequence[int], positive: int) -
     Clause 12.12: the share of the pairs of a row of that class and a row of another in which the
     first has the higher score. A tie counts as half. It is None if there is no such pair.
     """
-    s, y = numbers("scores", scores), checked_classes(classes)
+    s, _ = in_common_units(numbers("scores", scores))
+    y = checked_classes(classes)
     same_length(scores=s, classes=y)
     whole("positive", positive, 0)
     own = [s_p for s_p, k in zip(s, y, strict=True) if k == positive]

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, InvalidOperation, localcontext
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate, repeat
 from typing import Final, TypeAlias
 
@@ -24,6 +25,7 @@ GUARD_DIGITS: Final = 20
 """Digits that `irrational` carries beyond what it needs, to absorb the rounding of each step."""
 
 _LARGEST_EXACT_EXPONENT: Final = 1000
+_LOGS_KEPT: Final = 4096
 
 
 def has_float(values: Iterable[object]) -> bool:
@@ -45,7 +47,7 @@ def like(value: Number, *inputs: Number) -> Number:
 
 def magnitude(value: Number) -> Number:
     """abs(value), which mypy cannot type for a union."""
-    return -value if value < 0 else value
+    return abs(value)  # type: ignore[return-value]
 
 
 def scale_of(values: Sequence[Number]) -> Number:
@@ -95,6 +97,10 @@ def power(base: Number, exponent: Number) -> Number:
         return math.pow(base, exponent)
     if exponent.denominator == 1 and abs(exponent) <= _LARGEST_EXACT_EXPONENT:
         return Fraction(base) ** int(exponent)
+    if 0 < base < 1 and base.denominator <= _LOGS_KEPT:  # such as |A| / n, whose logarithm recurs
+        with localcontext(_context(), prec=DIGITS + GUARD_DIGITS):
+            logarithm = _whole_log(base.numerator) - _whole_log(base.denominator)
+            return Fraction(_context().exp(logarithm * exponent.numerator / exponent.denominator))
     return Fraction(_context().power(_decimal(base), _decimal(exponent)))
 
 
@@ -136,6 +142,11 @@ def irrational(
     with localcontext(Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[InvalidOperation])):
         value = formula(*(Decimal(a.numerator) / a.denominator for a in exact))
     return like(0 if value.adjusted() < -1000 else Fraction(_context().plus(value)), *arguments)
+
+
+@cache
+def _whole_log(k: int) -> Decimal:
+    return Context(DIGITS + GUARD_DIGITS).ln(k)
 
 
 def _context() -> Context:

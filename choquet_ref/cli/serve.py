@@ -1,6 +1,7 @@
 """Answer the protocol with reference values, until the input ends."""
 
 import argparse
+import gc
 import sys
 
 from choquet_ref.oracle.server import MAX_REQUEST_BYTES, reply_line
@@ -14,6 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.freeze()  # the catalogue lives to the end, and need not be searched for garbage
+    gc.set_threshold(100_000)
     while line := _read():
         if line.strip():
             print(reply_line(line) + "\n", end="", flush=True)  # one write, even if unbuffered

@@ -12,6 +12,8 @@ from choquet_ref.oracle.gradients.twins import GRADIENTS
 
 MAX_REQUEST_BYTES: Final = 1 << 24
 
+_STRICT: Final = json.JSONEncoder(allow_nan=False)
+
 _SERVED: Final = {**OPERATIONS, **GRADIENTS}
 
 
@@ -21,7 +23,7 @@ def reply_line(line: str | bytes) -> str:
         require(len(line) <= MAX_REQUEST_BYTES, f"it is over {MAX_REQUEST_BYTES:,} bytes long")
         request = json.loads(line)
         require(isinstance(request, dict), "it is not a JSON object")
-        json.dumps(request.get("id"), allow_nan=False)
+        _STRICT.encode(request.get("id"))
     except (ValueError, RecursionError) as error:
         return json.dumps({"id": None, "error": f"cannot read the request: {error}"})
     return json.dumps({"id": request.get("id"), **_reply(request.get("op"), request.get("args"))})
@@ -34,8 +36,9 @@ def _reply(name: Json, args: Json) -> dict[str, Json]:
         return {"unsupported": True}
     if not isinstance(args, dict):
         return {"error": '"args" must be an object'}
-    checked = _SERVED[name]
-    operation = replace(checked, arguments={**checked.arguments, **checked.also_served})
+    operation = _SERVED[name]
+    if operation.also_served:
+        operation = replace(operation, arguments={**operation.arguments, **operation.also_served})
     try:
         return {"result": as_doubles(reference_result(operation, {**operation.defaults, **args}))}
     except InputError as error:

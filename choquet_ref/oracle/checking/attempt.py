@@ -15,11 +15,12 @@ from choquet_ref.oracle.checking.expectation import (
     brief,
     discrepancy,
     expectation,
+    is_rounded,
 )
 from choquet_ref.oracle.declaring.claims import Approximate
 from choquet_ref.oracle.declaring.kinds import Args, Json, Record, decoded_fields, encoded
 from choquet_ref.oracle.declaring.operation import Law, Operation
-from choquet_ref.oracle.declaring.precision import Precision, representable
+from choquet_ref.oracle.declaring.precision import EXACT_PRECISION, Precision, representable
 
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "unsupported", "skipped"]
 
@@ -145,6 +146,8 @@ def _value_outcome(case: Case, args: Args, subject: Subject) -> Outcome:
         return _value_outcome(replace(case, precision=reply.precision), args, subject)
     actual = operation.receive(reply.result)
     calls = (Exchange(sent, expected, Answer(actual)),)
+    if case.precision is not EXACT_PRECISION and is_rounded(expected.result, actual):
+        return Outcome(case, "passed", None, calls)
     judge = expected.judge or partial(discrepancy, expected.result, expected.tolerance)
     fault = judge(actual)
     if fault is None:

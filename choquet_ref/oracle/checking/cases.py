@@ -14,10 +14,11 @@ from typing import Final, TypeAlias
 
 from choquet_ref._core.checks import InputError
 from choquet_ref.ga.stream import derived_seed, splitmix64
+from choquet_ref.oracle.checking.expectation import worked_out
 from choquet_ref.oracle.checking.forms import BYTE_TYPES, precision_of, type_name
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
-from choquet_ref.oracle.declaring.families import NARROW, Family, moved_inside, takes_a_measure
-from choquet_ref.oracle.declaring.kinds import Args, Kind, Name, decoded_fields
+from choquet_ref.oracle.declaring.families import NARROW, Family, takes_a_measure, with_members
+from choquet_ref.oracle.declaring.kinds import Args, Kind, Name
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
 from choquet_ref.oracle.declaring.precision import PRECISIONS, Precision
 from choquet_ref.oracle.declaring.source import Sizes, Source, seeded_integers
@@ -120,7 +121,7 @@ def _nearly_repeated(operation: Operation, previous: Args, source: Source) -> Ar
         mixed = {**previous, name: fresh[name]}
         if mixed != previous and _shape(mixed[name]) == _shape(previous[name]):
             try:
-                operation.reference(**decoded_fields(operation.arguments, mixed))
+                worked_out(operation, mixed)
             except InputError:
                 continue
             return mixed
@@ -199,7 +200,7 @@ def large_inputs(
 def family_cases(
     operation: Operation, settings: Options, form: str, family: Family, rounds: range
 ) -> Iterator[Case]:
-    """The operation's own inputs at several sizes, with their measures moved into the family.
+    """The operation's own inputs at several sizes, with members of the family for their measures.
 
     Where any signed measure would do, every second one is a fuzzy measure all the same.
     """
@@ -209,10 +210,10 @@ def family_cases(
     first = 1 + rounds.start * len(sizes)
     for number, n in enumerate(sizes * len(rounds) * takes_a_measure(operation.arguments), first):
         source = case_source(series, number, settings.seed, precision.decades)
-        # The first turn avoids the plainest inputs, on which a large case would be wasted.
+        # The first turn avoids the plainest values, on which a large case would be wasted.
         args = operation.inputs(replace(source, elements=n, turn=int(n > 6)))
         within = family if number % 2 else replace(family, is_fuzzy=True)
-        args = moved_inside(within, operation.arguments, args)
+        args = with_members(within, operation.arguments, args, f"{settings.seed} {number}")
         yield Case(f"{series}-{number}", operation, args, precision, form)
 
 

@@ -18,6 +18,7 @@ from choquet_ref.oracle.declaring.operation import Operation
 
 MAX_REPLY_BYTES: Final = 1 << 23
 
+_ENCODER: Final = json.JSONEncoder(default=as_doubles, check_circular=False)
 _STDERR_BYTES_KEPT: Final = 1500
 _SECONDS_TO_EXIT: Final = 1.0
 _MILLISECONDS_TO_WAIT: Final = 50
@@ -43,8 +44,8 @@ class Command:
 
     def ask(self, operation: Operation, args: Args, form: str) -> Reply:
         self._id += 1
-        request = {"id": self._id, "op": operation.name, "args": as_doubles(args)}
-        line = self._exchange(json.dumps(request).encode() + b"\n")
+        request = {"id": self._id, "op": operation.name, "args": args}
+        line = self._exchange(_ENCODER.encode(request).encode() + b"\n")
         reply = line if isinstance(line, Fault) else parsed_reply(line, self._id)
         if not isinstance(reply, Fault):
             return reply

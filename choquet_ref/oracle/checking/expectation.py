@@ -3,9 +3,11 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import repeat
+from operator import truediv
 from typing import Any, Final
 
 from choquet_ref._core.checks import require
@@ -16,13 +18,21 @@ from choquet_ref.oracle.declaring.precision import Precision
 PRINTING_UNITS: Final = 64
 """Covers rounding the result, and writing it with 15 significant digits."""
 
+_LATEST: Final[list[tuple[Operation, Args, tuple[Args, Any]]]] = []
+_SURELY_ALLOWED: Final = PRINTING_UNITS / 2 * 2.0**-53
+
 
 @dataclass(frozen=True)
 class Expectation:
     result: Json  # real numbers are Fractions, and all else must match exactly
-    tolerance: Json  # of the same shape
+    find_tolerance: Callable[[], Json] = field(compare=False)
     acceptable: tuple[Json, ...]  # other results, where rounding may settle a tie
     judge: Callable[[Json], "Fault | None"] | None = None  # takes the place of the comparison
+
+    @cached_property
+    def tolerance(self) -> Json:
+        """Of the result's shape. It is slow to find, and most replies are too near to need it."""
+        return self.find_tolerance()
 
 
 @dataclass(frozen=True)
@@ -36,21 +46,38 @@ def reference_result(operation: Operation, args: Args) -> Json:
     return encoded(operation.result, found.answer if isinstance(found, Decision) else found)
 
 
+def worked_out(operation: Operation, args: Args) -> tuple[Args, Any]:
+    """The exact arguments, and what the reference gives. The latest is kept, since a case that was
+    tried on the reference when it was drawn is the next to be judged."""
+    for last_operation, last_args, last in _LATEST:
+        if last_operation is operation and last_args == args:
+            return last
+    values = decoded_fields(operation.arguments, args)
+    found = values, operation.reference(**values)
+    _LATEST[:] = [(operation, args, found)]
+    return found
+
+
 def expectation(operation: Operation, args: Args, precision: Precision) -> Expectation:
     """Raises InputError if the input is invalid, or too near a tie to be judged."""
-    values = decoded_fields(operation.arguments, args)
-    found = operation.reference(**values)
+    values, found = worked_out(operation, args)
     decision = found if isinstance(found, Decision) else Decision(found)
     require(precision.roundoff < decision.unsafe_from, "rounding could change the whole result")
     result = encoded(operation.result, decision.answer)
-    units = operation.bound.units(**values) if operation.bound else 0
     rivals = (rival for rival, roundoff in decision.rivals if roundoff <= precision.roundoff)
     others = (encoded(operation.result, rival) for rival in rivals)
-    judge, tolerance = operation.judge, _tolerance(result, units, precision)
-    if precision.is_narrow:
+    judge = operation.judge
+    require(_is_within(result, precision.smallest.denominator), "the result overflows")
+
+    def tolerance() -> Json:
+        units = operation.bound.units(**values) if operation.bound else 0
+        if not precision.is_narrow:
+            return _tolerance(result, units, precision)
         # In 16 bits, the bounds for the worst case would let any number pass.
         scale = max(map(abs, numbers_in([args, result])), default=0)
-        tolerance = _capped(tolerance, Fraction(math.sqrt(precision.roundoff) * scale))
+        most = Fraction(math.sqrt(precision.roundoff) * scale)
+        return _capped(_tolerance(result, units, precision), most)
+
     return Expectation(
         result,
         tolerance,
@@ -84,6 +111,20 @@ def discrepancy(
     return _scalar_discrepancy(expected, tolerance, actual, path)
 
 
+def is_rounded(expected: Json, actual: Json) -> bool:
+    """Whether `actual` is off by less than any tolerance for floats allows."""
+    if type(expected) is Fraction:
+        nearest = truediv(*expected.as_integer_ratio())
+        return type(actual) is float and abs(actual - nearest) <= _SURELY_ALLOWED * abs(nearest)
+    if type(actual) is not type(expected):
+        return False
+    if type(expected) is dict:
+        return all(key in actual and is_rounded(v, actual[key]) for key, v in expected.items())
+    if type(expected) is list:
+        return len(actual) == len(expected) and all(map(is_rounded, expected, actual))
+    return bool(actual == expected)
+
+
 def is_number(value: Json) -> bool:
     return type(value) in (int, float, Fraction)
 
@@ -104,6 +145,14 @@ def brief(value: Json, limit: int = 60) -> str:
     except (OverflowError, RecursionError, ValueError):
         return "a value too large to show"
     return text if len(text) <= limit else f"{text[:limit]} ... ({len(text):,} characters)"
+
+
+def _is_within(result: Json, limit: int) -> bool:
+    if type(result) is Fraction:
+        above, below = result.as_integer_ratio()
+        return abs(above) // below < limit
+    items = result.values() if type(result) is dict else result if type(result) is list else ()
+    return all(map(_is_within, items, repeat(limit)))
 
 
 def _is_plainly_right(expected: Json, tolerance: Json, actual: Json) -> bool:
@@ -166,7 +215,6 @@ def _capped(tolerance: Json, most: Fraction) -> Json:
 @lru_cache(maxsize=256)  # a long result repeats its values, and reducing this Fraction is slow
 def _allowance(a: int, b: int, c: int, d: int, per_u: int, per_eta: int) -> Fraction:
     """u·(E + 64·|result|) + η, for result = a/b, E = c/d, u = 1/per_u and η = 1/per_eta."""
-    require(abs(a) < b * per_eta, "the result overflows")
     below = b * d * per_u
     return Fraction((c * b + PRINTING_UNITS * abs(a) * d) * per_eta + below, below * per_eta)
 

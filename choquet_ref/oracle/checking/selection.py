@@ -90,8 +90,8 @@ def planned_outcome(plan: Plan, case: Case, subject: Subject) -> tuple[Outcome, 
     if case.law and (reason := reason_to_drop(plan, case.law)):
         return Outcome(case, "skipped", reason=reason), False
     outcome = attempt(case, subject)
-    is_drawn = all(case.args is not v.args for v in case.operation.vectors)
-    if outcome.reason.startswith("domain") and is_drawn:
+    is_outside = outcome.reason.startswith("domain")
+    if is_outside and all(case.args is not v.args for v in case.operation.vectors):
         # Few large inputs lie wholly in a narrow domain, and they must not all be lost.
         args = conditions.moved_into(plan.domain, case.arguments, case.args)
         moved = attempt(replace(case, args=args), subject)
@@ -254,7 +254,8 @@ def _guarded(operation: Operation, guards: Sequence[tuple[str, Condition]]) -> O
 
 def _exchange(operation: Operation, case: Case) -> Json:
     try:
-        return operation.send(case.args), expectation(operation, case.args, case.precision)
+        expected = expectation(operation, case.args, case.precision)
+        return operation.send(case.args), expected, expected.tolerance
     except InputError:
         return None
 

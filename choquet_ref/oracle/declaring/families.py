@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Final, TypeAlias
 
 import numpy as np
@@ -23,7 +23,9 @@ from choquet_ref._core.subsets import (
     pairs_adding,
     subset_of,
 )
+from choquet_ref.oracle.declaring import inputs
 from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind, Listed, SubsetTable
+from choquet_ref.oracle.declaring.source import Source, seeded_integers
 from choquet_ref.properties import mobius, zeta
 
 _Table: TypeAlias = Sequence[Any]
@@ -185,11 +187,11 @@ def is_inside(family: Family, arguments: Fields, args: Args) -> bool:
         return False
 
 
-def narrowest_family(arguments: Fields, inputs: Sequence[Args]) -> Family | None:
+def narrowest_family(arguments: Fields, examples: Sequence[Args]) -> Family | None:
     """The first of `FAMILIES` that holds every one of these inputs, if any does."""
 
     def holds_all(family: Family) -> bool:
-        return all(is_inside(family, arguments, args) for args in inputs)
+        return all(is_inside(family, arguments, args) for args in examples)
 
     found = next(filter(holds_all, FAMILIES.values()), None) if takes_a_measure(arguments) else None
     return found and replace(found, is_fuzzy=holds_all(FUZZY))
@@ -209,6 +211,25 @@ def moved_inside(family: Family, arguments: Fields, args: Args, steps: int = FIN
         return {**args, "subsets": list(map(list, terms)), "coefficients": list(terms.values())}
     except (InputError, ArithmeticError):
         return args
+
+
+def with_members(family: Family, arguments: Fields, args: Args, seed: str) -> Args:
+    """`args` with a fresh member for each table. One seed gives all operations the same ones."""
+    tables = [(name, kind) for name, kind in arguments.items() if isinstance(kind, SubsetTable)]
+    drawn = {
+        name: _drawn(family, kind, element_count(len(args[name])), f"{family.name} {seed} {i}")
+        for i, (name, kind) in enumerate(tables)
+    }
+    return {**args, **drawn} if drawn else moved_inside(family, arguments, args)
+
+
+@lru_cache(maxsize=512)
+def _drawn(family: Family, kind: SubsetTable, n: int, seed: str) -> Json:
+    source = Source(seeded_integers(zlib.crc32(seed.encode())), turn=int(n > 4))
+    is_fuzzy = family.is_fuzzy or kind.role == "fuzzy measure"
+    table = inputs.fuzzy_measure if is_fuzzy else inputs.grid_signed_measure
+    member = _member(family, replace(kind, is_mobius=False), table(source, n), FINE_STEPS)
+    return list(mobius(list(map(float, member)))) if kind.is_mobius else member
 
 
 def directions(family: Family, kind: SubsetTable, value: Json) -> list[list[float]]:

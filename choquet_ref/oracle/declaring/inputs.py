@@ -185,6 +185,8 @@ def symmetric_table(by_size: list[float]) -> list[float]:
 
 def fuzzy_measure(source: Source, n: int) -> list[float]:
     """A table that meets Definition 4 exactly. Most are neither additive nor symmetric."""
+    if source.elements:  # a family's case, which brings its own table
+        return [0.0] * (2**n - 1) + [1.0]
     style = 5 if source.turn == 1 else source.integer(0, 9)
     if style == 8 and not source.large:
         return additive_table(grid_weights(source, n))

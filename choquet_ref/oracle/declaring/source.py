@@ -29,7 +29,7 @@ class Source:
     stretched: str = ""  # the one dimension that is large in this case, if any
     length: int = 0  # its size
     turn: int = 0  # which case of that size this is, from 1
-    elements: int = 0  # if set, the n of a measure in a case that is otherwise ordinary
+    elements: int = 0  # in a family's case, which is otherwise ordinary, the n of its measure
     edge: int = 0  # from 1 to 4, asks for a case on a boundary
     note: Callable[[str, Sizes], object] | None = None  # is told of each dimension
 

@@ -179,7 +179,7 @@ def test_a_table_of_thousands_shrinks_to_round_numbers_on_three_elements():
 
 def is_judged(operation, vector):
     try:
-        expectation(operation, vector.args, DOUBLE_PRECISION)
+        assert expectation(operation, vector.args, DOUBLE_PRECISION).tolerance is not None
     except InputError:
         return False
     return True
