@@ -11,7 +11,7 @@ from functools import reduce
 from typing import Final, NamedTuple, TypeAlias
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, like, sum_of
-from choquet_ref._core.checks import degree, degrees, number, require, same_length, sequence, whole
+from choquet_ref._core.checks import degree, degrees, require, same_length, sequence, whole, within
 from choquet_ref.norms import TNorm, product_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule, checked_classes, fuzzified
@@ -240,9 +240,8 @@ def selection_fitness(
 
 
 def checked_penalties(size_penalty: Number, coverage_penalty: Number) -> tuple[Number, Number]:
-    alpha, beta = number("size_penalty", size_penalty), number("coverage_penalty", coverage_penalty)
-    require(0 <= alpha <= 100, "size_penalty must be from 0 to 100")
-    require(0 <= beta <= 100, "coverage_penalty must be from 0 to 100")
+    alpha = within("size_penalty", size_penalty, 0, 100)
+    beta = within("coverage_penalty", coverage_penalty, 0, 100)
     return alpha, beta
 
 

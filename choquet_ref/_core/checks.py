@@ -115,6 +115,13 @@ def positive(name: str, value: object) -> Number:
     return checked
 
 
+def within(name: str, value: object, low: float, high: float) -> Number:
+    checked = number(name, value)
+    if not low <= checked <= high:
+        raise InputError(f"{name} must be from {low:g} to {high:g}, not {shown(checked)}")
+    return checked
+
+
 def degree(name: str, value: object) -> Number:
     """A number in [0, 1]."""
     checked = number(name, value)

@@ -91,10 +91,6 @@ def _power_choquet(associations: Floats, q: float, weights: Floats) -> Floats:
     return np.asarray((steps * measure[count_of_row]).sum(axis=1))
 
 
-def _power_measure(levels: Levels, associations: Floats, q: float, weights: Floats) -> Floats:
-    return levels.share**q
-
-
 def _median_measure(levels: Levels, *_: object) -> Floats:
     size, n = levels.sizes()
     return (size > (n - 1) // 2).astype(np.float64)
@@ -132,7 +128,7 @@ _LEVEL_MEASURES: Final[Mapping[Method, Callable[..., Floats]]] = {
     DIRAC: _median_measure,
     WMEAN: _weighted_measure,
     OWA: _owa_measure,
-    CARD_GA: _power_measure,
+    CARD_GA: lambda levels, associations, q, weights: levels.share**q,
 }
 """m(A_(i)) at each level, for any other integral."""
 

@@ -10,7 +10,7 @@ from typing import Final, Literal, TypeAlias
 import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import number, require, shown
+from choquet_ref._core.checks import InputError, require, shown, within
 from choquet_ref.datasets.dataset import Dataset, Label, class_labels
 
 ClassWeight: TypeAlias = Literal["balanced"] | Mapping[Label, float] | None
@@ -42,20 +42,15 @@ def as_evidence(weights: Floats, places: Ints) -> Floats:
 
 
 def _listed(data: Dataset, given: object) -> Floats:
-    require(
-        isinstance(given, Mapping),
-        f"class_weight must be 'balanced' or map classes to weights, not {shown(given)}",
-    )
-    assert isinstance(given, Mapping)
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"class_weight must be 'balanced' or map classes to weights, not {shown(given)}"
+        )
     weights = np.ones(len(data.classes))
     for label, weight in zip(class_labels(list(given)), given.values(), strict=True):
         require(label in data.classes, f"class_weight: {label!r} is not in {list(data.classes)}")
         name = f"the class_weight of {label!r}"
-        require(
-            _LIGHTEST <= number(name, weight) <= _HEAVIEST,
-            f"{name} must be from {_LIGHTEST:g} to {_HEAVIEST:g}, not {shown(weight)}",
-        )
-        weights[data.classes.index(label)] = weight
+        weights[data.classes.index(label)] = within(name, weight, _LIGHTEST, _HEAVIEST)
     return weights
 
 

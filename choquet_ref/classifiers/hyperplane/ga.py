@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import whole
+from choquet_ref._core.checks import whole, within
 from choquet_ref._core.subsets import subset_of
 from choquet_ref.batch.ga import binary_ga
 from choquet_ref.batch.hyperplane import (
@@ -21,7 +21,7 @@ from choquet_ref.batch.hyperplane import (
     projections,
 )
 from choquet_ref.classifiers.history import History, Progress, part, silent
-from choquet_ref.classifiers.hyperplane.model import MAX_TABLE_ATTRIBUTES, HyperplaneModel, moderate
+from choquet_ref.classifiers.hyperplane.model import MAX_TABLE_ATTRIBUTES, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
     LARGEST_OPTION,
     HyperplaneOptions,
@@ -33,7 +33,7 @@ from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.ga.binary import BinaryChromosome, BinaryResult, BinarySettings
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import derived_seed
-from choquet_ref.hyperplane import centre_distance, checked_penalty, default_penalty
+from choquet_ref.hyperplane import centre_distance, default_penalty
 
 SIGNIFICANT: Final = 1e-4
 """Step 7: an improvement counts from this share of the distance between the class centres."""
@@ -91,8 +91,7 @@ def threshold_penalties(problem: HyperplaneProblem, penalty: float | None) -> Fl
     """The c of each threshold. It is at least 2 by default, since D_1 cannot place a threshold."""
     rows, thresholds = len(problem.classes), range(problem.sizes[-1])
     if penalty is not None:
-        (c,) = moderate("penalty", [checked_penalty(penalty)], LARGEST_OPTION)
-        return np.full(len(thresholds), c)
+        return np.full(len(thresholds), float(within("penalty", penalty, 1, LARGEST_OPTION)))
     above = (int((problem.classes > t).sum()) for t in thresholds)
     return np.array([max(2, default_penalty(size, rows - size)) for size in above], dtype=float)
 

@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import number, require
+from choquet_ref._core.checks import within
 from choquet_ref.classifiers.history import Progress, part
 from choquet_ref.classifiers.hyperplane.gauss_newton import (
     LogisticProblem,
@@ -69,11 +69,7 @@ def best_rung(search: Search, ridge: float | None, progress: Progress) -> Rung:
 
 
 def checked_ridge(ridge: float) -> float:
-    require(
-        WEAKEST_RIDGE <= number("ridge", ridge) <= STRONGEST_RIDGE,
-        f"ridge must be from {WEAKEST_RIDGE:g} to {STRONGEST_RIDGE:g}, not {ridge}",
-    )
-    return float(ridge)
+    return float(within("ridge", ridge, WEAKEST_RIDGE, STRONGEST_RIDGE))
 
 
 def chosen_rung(rungs: Iterator[Rung]) -> Rung:

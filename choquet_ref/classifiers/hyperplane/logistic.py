@@ -5,18 +5,12 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats, Ints, blocks
+from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
 from choquet_ref.classifiers.history import Progress, part, silent
-from choquet_ref.classifiers.hyperplane.gauss_newton import (
-    MAX_GRAM_LENGTH,
-    LogisticProblem,
-    cholesky,
-    parts,
-    rounded_gram,
-)
+from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem, parts
 from choquet_ref.classifiers.hyperplane.ladder import (
     DECISIVE,
     Rung,
@@ -34,10 +28,8 @@ from choquet_ref.classifiers.hyperplane.problem import (
 )
 from choquet_ref.classifiers.hyperplane.screening import (
     all_pairs,
-    differences,
-    in_blocks,
     pairs_within,
-    sampled_rows,
+    rival_order,
     screened,
 )
 from choquet_ref.datasets.dataset import Dataset
@@ -48,11 +40,6 @@ SCREENED_FROM: Final = 20
 
 _WORDS: Final = ("auto", "screened")
 _STARTS: Final = 8
-
-_ROWS_PER_DIFFERENCE: Final = 10
-_MOST_DIFFERENCES: Final = 200
-_PROMISING: Final = 0.9
-"""A rival order must leave less than this share of the variance that the present one leaves."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,61 +164,3 @@ def _scale(plane: Hyperplanes, model: HyperplaneModel) -> float:
     stretch = np.abs(plane.b[0][varies]).max(initial=0) or 1.0
     size = np.abs(plane.measures).max() / (max(map(abs, model.coefficients)) or 1.0) or 1.0
     return float(stretch * size)
-
-
-def rival_order(x: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints | None:
-    """The classes from the bottom up, if that promises a better fit than 0, 1, 2, … does.
-
-    It is their order along Fisher's first discriminant of the attributes and their differences.
-    Classes in bands or rings round one point have the same centre, but part along the differences.
-    """
-    z, counts = _standard(np.ascontiguousarray(x.T)), np.bincount(classes)
-    features = _standard(np.vstack([z, differences(z, _parting(z, classes, pairs, seed))]))
-    between = _between_classes(features, classes)
-    scores = _leading_vector(between / np.sqrt(np.outer(counts, counts))) / np.sqrt(counts)
-    order = np.argsort(scores, kind="stable")
-
-    def unexplained(places: Ints) -> float:
-        centred = places - places[classes].mean()
-        explained = np.einsum("k,kl,l->", centred, between, centred)
-        return float(1 - explained / (counts * centred**2).sum())
-
-    present = unexplained(np.arange(len(counts)))
-    return order if unexplained(np.argsort(order)) < _PROMISING * present else None
-
-
-def _parting(z: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints:
-    """The pairs whose differences have the largest share of their variance between classes."""
-    rows = sampled_rows(len(classes), pairs, seed)
-    rows = rows[np.argsort(classes[rows], kind="stable")]
-    _, starts, counts = np.unique(classes[rows], return_index=True, return_counts=True)
-    sample = z[:, rows]
-
-    def share(some: Ints) -> Floats:
-        sums = np.add.reduceat(_standard(differences(sample, some)), starts, axis=1)
-        return np.asarray((sums**2 / counts).sum(axis=1))
-
-    ranked = np.argsort(-in_blocks(share, pairs, len(rows)), kind="stable")
-    return pairs[ranked[: min(_MOST_DIFFERENCES, 1 + len(rows) // _ROWS_PER_DIFFERENCE)]]
-
-
-def _between_classes(features: Floats, classes: Ints) -> Floats:
-    """B, where sᵀ·B·s is the sum of squares that a ridge regression explains of class scores s."""
-    gram = sum(rounded_gram(features[:, rows]) for rows in blocks(len(classes), MAX_GRAM_LENGTH))
-    sums = np.array([np.bincount(classes, feature) for feature in features], dtype=float).T
-    factored = cholesky(gram + (1 + 1e-3 * len(classes)) * np.eye(len(features)), sums)
-    assert factored is not None
-    return np.asarray(np.einsum("kf,lf->kl", factored[1], factored[1]))
-
-
-def _leading_vector(matrix: Floats) -> Floats:
-    """By repeated squaring, which needs no BLAS. The matrix is positive semi-definite."""
-    for _ in range(12):
-        matrix = matrix / (matrix.trace() or 1.0)
-        matrix = np.einsum("ij,jk->ik", matrix, matrix)
-    return np.asarray(matrix[matrix.diagonal().argmax()])
-
-
-def _standard(features: Floats) -> Floats:
-    centred = features - features.mean(axis=1, keepdims=True)
-    return np.asarray(centred / (centred.std(axis=1, keepdims=True) + 1e-9))

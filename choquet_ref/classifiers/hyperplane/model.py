@@ -18,6 +18,7 @@ from choquet_ref._core.checks import (
     require,
     same_length,
     whole,
+    within,
 )
 from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets
 from choquet_ref._core.text import printable_lines
@@ -46,7 +47,7 @@ MAX_ATTRIBUTES: Final = 500
 MAX_TABLE_ATTRIBUTES: Final = 10
 MAX_COEFFICIENTS: Final = 2**MAX_TABLE_ATTRIBUTES - 1
 
-_LARGEST_PARAMETER: Final = 1e100
+_LARGEST_PARAMETER: Final = 1e100  # so that no sum or product overflows
 _OWN_FIELDS: Final = {
     "hyperplane_ga": (),
     "hyperplane": ("scale",),
@@ -98,7 +99,8 @@ class HyperplaneModel:
             subsets=checked_subsets(len(names), self.subsets), coefficients=self.coefficients
         )
         for name in ("a", "b", "coefficients", "thresholds"):
-            moderate(name, getattr(self, name), _LARGEST_PARAMETER)
+            for value in numbers(name, getattr(self, name)):
+                within(name, value, -_LARGEST_PARAMETER, _LARGEST_PARAMETER)
         count = len(class_labels(self.classes))
         for k in self.order:
             whole("a class in order", k, 0, count - 1)
@@ -107,10 +109,10 @@ class HyperplaneModel:
             "order must list distinct classes, one more than there are thresholds",
         )
         if self.ridge is not None:
-            moderate("ridge", [positive("ridge", self.ridge)], _LARGEST_PARAMETER)
+            within("ridge", positive("ridge", self.ridge), 0, _LARGEST_PARAMETER)
         if self.scale is not None:
             require("scale" in own_fields, f"{self.method} has no probabilities, so no scale")
-            moderate("scale", [positive("scale", self.scale)], _LARGEST_PARAMETER)
+            within("scale", positive("scale", self.scale), 0, _LARGEST_PARAMETER)
         require(
             len(self.directions) == (len(names) if "directions" in own_fields else 0)
             and all(d in (1, -1) and d * self.b[i] >= 0 for i, d in enumerate(self.directions)),
@@ -199,16 +201,6 @@ def scaled(x: Floats, ranges: Sequence[Range]) -> Floats:
     """Each range becomes [0, 1], with no clamping. A constant attribute becomes 0."""
     low, high = np.array(ranges, dtype=float).T
     return np.asarray(np.divide(x - low, high - low, out=np.zeros(x.shape), where=high > low))
-
-
-def moderate(name: str, values: object, limit: float) -> tuple[float, ...]:
-    """`values` as floats, refusing any so large that sums and products could overflow."""
-    checked = numbers(name, values)
-    require(
-        all(-limit <= value <= limit for value in checked),
-        f"{name} must be no larger than {limit:g} in size",
-    )
-    return tuple(map(float, checked))
 
 
 def class_intervals(model: HyperplaneModel) -> Iterator[str]:

@@ -11,8 +11,9 @@ from typing import Any, Final, TypeAlias
 
 import numpy as np
 
+from choquet_ref._core.arithmetic import magnitude
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import InputError, require, sequence, shown, whole
+from choquet_ref._core.checks import InputError, numbers, require, sequence, shown, whole, within
 from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets, mask_of
 from choquet_ref.batch.hyperplane import Hyperplanes, shared_supersets
 from choquet_ref.batch.transforms import mobius
@@ -21,7 +22,6 @@ from choquet_ref.classifiers.hyperplane.model import (
     MAX_COEFFICIENTS,
     MAX_TABLE_ATTRIBUTES,
     HyperplaneModel,
-    moderate,
     scaled,
 )
 from choquet_ref.classifiers.numeric_tables import column_spans
@@ -77,9 +77,9 @@ def hyperplane_problem(
     data: Dataset, options: HyperplaneOptions
 ) -> tuple[HyperplaneProblem, tuple[int, ...]]:
     """The scaled problem, and the indices of its classes from the bottom of the line up."""
-    whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
+    n = whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
     subsets = _subsets(data.attributes, options.subsets)
-    a, b = _fixed("a", options.a, data), _fixed("b", options.b, data)
+    a, b = _fixed("a", options.a, n), _fixed("b", options.b, n)
     x = scaled(data.x, training_ranges(data))
     order = _order(data, x, options.class_order)
     place = np.zeros(len(data.classes), dtype=np.intp)
@@ -163,16 +163,16 @@ def _indices(attributes: Sequence[str], subset: Any) -> list[Any]:
     return [attributes.index(i) if isinstance(i, str) else i for i in members]
 
 
-def _fixed(name: str, values: Sequence[float] | None, data: Dataset) -> Floats | None:
-    if values is None:
+def _fixed(name: str, given: Sequence[float] | None, n: int) -> Floats | None:
+    if given is None:
         return None
-    checked, n = moderate(name, values, LARGEST_OPTION), len(data.attributes)
+    checked = [within(name, v, -LARGEST_OPTION, LARGEST_OPTION) for v in numbers(name, given)]
     require(len(checked) == n, f"{name} needs {n} values, one an attribute, not {len(checked)}")
     require(
-        name == "a" or max(map(abs, checked)) >= 1 / LARGEST_OPTION,
+        name == "a" or max(map(magnitude, checked)) >= 1 / LARGEST_OPTION,
         f"b needs a value of at least {1 / LARGEST_OPTION:g} in size, or the projection is flat",
     )
-    return np.array(checked)
+    return np.array(checked, dtype=float)
 
 
 def _order(data: Dataset, x: Floats, given: Sequence[Label] | None) -> tuple[int, ...]:

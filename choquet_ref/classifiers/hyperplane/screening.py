@@ -3,6 +3,7 @@
 min(u, v) = (u + v − |u − v|) / 2, so all that a pair adds to an additive measure is the difference
 |u − v|. A negative b turns an attribute round, so |u + v| is a candidate too. A pair is a row
 (i, j, sign), and its difference is |z_i − sign · z_j|. Pairs are judged without a fit for each.
+The same differences show when the classes would be better in another order.
 """
 
 import math
@@ -16,7 +17,14 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref._core.subsets import Subsets
 from choquet_ref.classifiers.history import Progress, part
-from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem, parts, row_slopes
+from choquet_ref.classifiers.hyperplane.gauss_newton import (
+    MAX_GRAM_LENGTH,
+    LogisticProblem,
+    cholesky,
+    parts,
+    rounded_gram,
+    row_slopes,
+)
 from choquet_ref.classifiers.hyperplane.ladder import (
     DECISIVE,
     LOOSE,
@@ -46,6 +54,11 @@ _MOST_JUDGED: Final = 1 << 25
 """Pairs are judged on a sample of the rows if pairs times rows is more than this."""
 
 _FEWEST_ROWS: Final = 2000
+
+_ROWS_PER_DIFFERENCE: Final = 10
+_MOST_DIFFERENCES: Final = 200
+_PROMISING: Final = 0.9
+"""A rival order must leave less than this share of the variance that the present one leaves."""
 
 
 def screened(given: Search, ridge: float | None, progress: Progress) -> tuple[Search, Rung]:
@@ -196,3 +209,61 @@ def _unit(vectors: Floats, floor: float = 1e-300) -> Floats:
 
 def _without(vectors: Floats, units: Floats) -> Floats:
     return vectors - _dots(vectors, units)[:, None] * units
+
+
+def rival_order(x: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints | None:
+    """The classes from the bottom up, if that promises a better fit than 0, 1, 2, … does.
+
+    It is their order along Fisher's first discriminant of the attributes and their differences.
+    Classes in bands or rings round one point have the same centre, but part along the differences.
+    """
+    z, counts = _standard(np.ascontiguousarray(x.T)), np.bincount(classes)
+    features = _standard(np.vstack([z, differences(z, _parting(z, classes, pairs, seed))]))
+    between = _between_classes(features, classes)
+    scores = _leading_vector(between / np.sqrt(np.outer(counts, counts))) / np.sqrt(counts)
+    order = np.argsort(scores, kind="stable")
+
+    def unexplained(places: Ints) -> float:
+        centred = places - places[classes].mean()
+        explained = np.einsum("k,kl,l->", centred, between, centred)
+        return float(1 - explained / (counts * centred**2).sum())
+
+    present = unexplained(np.arange(len(counts)))
+    return order if unexplained(np.argsort(order)) < _PROMISING * present else None
+
+
+def _parting(z: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints:
+    """The pairs whose differences have the largest share of their variance between classes."""
+    rows = sampled_rows(len(classes), pairs, seed)
+    rows = rows[np.argsort(classes[rows], kind="stable")]
+    _, starts, counts = np.unique(classes[rows], return_index=True, return_counts=True)
+    sample = z[:, rows]
+
+    def share(some: Ints) -> Floats:
+        sums = np.add.reduceat(_standard(differences(sample, some)), starts, axis=1)
+        return np.asarray((sums**2 / counts).sum(axis=1))
+
+    ranked = np.argsort(-in_blocks(share, pairs, len(rows)), kind="stable")
+    return pairs[ranked[: min(_MOST_DIFFERENCES, 1 + len(rows) // _ROWS_PER_DIFFERENCE)]]
+
+
+def _between_classes(features: Floats, classes: Ints) -> Floats:
+    """B, where sᵀ·B·s is the sum of squares that a ridge regression explains of class scores s."""
+    gram = sum(rounded_gram(features[:, rows]) for rows in blocks(len(classes), MAX_GRAM_LENGTH))
+    sums = np.array([np.bincount(classes, feature) for feature in features], dtype=float).T
+    factored = cholesky(gram + (1 + 1e-3 * len(classes)) * np.eye(len(features)), sums)
+    assert factored is not None
+    return np.asarray(np.einsum("kf,lf->kl", factored[1], factored[1]))
+
+
+def _leading_vector(matrix: Floats) -> Floats:
+    """By repeated squaring, which needs no BLAS. The matrix is positive semi-definite."""
+    for _ in range(12):
+        matrix = matrix / (matrix.trace() or 1.0)
+        matrix = np.einsum("ij,jk->ik", matrix, matrix)
+    return np.asarray(matrix[matrix.diagonal().argmax()])
+
+
+def _standard(features: Floats) -> Floats:
+    centred = features - features.mean(axis=1, keepdims=True)
+    return np.asarray(centred / (centred.std(axis=1, keepdims=True) + 1e-9))

@@ -273,7 +273,7 @@ def test_iris(shared):
         ("hyperplane", {"class_order": ["A", "Z"]}, "'Z' is not in"),
         ("hyperplane_ga", {"a": [0]}, "a needs 2 values"),
         ("hyperplane_ga", {"b": [0, 0]}, "flat"),
-        ("hyperplane_ga", {"penalty": 0.5}, "at least 1"),
+        ("hyperplane_ga", {"penalty": 0.5}, "penalty must be from 1 to"),
         ("hyperplane_ga", {"penalty": 1e300}, "penalty"),
         ("hyperplane_ga", {"restarts": 0}, "restarts"),
         ("hyperplane_ga", {"population": 10**9}, "past the limit"),

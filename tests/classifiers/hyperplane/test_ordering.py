@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import dataset, fit, predict
-from choquet_ref.classifiers.hyperplane.logistic import rival_order
-from choquet_ref.classifiers.hyperplane.screening import all_pairs
+from choquet_ref.classifiers.hyperplane.screening import all_pairs, rival_order
 
 
 def uniform(seed, n):
