@@ -10,7 +10,7 @@ from choquet_ref.integrals import choquet
 from choquet_ref.norms import TNorm, product_tnorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule, fuzzified, joint_degree
-from choquet_ref.variants.choquet_form import Integral as Integral
+from choquet_ref.variants.integrals import Integral as Integral
 from choquet_ref.variants.methods import RULE_METHODS as RULE_METHODS
 from choquet_ref.variants.methods import Aggregation as Aggregation
 from choquet_ref.variants.methods import named_method

@@ -1,7 +1,8 @@
-"""Argument checks, so that a definition's body can be its equation."""
+"""Checks of arguments, so that a definition's body can be its equation, and of extras."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Set, Sized
+from collections.abc import Callable, Collection, Iterator, Mapping, Set, Sized
+from contextlib import contextmanager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import wraps
@@ -169,3 +170,13 @@ def same_length(**sequences: Sized) -> None:
     if len(set(map(len, sequences.values()))) > 1:
         lengths = ", ".join(f"{name} has {len(values)}" for name, values in sequences.items())
         raise InputError(f"lengths must agree: {lengths}")
+
+
+@contextmanager
+def imports_of_extra(extra: str) -> Iterator[None]:
+    """Adds the command that mends it to the failed import of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        hint = f'run pip install ".[{extra}]" in the choquet-ref checkout'
+        raise type(error)(f"{error}: {hint}", name=error.name) from None

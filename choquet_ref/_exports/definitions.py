@@ -189,7 +189,7 @@ from choquet_ref.scores import (
     weighted_penalised_factor,
 )
 from choquet_ref.sparse_rules import sparse_scores
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Term, choquet_like
+from choquet_ref.variants.integrals import ChoquetLike, Integral, Term, choquet_like
 from choquet_ref.variants.names import (
     named_function,
     named_integral,

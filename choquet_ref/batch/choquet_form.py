@@ -20,7 +20,7 @@ from choquet_ref.batch.integrals import choquet as choquet_along
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.user_functions import term_on_arrays
 from choquet_ref.integrals import choquet
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral
+from choquet_ref.variants.integrals import ChoquetLike, Integral
 from choquet_ref.variants.names import integral_form, integral_of, reasoning_integral
 from choquet_ref.variants.user_functions import UserFunction
 

@@ -25,14 +25,19 @@ from choquet_ref.batch.choquet_form import (
     level_scores,
 )
 from choquet_ref.batch.intervals import Interval, interval
-from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions
-from choquet_ref.batch.rule_base import RuleBase, association_blocks
+from choquet_ref.batch.rule_base import (
+    Reasoning,
+    RuleBase,
+    association_blocks,
+    block_scores,
+    decisions,
+)
 from choquet_ref.batch.user_functions import require_unmixed
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.ga.chc_operators import Chromosome
 from choquet_ref.ga.population import Fitness
 from choquet_ref.integrals import choquet
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral
+from choquet_ref.variants.integrals import ChoquetLike, Integral
 from choquet_ref.variants.user_functions import UserFunction, unwrapped
 
 # The positive ones of the rows that q may decide; for an integral that has no terms, all of them.

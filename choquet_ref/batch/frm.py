@@ -22,7 +22,7 @@ from choquet_ref.batch.choquet_form import (
     negative_score,
 )
 from choquet_ref.integrals import choquet
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral
+from choquet_ref.variants.integrals import ChoquetLike, Integral
 from choquet_ref.variants.methods import AC, CARD, CARD_GA, DIRAC, MAX, OWA, WMEAN, Method
 from choquet_ref.variants.user_functions import name_of
 

@@ -12,7 +12,7 @@ from typing import Final, TypeAlias
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra
 from choquet_ref.fitting.program import (
     FEASIBLE,
     OPTIMAL,

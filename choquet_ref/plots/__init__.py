@@ -1,6 +1,6 @@
 """Pictures (extra `plot`). Each function returns a matplotlib figure, and opens no window."""
 
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra
 from choquet_ref.experiments.rank_tests import Results as Results
 from choquet_ref.fitting import Broken as Broken
 from choquet_ref.fitting import MeasureFit as MeasureFit

@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints, finite_array, require_cells
-from choquet_ref._core.checks import one_of, require, whole
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra, one_of, require, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure
 from choquet_ref.batch.choquet_form import integrate
 from choquet_ref.classifiers.prediction import shares
@@ -24,7 +23,7 @@ from choquet_ref.fitting.optimum import least_squares
 from choquet_ref.fitting.request import fit_measure
 from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.measures import k_additive_subsets, lambda_measure
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 from choquet_ref.variants.names import integral_of
 
 with imports_of_extra("sklearn"):

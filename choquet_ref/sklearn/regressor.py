@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import whole
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra, whole
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.datasets.directions import directions_of
 from choquet_ref.datasets.notes import DataWarning

@@ -5,8 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.checks import InputError, require
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import InputError, imports_of_extra, require
 
 with imports_of_extra("tensors"):
     from array_api_compat import array_namespace, device, is_array_api_obj, is_torch_array

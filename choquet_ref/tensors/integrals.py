@@ -14,8 +14,7 @@ from choquet_ref.tensors.arrays import Tensor, length, picked, preceded
 from choquet_ref.tensors.measures import Measures, lambda_values, unpacked
 from choquet_ref.tensors.operators import twin_of
 from choquet_ref.variants import names
-from choquet_ref.variants.choquet_form import ChoquetLike
-from choquet_ref.variants.integrals import SUGENO
+from choquet_ref.variants.integrals import SUGENO, ChoquetLike
 
 
 def choquet(x: Tensor, measure: Measures, axis: int = -1) -> Tensor:

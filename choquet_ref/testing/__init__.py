@@ -1,6 +1,6 @@
 """Strategies, laws and a pytest suite for your own functions. Needs the extra `testing`."""
 
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra
 from choquet_ref.oracle.checking.checker import Implementation as Implementation
 from choquet_ref.oracle.declaring.kinds import Args as Args
 from choquet_ref.oracle.declaring.kinds import Json as Json

@@ -15,7 +15,7 @@ from choquet_ref.measures import (
     power_measure,
     weighted_mean_measure,
 )
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 
 Aggregation: TypeAlias = Callable[[Sequence[Number]], Number]
 """A class's score from the positive association degrees of its rules."""

@@ -10,8 +10,7 @@ from typing import Final
 from choquet_ref._core.checks import InputError, require
 from choquet_ref.integrals import choquet, sugeno
 from choquet_ref.norms import TNorm
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Slot
-from choquet_ref.variants.integrals import DISSIMILARITIES, INTEGRALS
+from choquet_ref.variants.integrals import DISSIMILARITIES, INTEGRALS, ChoquetLike, Integral, Slot
 from choquet_ref.variants.operators import FUSIONS, TNORMS, Operator
 from choquet_ref.variants.user_functions import UserFunction, name_of, unwrapped
 

@@ -9,7 +9,7 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import BLOCK_CELLS, Floats, Ints, row_blocks
 from choquet_ref.batch.farc_hd.candidates import Candidates
-from choquet_ref.batch.farc_hd.matching import longest_first, matching_degrees, steps_of
+from choquet_ref.batch.farc_hd.scoring import longest_first, matching_degrees, steps_of
 from choquet_ref.batch.rules import ArrayTNorm
 
 

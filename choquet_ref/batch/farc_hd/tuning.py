@@ -17,17 +17,16 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.exponent_fitness import gene_exponents
-from choquet_ref.batch.farc_hd.matching import (
+from choquet_ref.batch.farc_hd.scoring import (
     longest_first,
     matching_degrees,
+    power_scores,
     shifted_memberships,
     steps_of,
 )
-from choquet_ref.batch.farc_hd.power_scores import power_scores
 from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.batch.norms import array_function
-from choquet_ref.batch.reasoning import Reasoning
-from choquet_ref.batch.rule_base import RuleBase, largest_class
+from choquet_ref.batch.rule_base import Reasoning, RuleBase, largest_class
 from choquet_ref.batch.rules import ArrayTNorm, positions
 from choquet_ref.ga.chc_driver import Contest
 from choquet_ref.ga.population import Individual

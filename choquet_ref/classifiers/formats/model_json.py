@@ -29,7 +29,7 @@ from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 
 FORMAT: Final = "choquet-ref model"
 

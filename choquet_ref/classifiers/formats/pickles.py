@@ -16,7 +16,7 @@ from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.integrals import choquet, sugeno
-from choquet_ref.variants.choquet_form import ChoquetLike, choquet_like
+from choquet_ref.variants.integrals import ChoquetLike, choquet_like
 from choquet_ref.variants.names import named_function, named_integral
 from choquet_ref.variants.operators import TNORMS, Operator
 from choquet_ref.variants.user_functions import unwrapped

@@ -8,8 +8,7 @@ from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.exponent_fitness import training_accuracies, with_genes
 from choquet_ref.batch.ga import chc
 from choquet_ref.batch.norms import array_function, log_function, may_underflow
-from choquet_ref.batch.reasoning import Reasoning
-from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.batch.rule_base import Reasoning, RuleBase
 from choquet_ref.batch.rules import certainty_factors, chi_rules, penalised_certainty_factors
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History

@@ -10,13 +10,12 @@ import numpy as np
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import whole
 from choquet_ref.batch.farc_hd.candidates import candidates_by_class, frequent_items, memberships_of
-from choquet_ref.batch.farc_hd.matching import matching_degrees, steps_of
 from choquet_ref.batch.farc_hd.prescreening import prescreen
+from choquet_ref.batch.farc_hd.scoring import matching_degrees, steps_of
 from choquet_ref.batch.farc_hd.tuning import contest_for, fitnesses, tuning_problem
 from choquet_ref.batch.ga import array_encoding
 from choquet_ref.batch.norms import array_function
-from choquet_ref.batch.reasoning import Reasoning
-from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.batch.rule_base import Reasoning, RuleBase
 from choquet_ref.batch.rules import positions
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History

@@ -10,8 +10,7 @@ from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints, finite_array
 from choquet_ref._core.checks import InputError, non_negative, number, one_of, require, shown, whole
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.batch.reasoning import Reasoning
-from choquet_ref.batch.rule_base import antecedent_table
+from choquet_ref.batch.rule_base import Reasoning, antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
 from choquet_ref.classifiers.formats.functions import training_fingerprints
 from choquet_ref.classifiers.rules.chi import CHI
@@ -20,7 +19,7 @@ from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Learner, Task
 from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.norms import TNorm
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm
 

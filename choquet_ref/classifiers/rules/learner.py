@@ -8,8 +8,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from choquet_ref._core.checks import non_negative, positive, require, whole
-from choquet_ref.batch.reasoning import Reasoning
-from choquet_ref.batch.rule_base import RuleBase, largest_class
+from choquet_ref.batch.rule_base import Reasoning, RuleBase, largest_class
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.datasets.dataset import Dataset, training_ranges

@@ -13,16 +13,11 @@ from choquet_ref._core.checks import degree, numbers, one_of, require, same_leng
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquet_form import array_integral
-from choquet_ref.batch.reasoning import Reasoning, Scores, decisions, score_blocks
-from choquet_ref.batch.rule_base import RuleBase
+from choquet_ref.batch.rule_base import Reasoning, RuleBase, Scores, decisions, score_blocks
 from choquet_ref.batch.sparse_rules.scores import sparse_score_blocks
 from choquet_ref.classifiers.formats.functions import Fingerprint
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.numeric_tables import (
-    check_table_fields,
-    each,
-    filled,
-)
+from choquet_ref.classifiers.numeric_tables import check_table_fields, each, filled
 from choquet_ref.classifiers.rules.chi import CHI, RULE_WEIGHTS
 from choquet_ref.classifiers.rules.learner import check_reasoning, check_rule_base
 from choquet_ref.classifiers.rules.wording import peak_texts, span_text
@@ -35,7 +30,7 @@ from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
 from choquet_ref.sparse_rules import condition_sets, conditions_of
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 from choquet_ref.variants.methods import named_method
 from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.variants.user_functions import name_of

@@ -12,8 +12,14 @@ from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.subsets import Measure
 from choquet_ref.batch.frm import soundness_degrees
-from choquet_ref.batch.reasoning import Reasoning, block_scores, decisions, score_blocks
-from choquet_ref.batch.rule_base import RuleBase, association_blocks
+from choquet_ref.batch.rule_base import (
+    Reasoning,
+    RuleBase,
+    association_blocks,
+    block_scores,
+    decisions,
+    score_blocks,
+)
 from choquet_ref.batch.rules import positions
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure

@@ -15,7 +15,7 @@ from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.farc_hd import CandidateSearch
 from choquet_ref.norms import TNorm
 from choquet_ref.rules import Rule
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 from choquet_ref.variants.methods import Method
 from choquet_ref.variants.user_functions import name_of
 

@@ -9,13 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import sequence
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra, sequence
 from choquet_ref.classifiers.methods import fit, option_names
-from choquet_ref.classifiers.prediction import (
-    coded_class_indices,
-    rows_for,
-)
+from choquet_ref.classifiers.prediction import coded_class_indices, rows_for
 from choquet_ref.datasets.columns import cell_array, is_missing
 from choquet_ref.datasets.dataset import Label, Range, dataset
 from choquet_ref.datasets.frames import plain_rows

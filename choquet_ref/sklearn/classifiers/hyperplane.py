@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import one_of
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra, one_of
 from choquet_ref.classifiers.class_weights import ClassWeight
 from choquet_ref.classifiers.hyperplane.model import PROJECTING_METHODS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import SubsetChoice

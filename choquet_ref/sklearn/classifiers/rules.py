@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import one_of, require
-from choquet_ref._core.extras import imports_of_extra
+from choquet_ref._core.checks import imports_of_extra, one_of, require
 from choquet_ref.classifiers.class_weights import ClassWeight
 from choquet_ref.classifiers.methods import FLAGS, checked_method, default_method
 from choquet_ref.classifiers.prediction import coded_probabilities, shares
@@ -18,7 +17,7 @@ from choquet_ref.datasets.dataset import Label, Range
 from choquet_ref.frm import RULE_METHODS
 from choquet_ref.norms import TNorm
 from choquet_ref.sklearn.classifiers.base import Classifier
-from choquet_ref.variants.choquet_form import Integral
+from choquet_ref.variants.integrals import Integral
 
 with imports_of_extra("sklearn"):
     from sklearn.utils.metaestimators import available_if

@@ -29,8 +29,17 @@ from choquet_ref.oracle.catalogue.integrals.level_functions import (
 from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
 from choquet_ref.oracle.catalogue.measures.tables import table_size
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
-from choquet_ref.variants.choquet_form import ChoquetLike, Integral, Slot
-from choquet_ref.variants.integrals import CC, CF, CF1F2, CT, INTEGRALS, SUGENO
+from choquet_ref.variants.integrals import (
+    CC,
+    CF,
+    CF1F2,
+    CT,
+    INTEGRALS,
+    SUGENO,
+    ChoquetLike,
+    Integral,
+    Slot,
+)
 from choquet_ref.variants.names import integral_form, named_function, named_integral
 
 UNCAPPED: Final = d.convention(
