@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             add(
                 "--column", "--metric", help="the figures to rank (default: test, or the only ones)"
             )
+            add("--lower-is-better", action=argparse.BooleanOptionalAction, help="as for compare")
         elif name == "boundary":
             add_model_arguments(picture)
         else:
@@ -64,7 +65,7 @@ def _figure(args: argparse.Namespace) -> Any:
     from choquet_ref import plots
 
     if args.picture == "ranks":
-        table = results_of(args.results, args.column, ReadOptions())
+        table = results_of(args.results, args.column, ReadOptions(), (), args.lower_is_better)
         rows, sign = list(table.figures.values()), -1 if table.are_losses else 1
         return plots.plot_ranks([[sign * v for v in row.values()] for row in rows], list(rows[0]))
     if args.picture == "shapley" and is_measure_file(args.model):

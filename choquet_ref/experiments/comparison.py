@@ -17,6 +17,7 @@ from choquet_ref.datasets.dataset import Dataset, with_sorted_classes
 from choquet_ref.datasets.notes import listed, naming, warn
 from choquet_ref.datasets.readers.results import Figures, Published, results_of
 from choquet_ref.datasets.readers.sheet import ReadOptions, checked_read_options
+from choquet_ref.datasets.readers.summaries import require_one_scale
 from choquet_ref.experiments.checkpoint import Job, Outcome, outcomes
 from choquet_ref.experiments.comparison_table import ComparisonTable
 from choquet_ref.experiments.cross_validation import Evaluation, Split
@@ -68,9 +69,7 @@ def compare(
     found = Published({}, None, False, set())
     if results is not None:
         own = ReadOptions(ignore=[n for n in reading.ignore if not str(n).isdecimal()])
-        found = results_of(results, metric, own if has_files else reading, include)
-        if lower_is_better is not None:
-            found = found._replace(are_losses=lower_is_better)
+        found = results_of(results, metric, own if has_files else reading, include, lower_is_better)
     read_options["ignore"] = left = [name for name in reading.ignore if name not in found.ignored]
     if not has_files:
         require(
@@ -83,6 +82,8 @@ def compare(
         _refuse_unused({"lower_is_better": lower_is_better, "include": include})
     if not sources:
         _refuse_unused({"folds": folds != 5, "seeds": seeds != [0], "resume": resume})
+        if not found.are_losses:  # errors and times do differ in scale
+            require_one_scale(found.figures, include)
         title = metric or found.metric
         return ComparisonTable(tuple(found.figures), {}, found.figures, title, found.are_losses)
 

@@ -51,6 +51,10 @@ def as_mapping(table):
         long_form("Problem,Approach,Hits", "{d},{m},{v}"),
         long_form("data set,model,time,Accuracy (%),sd", "{d},{m},3,{v},1"),
         long_form("dataset,method,fold,score", "{d},{m},1,{up}\n{d},{m},2,{down}"),
+        long_form("dataset,method,fold,acc", "{d},{m},1,{up}\n{d},{m},2,{down}\n{d},{m},std,1.4"),
+        long_form("dataset,method,split,acc", "{d},{m},train,99\n{d},{m},test,{v}"),
+        long_form("dataset,method,metric,value", "{d},{m},F1,{up}\n{d},{m},Accuracy,{v}"),
+        long_form("dataset,metric,accuracy", "{d},{m},{v}"),
         "Method,d1,d2,d3\nA,90,92,70\nB,80,82,68\n",
         *(
             re.sub(r"(?<=,)\d+", form, PLAIN)
@@ -113,6 +117,27 @@ def test_data_are_not_taken_for_summaries(tested):
     for table in (evenly_spaced, *np.random.default_rng(1).normal(80, 3, (10, 6, 3))):
         assert compare(results=as_mapping(table)).results == as_mapping(table)
     assert tested(with_column("Mean", 88, 79, 71)).labels == ("A", "B", "Mean")
+    assert tested(with_column("Split", 88.5, 79, 71)).labels == ("A", "B", "Split")
+    # Each method is perfect on some set, so the last row is also the greatest of each column.
+    easy = np.vstack([np.where(np.eye(9, 4), 100, TABLE), [100] * 4])
+    with pytest.raises(InputError, match="'d9' seems to be computed"):
+        compare(results=as_mapping(easy))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (PLAIN + "p-value,0.012,0.3\n", "p-value"),
+        (with_column("Attributes", 4, 13, 8), "Attributes"),
+        (with_column("Gain", 12.5, 12.2, 2.9), "Gain"),
+        ("method,Year,d1,d2,d3\nA,2019,90,92,70\nB,2015,80,82,68\n", "Year"),
+    ],
+)
+def test_a_line_on_another_scale_is_refused_by_name(tested, text, name):
+    with pytest.raises(InputError, match=f"'{name}' is on another scale"):
+        tested(text)
+    assert tested(text, ignore=[name]).results == FIGURES
+    assert name in str(tested(text, include=[name]))
 
 
 def test_shares_keep_their_digits_and_are_not_called_accuracies(tested):
@@ -123,7 +148,9 @@ def test_shares_keep_their_digits_and_are_not_called_accuracies(tested):
 
 def test_less_is_better_for_errors(tested):
     errors = long_form("dataset,method,error rate", "{d},{m},{v}")
-    for table in (tested(PLAIN, lower_is_better=True), tested(errors)):
+    named = long_form("dataset,method,metric,value", "{d},{m},error,{v}")
+    in_corner = PLAIN.replace("dataset", "Error (%)")
+    for table in (tested(PLAIN, lower_is_better=True), *map(tested, [errors, named, in_corner])):
         assert (table.ranking.best, table.signed_ranks("B", "A")[:2]) == ("B", (6, 0))
         assert "lower is better" in str(table)
         assert tested(table.csv()).ranking == table.ranking
@@ -169,6 +196,12 @@ def test_results_beside_variants_become_percentages(tested):
         ("dataset,A,B\n,90,80\n,92,82\n", {}, "line 2 lacks the name"),
         (long_form("x,y,z", "{d},{m},{v}"), {}, "'dataset' and 'method'"),
         (PLAIN + "W/T/L,3/0/0,0/0/3\n", {}, "line 5 has no value for 'A' on 'W/T/L'"),
+        (PLAIN.replace("A,B", "Focal loss,Hinge loss"), {}, "say which with --lower-is-better"),
+        (
+            long_form("set,method,fold,acc", "{d},{m},1,{v}\n{d},{m},2,{v}").rpartition("\n")[0],
+            {},
+            "'B' on 'd3' has only 1 of 2 runs",
+        ),
         (PLAIN, {"ignore": ["C"]}, "--ignore has no effect on 'C'"),
         (PLAIN, {"include": ["C"]}, "--include names 'C'"),
         (PLAIN, {"target": "A"}, "--target. has no effect"),

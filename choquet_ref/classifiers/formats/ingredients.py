@@ -1,11 +1,13 @@
 """What a user's function is made of: its code, and the values and helpers that the code reads."""
 
 import dis
+import gc
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from numbers import Number
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -34,7 +36,7 @@ def ingredients(given: Any) -> Iterator[tuple[Any, bool]]:
             seen[id(value), is_named] = len(seen), value
             if isinstance(value, FunctionType):
                 words.update(value.__code__.co_varnames, (n for _, n in _names(value.__code__)))
-            if isinstance(value, dict):
+            if isinstance(value, dict | MappingProxyType):
                 parts = [
                     ((k, v), is_named and (k in words or callable(v))) for k, v in value.items()
                 ]
@@ -45,7 +47,7 @@ def ingredients(given: Any) -> Iterator[tuple[Any, bool]]:
 
 
 def _parts(value: Any, home: str) -> list[Any]:
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | deque):
         return list(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
@@ -59,15 +61,18 @@ def _parts(value: Any, home: str) -> list[Any]:
         return [*value.__bases__, *vars(value).values()]
     if isinstance(value, type | ModuleType):
         return [value.__name__]
+    if isinstance(value, np.ufunc):  # one from np.frompyfunc holds a function, and hides it
+        return [value.__name__, *filter(callable, gc.get_referents(value))]
     parts: list[Any] = [type(value)]
     with suppress(Exception):  # any other object is what it wraps, and what a pickle would hold
         parts += [getattr(value, name, None) for name in ("__wrapped__", "fget")]
-        parts.append(value.__reduce_ex__(4)[:3])
+        pickled = value.__reduce_ex__(4)
+        parts.append(pickled if isinstance(pickled, str) else pickled[:3])
     return parts
 
 
 def _function_parts(function: FunctionType, home: str) -> list[Any]:
-    parts = [function.__defaults__, function.__kwdefaults__]
+    parts = [function.__defaults__, function.__kwdefaults__, vars(function)]
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # it is empty
             parts.append(cell.cell_contents)

@@ -27,8 +27,9 @@ _Key: TypeAlias = tuple[str, str]  # a data set and a method
 _SET: Final = re.compile(r"(data ?set|data|set|problem|task)s?( ?name| ?id)?")
 _METHOD: Final = re.compile(r"(variant|method|classifier|algorithm|model|learner)s?( ?name| ?id)?")
 _RUN: Final = re.compile(r"fold|split|seed|run|repeat|repetition|iteration")
+_TESTED_RUN: Final = re.compile(r"\d|test|^$", re.IGNORECASE)
 _DEVIATION: Final = re.compile(r"(.* )?(sd|std|stdev|±)")
-_UNNAMED: Final = re.compile(r"value|score|result")
+_UNNAMED: Final = re.compile(r"value|score|result|mean")
 _ACCURACY: Final = re.compile(r"test|(test |mean )?acc(uracy)?")
 _LOSS: Final = re.compile(r"(.* )?(err(or)?s?|(log)?loss|r?mse|mae|(run)?time|rank)( .*)?")
 _FIGURE: Final = re.compile(
@@ -45,7 +46,11 @@ class Published(NamedTuple):
 
 
 def results_of(
-    results: Any, metric: str | None, options: ReadOptions, include: Collection[str] = ()
+    results: Any,
+    metric: str | None,
+    options: ReadOptions,
+    include: Collection[str] = (),
+    lower_is_better: bool | None = None,
 ) -> Published:
     """From a file, a data frame or a mapping.
 
@@ -61,11 +66,11 @@ def results_of(
         text = results.to_csv(index_label=None if has_title else [""])
     else:
         with open_sheet(results, options) as sheet:
-            return _published(sheet, metric, include)
+            return _published(sheet, metric, include, lower_is_better)
     with naming("results"):
         options = replace(options, delimiter=",", decimal=".")
         sheet = csv_sheet("results", iter(text.splitlines(keepends=True)), 1, options, ())
-        return _published(sheet, metric, include)
+        return _published(sheet, metric, include, lower_is_better)
 
 
 def _lines(results: Mapping[Any, Any]) -> Iterator[str]:
@@ -79,24 +84,35 @@ def _lines(results: Mapping[Any, Any]) -> Iterator[str]:
             yield csv_line([name, method, float(number(f"{method} on {name}", figure))])
 
 
-def _published(sheet: Sheet, metric: str | None, include: Collection[str]) -> Published:
+def _published(
+    sheet: Sheet, metric: str | None, include: Collection[str], lower_is_better: bool | None
+) -> Published:
     sheet = replace(sheet, sample=tuple(row for row in sheet.rows if words(" ".join(row[1]))))
     ignore, titles = sheet.options.ignore, list(map(words, sheet.names))
     numbered = {w for w in ignore if str(w).isdecimal() and int(w) <= len(titles)}
     ignored = numbered | {w for w in ignore if matching_columns(sheet.names, str(w))}
     kept = kept_columns(replace(sheet, options=replace(sheet.options, ignore=list(ignored))))
-    runs = [j for j in kept if _RUN.fullmatch(titles[j])]
-    require(sheet.sample and kept != runs, "there are no results")
-    keys = _name_columns(sheet, [j for j in kept if j not in runs])
-    others = [j for j in kept if j not in (*keys, *runs)]
+    runs = [j for j in kept if _RUN.fullmatch(titles[j]) and not _has_fractions(sheet, j)]
+    kept = [j for j in kept if j not in runs]
+    require(sheet.sample and kept, "there are no results")
+    for j in runs:
+        sheet = _with_tested_runs(sheet, j)
+    # Among only three columns, one called "metric" holds the methods, such as distances.
+    for j in [j for j in kept if titles[j] == "metric" and len(kept) > 3 and _is_text(sheet, j)]:
+        metric = _chosen_metric([row[j] for _, row in sheet.sample], metric)
+        sheet = replace(sheet, sample=tuple(r for r in sheet.sample if _metric(r[1][j]) == metric))
+        kept.remove(j)
+    keys = _name_columns(sheet, kept)
+    others = [j for j in kept if j not in keys]
     columns = [j for j in others if not _is_spare(sheet, j)]
     require(columns, "no column holds figures")
     if None in keys:
         for j in (j for j in others if j not in columns):
             warn(sheet.source, f"column {j + 1} holds no results, and is left out")
     else:
-        columns = [_metric_column(sheet, columns, metric)]
-        metric = None if _UNNAMED.fullmatch(titles[columns[0]]) else _metric(titles[columns[0]])
+        chosen = _chosen_metric([titles[j] for j in columns], metric)
+        columns = [j for j in columns if _metric(titles[j]) == chosen][:1]
+        metric = metric if _UNNAMED.fullmatch(chosen) else chosen
     cells, lines = _cells(sheet, keys, columns, runs)
 
     lined = {w for w in ignore if w not in ignored and any(w in key for key in cells)}
@@ -110,8 +126,30 @@ def _published(sheet: Sheet, metric: str | None, include: Collection[str]) -> Pu
             lack = f"line {line} has no value for" if line else "no line gives"
             raise InputError(f"{lack} {method!r} on {name!r}; add a number, or --ignore either")
     figures = {name: {method: cells[name, method] for method in methods} for name in sets}
-    are_losses = _LOSS.fullmatch(words(metric)) or all(_LOSS.fullmatch(titles[j]) for j in columns)
-    return Published(figures, metric, bool(are_losses), ignored | lined)
+    if lower_is_better is None:
+        lower_is_better = _are_losses(words(metric), titles[0], [titles[j] for j in columns])
+    return Published(figures, metric, lower_is_better, ignored | lined)
+
+
+def _with_tested_runs(sheet: Sheet, column: int) -> Sheet:
+    """Beside numbered runs, or a split called "test", any other is a summary or is of training."""
+    labels = dict.fromkeys(row[column] for _, row in sheet.sample)
+    others = [label for label in labels if not _TESTED_RUN.search(label)]
+    if len(others) in (0, len(labels)):
+        return sheet
+    warn(sheet.source, f"the lines whose {sheet.names[column]} is {listed(others)} are left out")
+    return replace(sheet, sample=tuple(row for row in sheet.sample if row[1][column] not in others))
+
+
+def _are_losses(metric: str, corner: str, titles: Sequence[str]) -> bool:
+    if _LOSS.fullmatch(metric) or {"error", "errors"} & set(corner.split()):
+        return True
+    require(
+        not all(title.endswith(" loss") for title in titles),
+        "the columns may hold losses, or be methods that are named after theirs; "
+        "say which with --lower-is-better or --no-lower-is-better",
+    )
+    return all(map(_LOSS.fullmatch, titles))
 
 
 def _cells(
@@ -134,7 +172,17 @@ def _cells(
                 require(keys[0] is not None, "the data sets have no names; add a column 'dataset'")
                 raise InputError(f"line {line} repeats {method!r} on {name!r}")
             by_run[run], lines[name, method] = figure, line
+    _require_all_runs({key: len(by_run) for key, by_run in found.items()})
     return {key: fmean(by_run.values()) for key, by_run in found.items()}, lines
+
+
+def _require_all_runs(counts: Mapping[_Key, int]) -> None:
+    """A method may have fewer runs throughout, and so may a data set. Any other has lost one."""
+    ascending = sorted(counts, key=counts.__getitem__)
+    of_set, of_method = ({key[i]: counts[key] for key in ascending} for i in (0, 1))
+    for (name, method), count in counts.items():
+        most = min(of_set[name], of_method[method])
+        require(count == most, f"{method!r} on {name!r} has only {count} of {most} runs")
 
 
 def _name_columns(sheet: Sheet, kept: Sequence[int]) -> tuple[int | None, int | None]:
@@ -170,18 +218,18 @@ def _name_columns(sheet: Sheet, kept: Sequence[int]) -> tuple[int | None, int | 
     return (texts or kept)[0], None
 
 
-def _metric_column(sheet: Sheet, columns: Sequence[int], metric: str | None) -> int:
-    names = [_metric(sheet.names[j]) for j in columns]
+def _chosen_metric(titles: Sequence[str], metric: str | None) -> str:
+    names = [*dict.fromkeys(map(_metric, titles))]
     wanted = _metric(metric or "accuracy")
     if wanted in names:
-        return columns[names.index(wanted)]
+        return wanted
     # `compare --csv` writes the figures that it tested first.
     is_clear = (len(names) == 1 or "holm_p" in names) and not metric
     require(
         is_clear or _UNNAMED.fullmatch(" ".join(names)),
-        f"no column holds {wanted}; name the one to test, of {listed(names)}, as the --metric",
+        f"the results hold no {wanted}; name the one to test, of {listed(names)}, as the --metric",
     )
-    return columns[0]
+    return names[0]
 
 
 def _metric(title: str) -> str:
@@ -196,6 +244,10 @@ def _bare(cell: str) -> str:
 def _is_text(sheet: Sheet, column: int) -> bool:
     cells = [row[column] for _, row in sheet.sample if row[column].lower() not in sheet.markers]
     return 2 * sum(not _FIGURE.match(cell) for cell in cells) > len(cells)
+
+
+def _has_fractions(sheet: Sheet, column: int) -> bool:
+    return any(re.search(r"[.,]0*[1-9]", row[column]) for _, row in sheet.sample)
 
 
 def _is_spare(sheet: Sheet, column: int) -> bool:

@@ -53,6 +53,22 @@ def without_summaries(
     return names
 
 
+def require_one_scale(figures: Mapping[str, Mapping[str, float]], include: Collection[str]) -> None:
+    """Where most figures are of one size, a line of another holds p-values, counts or the like."""
+    table = abs(np.array([list(row.values()) for row in figures.values()]))
+    usual = np.sort(table, axis=None)[table.size // 2]
+    if not usual or np.mean((usual / 2 <= table) & (table <= usual * 2)) < 0.5:
+        return
+    # Such a row stands first or last. Any other is a hard data set.
+    rows = list(zip(figures, table, strict=True))
+    for name, line in [*zip(figures[rows[0][0]], table.T, strict=True), rows[0], rows[-1]]:
+        require(
+            name in include or usual / 5 <= np.median(line) <= usual * 5,
+            f"{name!r} is on another scale than the other figures; "
+            "leave it out with --ignore, or test it with --include",
+        )
+
+
 def words(title: object) -> str:
     return " ".join(re.findall(r"[^\W_]+|±", str(title).lower()))
 
@@ -62,8 +78,7 @@ def _summary_chances(table: Floats) -> dict[int, float]:
     size = len(table)
     for end in range(max(2, size - _MOST_SUMMARIES), size):
         chances = dict(enumerate(_chances(table[end:], table[:end]), end))
-        # A copy of a line proves little: it may be the best of the others, or a method's twin.
-        own = [i for i in chances if chances[i] <= 1 and not (table[:i] == table[i]).all(1).any()]
+        own = [i for i in chances if chances[i] <= 1 and not _proves_little(table[i], table[:i])]
         starts = end in own or (chances[end] <= 1 and len(own) + 1 == len(chances))
         if starts and math.prod(chances[i] for i in own) < SURE:
             # What stands among summaries is likely one too, by a formula not known here.
@@ -76,7 +91,12 @@ def _summary_chances(table: Floats) -> dict[int, float]:
     i = int(np.nansum(abs(table - table.mean(axis=0)), axis=1).argmin())
     others = np.delete(table, i, axis=0)
     is_sure = size * next(_chances(table[i : i + 1], others)) < SURE
-    return {i: SURE} if is_sure and not (others == table[i]).all(1).any() else {}
+    return {i: SURE} if is_sure and not _proves_little(table[i], others) else {}
+
+
+def _proves_little(line: Floats, others: Floats) -> bool:
+    """A copy may be a method's twin, and a level line a data set on which all are perfect."""
+    return bool((others == line).all(axis=1).any() or (line == line[0]).all())
 
 
 def _chances(lines: Floats, body: Floats) -> Iterator[float]:

@@ -1,6 +1,7 @@
 """A user's function is not taken for another, by a model file or by a file of finished fits."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -30,13 +31,18 @@ HIDING = {
     "array": "s = np.array([E])\ndef term(p, v, m): return cut(p, v, m, s[0])",
     "module": "h = ModuleType('h')\nh.e = E\ndef term(p, v, m): return cut(p, v, m, h.e)",
     "vectorised": "term = np.vectorize(lambda p, v, m: cut(p, v, m, E))",
+    "attribute": "def term(p, v, m): return cut(p, v, m, term.e)\nterm.e = E",
+    "ufunc": "e = np.frompyfunc(lambda _: E, 1, 1)\ndef term(p, v, m): return cut(p, v, m, e(0))",
+    "frozen": "s = MappingProxyType({'e': E})\ndef term(p, v, m): return cut(p, v, m, s['e'])",
+    "queue": "s = deque([E])\ndef term(p, v, m): return cut(p, v, m, s[0])",
     "partial": "term = partial(cut, e=E)",
     "object": "class T:\n def __call__(s, *a): return cut(*a, s.e)\nterm = T()\nterm.e = E",
 }
 PRELUDE = """
 import numpy as np
+from collections import deque
 from functools import cache, partial
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 def cut(p, v, m, e): return (v - p) * m * (abs(m - e) > 1e-9)
 """
 
@@ -88,6 +94,12 @@ def test_other_code_with_the_same_numbers(role, first, other, tmp_path):
     with pytest.raises(InputError, match=f"is not the {role}"):
         model_from_json(model_to_json(fit(DATA, "card", **{role: first})), **{role: other})
     assert [refits(tmp_path / "fits", **{role: f}) for f in (first, other)] == [2, 2]
+
+
+@pytest.mark.parametrize("helpers", [(np.log1p, np.log2), (math.exp, math.expm1)])
+def test_library_functions_count_by_their_whole_names(helpers, tmp_path):
+    terms = [lambda p, v, m, g=g: v * m + 0 * g(1) for g in helpers]
+    assert [refits(tmp_path / "fits", integral=choquet_like(t)) for t in terms] == [2, 2]
 
 
 def test_a_change_outside_the_code_shows_on_the_data(tmp_path):
