@@ -15,8 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    gc.freeze()  # the catalogue lives to the end, and need not be searched for garbage
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # it makes millions of Fractions, and hardly a cycle
     while line := _read():
         if line.strip():
             print(reply_line(line) + "\n", end="", flush=True)  # one write, even if unbuffered

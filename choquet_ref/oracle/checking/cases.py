@@ -31,7 +31,7 @@ _REPEAT_EVERY: Final = 5
 _PROBES: Final = 4
 _ORDINARY: Final = 2  # cases of each variant in a round
 _EDGES: Final = 4
-_FAMILY_SIZES: Final = (3, 4, 5, 6, 4, 5, 3, 7, 4, 5, 6, 9)  # the n of each case in a round
+_FAMILY_SIZES: Final = (3, 4, 5, 4, 3, 4, 5, 6, 4, 8)  # the n of each case in the first round
 _MOST_COMBINED: Final = 64
 _PATIENCE: Final = 20  # draws for each variant, after which the missing ones are taken not to occur
 
@@ -202,13 +202,14 @@ def family_cases(
 ) -> Iterator[Case]:
     """The operation's own inputs at several sizes, with members of the family for their measures.
 
-    Where any signed measure would do, every second one is a fuzzy measure all the same.
+    Every second round has one element more. Where any signed measure would do, every second
+    one is a fuzzy measure all the same.
     """
     series = f"{operation.name}/family-{family.name}"
     precision = precision_of(form, PRECISIONS[settings.precision])
     sizes = [n for n in _FAMILY_SIZES if n > family.order]  # any table on k elements is k-additive
-    first = 1 + rounds.start * len(sizes)
-    for number, n in enumerate(sizes * len(rounds) * takes_a_measure(operation.arguments), first):
+    every = [n + turn % 2 for turn in rounds for n in sizes if takes_a_measure(operation.arguments)]
+    for number, n in enumerate(every, 1 + rounds.start * len(sizes)):
         source = case_source(series, number, settings.seed, precision.decades)
         # The first turn avoids the plainest values, on which a large case would be wasted.
         args = operation.inputs(replace(source, elements=n, turn=int(n > 6)))

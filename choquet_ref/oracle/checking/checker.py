@@ -1,5 +1,6 @@
 """Running a whole check, of a command or of Python functions."""
 
+import gc
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -104,9 +105,12 @@ def command_report(
     subject = Command(words, float(positive("timeout", timeout)))
     differentiated = DIFFERENTIABLE if settings.gradients else ()
     planned = plans(list(OPERATIONS.values()), settings, (), differentiated)
+    usual = gc.get_threshold()
     try:
+        gc.set_threshold(100_000)  # a check makes millions of Fractions, and hardly a cycle
         return check(subject, planned, settings, progress=progress)
     finally:
+        gc.set_threshold(*usual)
         subject.restart()
 
 

@@ -239,7 +239,7 @@ def _are_doubles(values: list[Json]) -> bool:
     return is_exact and all(map(math.isfinite, values))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 12)
 def _fraction(double: float) -> Fraction:
     """Twice as quick as Fraction(double). Values recur, within a case and from one to the next."""
     return Fraction(*double.as_integer_ratio())

@@ -71,9 +71,9 @@ def test_code_that_declines_other_families_gets_more_of_its_own_and_can_run_one_
     skip = ["*/law-*", "*/generated-*", "*/large-*"]
     (report,) = checked("sugeno", wrong, skip=skip, shrink_requests=0).report["operations"]
     failed = {failure["id"] for failure in report["failures"]}
-    assert report["counts"]["passed"] + len(failed) > 8 * 12
+    assert report["counts"]["passed"] + len(failed) > 8 * 10
     last = max(failed, key=lambda case_id: int(case_id.rpartition("-")[2]))
-    assert last in {case.id for case in cases_of("sugeno", "symmetric", rounds=8)[12:]}
+    assert last in {case.id for case in cases_of("sugeno", "symmetric", rounds=8)[10:]}
     again = checked("sugeno", wrong, only=[last], shrink_requests=0)
     assert again.report["verdict"] == "does not conform"
 
@@ -94,8 +94,8 @@ def test_each_family_has_cases_that_lie_in_no_narrower_one(name):
         order = int(family[0]) if family.endswith("-additive") else 1
         is_narrower = partial(one_family.is_of_order, order - 1 or int(family != "additive"))
         own = [m for m in tables if TESTS[family](m) and not is_narrower(m)]
-        assert len(own) >= 5, family
-        assert max(map(len, own)) == 2**9
+        assert len(own) >= 3, family
+        assert max(map(len, own)) == 2**8
 
 
 def test_every_operation_with_a_table_or_listed_subsets_has_family_cases():
@@ -126,7 +126,7 @@ def test_values_laws_and_batches_keep_to_the_family(family):
 
 def test_a_failure_shrinks_to_few_elements_and_round_numbers_inside_its_family():
     wrong = partial(one_family.two_additive_choquet, slip="pair order")
-    case = cases_of("choquet", "2-additive")[3]
+    case = cases_of("choquet", "2-additive")[7]
     subject = Functions({"choquet": undeclared("2-additive", "choquet", wrong)})
     _, (defect,) = investigated([attempt(case, subject)], [case], subject, Options())
     table = defect.failures[0].smallest.case.args["measure"]

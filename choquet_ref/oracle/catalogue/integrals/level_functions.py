@@ -63,6 +63,13 @@ def table_on_edge(source: Source) -> dict[str, list[float]]:
     return {"x": [values[order.index(i)] for i in range(n)], "measure": measure}
 
 
+_DISTANCE_TO_JUMP: Final[dict[str, Callable[[Number, Number], Number]]] = {
+    "drastic": lambda step, m: 1 - step,
+    "nilpotent_minimum": lambda step, m: magnitude(step + m - 1),
+    **dict.fromkeys(("na", "na2"), lambda step, m: magnitude(step - m) / max(step, m)),
+}
+
+
 def roundoff_to_jump(function: str, found: Sequence[Level], measure_units: Number = 0) -> Number:
     """The roundoff that could carry some step and its measure across a jump of the function."""
 
@@ -70,15 +77,9 @@ def roundoff_to_jump(function: str, found: Sequence[Level], measure_units: Numbe
         step, m = level.value - level.previous, level.measure
         if not step or not m or (not measure_units and is_coarse(level[:3])):
             return math.inf
-        distances = {
-            "drastic": 1 - step,
-            "nilpotent_minimum": magnitude(step + m - 1),
-            "na": magnitude(step - m) / max(step, m),
-            "na2": magnitude(step - m) / max(step, m),
-        }
-        return distances.get(function, math.inf) / (4 + measure_units)
+        return _DISTANCE_TO_JUMP[function](step, m) / (4 + measure_units)
 
-    return min(map(roundoff, found), default=math.inf)
+    return min(map(roundoff, found if function in _DISTANCE_TO_JUMP else ()), default=math.inf)
 
 
 _BOUNDARY: Final = d.Law(
