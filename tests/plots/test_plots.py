@@ -191,7 +191,7 @@ def test_a_long_legend_leaves_the_axes_their_room():
         (plot_partitions, (fit(CORNERS, "max", labels=41),), "up to 40 labels, not 41"),
         (plot_partitions, (fit(dataset(np.eye(2, 41), [0, 1]), "max"),), "--attributes"),
         (plot_convergence, (RULES,), "max runs no genetic search"),
-        (plot_shapley, (RULES,), "only a hyperplane classifier"),
+        (plot_shapley, (RULES,), "only sparse_rules, a hyperplane"),
         (plot_ranks, ([[1, 2]], ["a", "b"]), "two data sets"),
         (plot_ranks, ([[1, 2], [3, 4]], ["a"]), "methods has 1"),
         (plot_ranks, ([[1, 2], [3, 4]], ["a", "a"]), "each method once"),

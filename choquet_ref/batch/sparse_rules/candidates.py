@@ -8,12 +8,12 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.rules import positions
-from choquet_ref.batch.sparse_rules.weights import RIDGE, Fit, Singles
+from choquet_ref.batch.sparse_rules.weights import Fit, Singles
 from choquet_ref.partitions import Partition
 from choquet_ref.sparse_rules import Condition
 
-_SHORTLIST: Final = 12
-_BEAM: Final = 4
+_SHORTLIST: Final = 24
+_BEAM: Final = 6
 _GRAIN: Final = 2**20  # on this grid, a difference of two ramps is exact in single precision
 
 
@@ -103,7 +103,7 @@ def _shortlist(
     """
     weighted = degrees * curvatures
     sums = np.vstack([degrees * residuals, weighted, weighted * degrees]) @ pool.ramps.T
-    slopes, means, squares = np.split(sums[:, pool.rises] - sums[:, pool.falls], 3)
+    slopes, means, squares = (sums[:, pool.rises] - sums[:, pool.falls]).reshape(3, len(beam), -1)
     gains = _gains(slopes, squares - means**2 / curvatures.sum())
     for own, conditions in zip(gains, beam, strict=True):
         for condition in conditions:
@@ -119,4 +119,4 @@ def _shortlist(
 
 def _gains(slopes: Singles, curvatures: Singles) -> Singles:
     """What a Newton step on a new weight takes off the loss; negative if it would go below 0."""
-    return np.asarray(slopes * np.abs(slopes) / (2 * (np.maximum(curvatures, 0) + RIDGE)))
+    return np.asarray(slopes * np.abs(slopes) / (2 * (np.maximum(curvatures, 0) + 1)))

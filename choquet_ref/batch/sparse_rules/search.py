@@ -17,9 +17,9 @@ from choquet_ref.batch.sparse_rules.candidates import (
 from choquet_ref.batch.sparse_rules.weights import Fit, Terms, constant_terms, fitted
 
 _CHANCE_COST: Final = 0.5  # times the log of the number of conditions: what noise alone can gain
-_LEAST_COST: Final = 0.5  # or near copies of a rule would pay, by sharing its ridge
+_LEAST_COST: Final = 0.25  # half of what a copy of a rule can gain
 _LEAST_SHARE: Final = 0.001  # of a class's entropy, so that more rows do not make ever more rules
-_ROUNDS: Final = 200
+_ROUNDS: Final = 1000
 _WORK: Final = 100
 
 
@@ -82,13 +82,13 @@ def _pruned(fit: Fit, y: Ints, costs: Floats, max_rules: int) -> Fit:
     lengths, is_kept = terms.lengths, np.ones(len(w), dtype=bool)
     while len(rules := np.flatnonzero(is_kept & (lengths > 0))):
         # How much the loss would rise without each rule, once the others were weighed again.
-        rises = np.maximum(w[rules], 0) ** 2 / (2 * inverse[rules, rules])
+        rises = np.round(np.maximum(w[rules], 0) ** 2 / (2 * inverse[rules, rules]), 3)
         classes = terms.classes[rules]
-        profits = np.round(rises, 3) - costs[classes] * lengths[rules]
-        if profits.min() > 0:
-            if len(rules) <= max_rules:
-                break
-            profits += profits.max() * (np.bincount(classes)[classes] == 1)  # a last rule goes last
+        profits = rises - costs[classes] * lengths[rules]
+        is_last = (np.bincount(classes)[classes] == 1) & (rises > 0)
+        profits[is_last] = rises[is_last] + rises.max()  # it goes only after all that are not
+        if profits.min() > 0 and len(rules) <= max_rules:
+            break
         i = rules[::-1][profits[::-1].argmin()]
         is_kept[i], change = False, inverse[i] / inverse[i, i]
         w, inverse = w - w[i] * change, inverse - np.outer(inverse[i], change)

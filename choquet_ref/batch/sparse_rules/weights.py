@@ -1,4 +1,7 @@
-"""The weights of given rules: those of least log loss, with a ridge (clause 16.4)."""
+"""The weights of given rules: those of least log loss, with a penalty (clause 16.4).
+
+It is √(1 + w²). Under w², near copies of a strong rule would pay, by sharing out its weight.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Final, TypeAlias
@@ -11,7 +14,6 @@ from choquet_ref.batch.newton import Derivatives, minimise
 
 Singles: TypeAlias = NDArray[np.float32]
 
-RIDGE: Final = 0.7
 _TOLERANCE: Final = 0.05
 
 
@@ -33,8 +35,8 @@ class Terms:
 class Fit:
     terms: Terms
     probabilities: Floats  # classes by rows
-    loss: float  # without the ridge
-    inverse: Floats  # of the Hessian, with the ridge
+    loss: float  # without the penalty
+    inverse: Floats  # of the Hessian, with the penalty
 
 
 def constant_terms(y: Ints) -> Terms:
@@ -47,14 +49,14 @@ def fitted(terms: Terms, y: Ints) -> Fit:
     """Newton's method, from the weights that the terms have."""
     is_rule, classes = terms.lengths > 0, terms.classes
     is_own = np.arange(classes.max() + 1)[:, None] == classes
-    # Only the constants' differences matter, so a ridge on the first just holds it at 0.
-    ridge = np.where(is_rule, RIDGE, 1e-9)
-    ridge[0] = RIDGE
+    # Only the constants' differences matter, so a penalty on the first just holds it at 0.
+    penalty = np.where(is_rule, 1, 1e-9)
+    penalty[0] = 1
     blocks = list(row_blocks(len(y), min(len(classes), 256)))
     p = np.empty((len(is_own), len(y)))
 
     def value(w: Floats) -> float:
-        loss = ridge @ w**2 / 2
+        loss = penalty @ np.hypot(1, w)
         for block in blocks:
             scores = (is_own * w) @ terms.degrees[:, block]
             scores -= scores.max(axis=0)
@@ -64,7 +66,8 @@ def fitted(terms: Terms, y: Ints) -> Fit:
         return float(loss)
 
     def derivatives(w: Floats) -> Derivatives:
-        gradient, hessian, is_same = ridge * w, np.diag(ridge), is_own[classes]
+        root, is_same = np.hypot(1, w), is_own[classes]
+        gradient, hessian = penalty * w / root, np.diag(penalty / root**3)
         for block in blocks:
             degrees = terms.degrees[:, block].astype(float)
             expected = degrees * p[classes, block]
@@ -76,6 +79,6 @@ def fitted(terms: Terms, y: Ints) -> Fit:
 
     with np.errstate(under="ignore"):
         w = minimise(value, derivatives, terms.weights, is_rule, _TOLERANCE)
-        loss = value(w) - ridge @ w**2 / 2
+        loss = value(w) - penalty @ np.hypot(1, w)
         inverse = np.linalg.inv(derivatives(w)[1](np.arange(len(w))))
     return Fit(replace(terms, weights=w), p, float(loss), inverse.astype(float))

@@ -12,6 +12,7 @@ from choquet_ref.batch.rule_base import exact_associations, matching_degrees
 from choquet_ref.batch.sparse_rules.scores import softmax, span_matching
 from choquet_ref.classifiers.numeric_tables import filled
 from choquet_ref.classifiers.rules.model import (
+    NO_ROWS,
     SPARSE_RULES,
     RuleModel,
     rule_score_blocks,
@@ -53,6 +54,8 @@ class RuleExplanation:
         scores = [f"Score of {label}: {score:.6g}" for label, score in pairs]
         for k, p in enumerate(softmax(np.array(self.scores)) if self.constants else ()):
             scores[k] += f", from a start of {self.constants[k]:.4g}; probability {p:.4g}"
+            if self.constants[k] == NO_ROWS:
+                scores[k] = f"No training row had {self.classes[k]}; probability 0"
         heading = f"  matching {'adds' if self.constants else 'association':>12}  rule"
         rules = [f"{r.matching:10.4g} {r.association:12.4g}  {r.text}" for r in self.fired]
         lifted = f"The degrees are too small for a double, so each is taken times 1e{self.lift}."

@@ -36,6 +36,7 @@ from choquet_ref.variants.names import reasoning_tnorm, stored_integral, stored_
 from choquet_ref.variants.user_functions import name_of
 
 SPARSE_RULES: Final = "sparse_rules"
+NO_ROWS: Final = -1000.0  # its constant for a class with no training row, whose probability is 0
 
 _LARGEST: Final = 1e100  # so that no score overflows
 _LABEL_NAMES: Final = {
@@ -183,8 +184,11 @@ def _sparse_description(model: RuleModel) -> Iterator[str]:
     yield f"Rule classifier {model.method}: {counted(len(model.rules), 'rule')}"
     yield "A rule adds its weight to its class's score, or a part of it if it holds only partly."
     yield from (rule_text(model, i) for i in range(len(model.rules)))
-    starts = zip(model.classes, model.constants, strict=True)
-    yield f"Scores start at: {', '.join(f'{label} {float(b):.4g}' for label, b in starts)}"
+    starts = dict(zip(model.classes, map(float, model.constants), strict=True))
+    seen = [f"{label} at {b:.4g}" for label, b in starts.items() if b != NO_ROWS]
+    yield f"Scores start: {', '.join(seen)}"
+    if absent := [str(label) for label, b in starts.items() if b == NO_ROWS]:
+        yield f"Never predicted, for lack of a training row: {', '.join(absent)}"
     importances = np.array(shapley(attribute_measure(model)), dtype=float)
     used = np.argsort(-importances, kind="stable")[: np.count_nonzero(importances)].tolist()
     if used:

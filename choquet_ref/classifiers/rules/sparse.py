@@ -12,7 +12,8 @@ from choquet_ref.batch.sparse_rules.search import searched_terms
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights
 from choquet_ref.classifiers.numeric_tables import each, filled
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES
-from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel
+from choquet_ref.classifiers.rules.model import NO_ROWS, SPARSE_RULES, RuleModel
+from choquet_ref.classifiers.rules.wording import is_scale
 from choquet_ref.datasets.dataset import Dataset, checked_range
 from choquet_ref.encoding import nominal_partition
 from choquet_ref.partitions import Partition
@@ -27,9 +28,8 @@ MAX_CELLS: Final = 500_000_000
 _CELLS_PER_CLASS: Final = 30  # its probabilities, and its rules' degrees
 _FEWEST_ROWS: Final = 24
 _SHORT_SCALE: Final = 7
-_TAIL: Final = 0.02
+_TAIL: Final = 0.005
 _BALANCE: Final = 0.5
-_NEVER: Final = 1000.0  # a class this far below the others has a probability of exactly 0
 
 
 def fit_sparse_rules(
@@ -81,8 +81,8 @@ def fit_sparse_rules(
     ]
     # Weighing a class by w multiplies its odds by w, and changes no rule's evidence.
     found = terms.weights[: len(seen)] + (0 if weights is None else np.log(weights[seen]))
-    constants = np.full(len(data.classes), -_NEVER)
-    constants[seen] = found - found.min()
+    constants = np.full(len(data.classes), NO_ROWS)
+    constants[seen] = np.round(found - found.min(), 12)
     model = RuleModel(
         method=SPARSE_RULES,
         attributes=data.attributes,
@@ -109,7 +109,9 @@ def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
         # A value that fills much of the column, as 0 often does, must not take every peak.
         masses = np.minimum(masses, (masses.sum() - masses.max()) / max(labels - 2, 1))
         shares = np.cumsum(masses) / masses.sum()
-        peaks = np.unique(peaks[np.searchsorted(shares, np.linspace(_TAIL, 1 - _TAIL, labels))])
+        chosen = np.unique(peaks[np.searchsorted(shares, np.linspace(_TAIL, 1 - _TAIL, labels))])
+        # Peaks one apart are printed as the only values that there are, so the ends must be seen.
+        peaks = np.union1d(chosen, peaks[[0, -1]]) if is_scale(chosen.tolist()) else chosen
     low, high = checked_range(name, peaks[[0, -1]] if len(peaks) else (0, 0))
     if low == high:
         return Partition(low, high, 2)

@@ -1,5 +1,6 @@
 """The labels of a `sparse_rules` model, in the units of the user's own column."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -24,14 +25,17 @@ def peak_texts(partition: Partition) -> list[str]:
     return list(map(text, peaks))
 
 
+def is_scale(peaks: Sequence[float]) -> bool:
+    """Whether they are consecutive whole numbers."""
+    return peaks[0] % 1 == 0 and all(b - a == 1 for a, b in pairwise(peaks))
+
+
 def span_text(partition: Partition, first: int, last: int) -> str:
-    """Where the condition holds fully and, unless no whole number lies there, where in part."""
+    """Where the condition holds fully and, except on a scale of whole numbers, where in part."""
     peaks, texts, top = peak_values(partition), peak_texts(partition), partition.labels - 1
     if (first, last) == (0, top):
         return "anything"
-    sides = [k for k in (first - 1, last) if 0 <= k < top]
-    is_sharp = all(peaks[k] % 1 == 0 and peaks[k + 1] - peaks[k] == 1 for k in sides)
-    if is_sharp and first == last and (top == 1 or 0 < first < top):
+    if first == last and is_scale(peaks):
         return texts[first]
     if last == top:
         fully, partly = f"at least {texts[first]}", f"above {texts[first - 1]}"
@@ -40,4 +44,4 @@ def span_text(partition: Partition, first: int, last: int) -> str:
     else:
         fully = f"about {texts[first]}" if first == last else f"{texts[first]} to {texts[last]}"
         partly = f"between {texts[first - 1]} and {texts[last + 1]}"
-    return fully if is_sharp else f"{fully} (partly if {partly})"
+    return fully if is_scale(peaks) else f"{fully} (partly if {partly})"
