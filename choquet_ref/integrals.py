@@ -7,19 +7,9 @@ x_(i−1), `value` is x_(i), and `m` is m(A_(i)).
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import Number, clamp, like, magnitude, slack
-from choquet_ref._core.checks import (
-    InputError,
-    degrees,
-    non_negative,
-    number,
-    numbers,
-    refusing_overflow,
-    require,
-    same_length,
-    shown,
-    weight_vector,
-)
+from choquet_ref._core.checks import InputError, refusing_overflow, require, shown
 from choquet_ref._core.subsets import (
     Measure,
     MobiusMeasure,
@@ -47,7 +37,7 @@ def choquet(x: Sequence[Number], measure: Measure) -> Number:
         x: n non-negative values.
         measure: a table of 2^n values in bit-mask order, or a function of a set of indices.
     """
-    x = non_negative("x", x)
+    x = checks.non_negative("x", x)
     order = sorted(range(len(x)), key=lambda element: x[element])  # (1), …, (n)
     x_ = (0, *(x[element] for element in order))  # x_(0), …, x_(n)
     m_A = dict(enumerate(_fuzzy_values(measure, upper_sets(order)), 1))  # m(A_(1)), …, m(A_(n))
@@ -59,7 +49,7 @@ def sipos(x: Sequence[Number], measure: Measure) -> Number:
 
     Clause 10.2: C_m(x⁺) − C_m(x⁻), where x⁺ = max(x, 0) and x⁻ = max(−x, 0).
     """
-    x = numbers("x", x)
+    x = checks.numbers("x", x)
     gains, losses = [max(x_i, 0) for x_i in x], [max(-x_i, 0) for x_i in x]
     return like(choquet(gains, measure) - choquet(losses, measure), *x)
 
@@ -71,7 +61,7 @@ def mobius_choquet(x: Sequence[Number], coefficients: Measure) -> Number:
     Clause 10.3: C(x) = Σ a(A) · min(x_i | i in A) over A ≠ ∅. A `MobiusMeasure` gives its own
     coefficients.
     """
-    x = numbers("x", x)
+    x = checks.numbers("x", x)
     terms = _mobius_terms(coefficients, len(x))
     return sum(a * min(x[i] for i in subset) for subset, a in terms)
 
@@ -86,15 +76,15 @@ def signed_choquet(x: Sequence[Number], measure: Measure) -> Number:
     found = levels(x, measure if callable(measure) else signed_table(measure))
     if callable(measure):
         checked_signed(
-            numbers("measure", [measure(frozenset()), *(level.measure for level in found)])
+            checks.numbers("measure", [measure(frozenset()), *(level.measure for level in found)])
         )
     return sum((value - previous) * m for previous, value, m, _ in found)
 
 
 def weighted_choquet(x: Sequence[Number], weights: Sequence[Number], measure: Measure) -> Number:
     """Fang et al. 2010, Section 2 (clause 7.6): (c)∫ ω·f dμ, for f >= 0 and ω that sums to 1."""
-    f, omega = non_negative("x", x), weight_vector("weights", weights)
-    same_length(x=f, weights=omega)
+    f, omega = checks.non_negative("x", x), checks.weight_vector("weights", weights)
+    checks.same_length(x=f, weights=omega)
     return signed_choquet([w * value for w, value in zip(omega, f, strict=True)], measure)
 
 
@@ -103,7 +93,7 @@ def sugeno(x: Sequence[Number], measure: Measure) -> Number:
 
     Clause 10.1: S_m(x) = max min(x_(i), m(A_(i))).
     """
-    found = unit_levels(non_negative("x", x), measure)
+    found = unit_levels(checks.non_negative("x", x), measure)
     return like_levels(max(min(value, m) for _, value, m, _ in found), found)
 
 
@@ -112,7 +102,7 @@ def ct_integral(x: Sequence[Number], measure: Measure, tnorm: TNorm) -> Number:
 
     Clause 10.4: Σ T(x_(i) − x_(i−1), m(A_(i))).
     """
-    found = unit_levels(degrees("x", x), measure)
+    found = unit_levels(checks.degrees("x", x), measure)
     total = sum(tnorm(value - previous, m) for previous, value, m, _ in found)
     return like_levels(total, found)
 
@@ -122,7 +112,7 @@ def cc_integral(x: Sequence[Number], measure: Measure, copula: Fusion) -> Number
 
     Clause 10.5: Σ C(x_(i), m(A_(i))) − C(x_(i−1), m(A_(i))).
     """
-    found = unit_levels(degrees("x", x), measure)
+    found = unit_levels(checks.degrees("x", x), measure)
     total = sum(copula(value, m) - copula(previous, m) for previous, value, m, _ in found)
     return like_levels(total, found)
 
@@ -150,7 +140,7 @@ def cf_bare_integral(x: Sequence[Number], measure: Measure, f: Fusion) -> Number
 
     Clause 10.15: x_(1) + Σ F(x_(i) − x_(i−1), m(A_(i))) over i >= 2.
     """
-    found = unit_levels(degrees("x", x), measure)
+    found = unit_levels(checks.degrees("x", x), measure)
     terms = (f(value - previous, m) for previous, value, m, _ in found[1:])
     return like_levels(sum(terms, found[0].value), found)
 
@@ -162,7 +152,7 @@ def cf1f2_uncapped_integral(
 
     Clause 10.16: x_(1) + Σ F1(x_(i), m(A_(i))) − F2(x_(i−1), m(A_(i))) over i >= 2.
     """
-    found = unit_levels(degrees("x", x), measure)
+    found = unit_levels(checks.degrees("x", x), measure)
     terms = (f1(value, m) - f2(previous, m) for previous, value, m, _ in found[1:])
     return like_levels(sum(terms, found[0].value), found)
 
@@ -172,7 +162,7 @@ def d_choquet_integral(x: Sequence[Number], measure: Measure, dissimilarity: Fus
 
     Clause 10.14: Σ δ(x_(i), x_(i−1)) · m(A_(i)).
     """
-    found = unit_levels(degrees("x", x), measure)
+    found = unit_levels(checks.degrees("x", x), measure)
     total = sum(dissimilarity(value, previous) * m for previous, value, m, _ in found)
     return like_levels(total, found)
 
@@ -188,7 +178,7 @@ class Level(NamedTuple):
 
 def levels(x: Sequence[Number], measure: Measure, *, fuzzy: bool = False) -> tuple[Level, ...]:
     """The levels of x under any set function, or a `fuzzy` one. Equal values keep their order."""
-    x = numbers("x", x)
+    x = checks.numbers("x", x)
     order = sorted(range(len(x)), key=lambda element: x[element])
     x_, A = (like(0, x[0]), *(x[element] for element in order)), upper_sets(order)
     return tuple(map(Level, x_, x_[1:], (_fuzzy_values if fuzzy else _values)(measure, A), A))
@@ -225,9 +215,8 @@ def require_fuzzy_chain(sets: Sequence[Subset], m: Sequence[Number]) -> None:
 
 
 def _values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
-    return [
-        number("a value of the measure", m) for m in map(as_function(measure, len(sets[0])), sets)
-    ]
+    m = as_function(measure, len(sets[0]))
+    return [checks.number("a value of the measure", m(subset)) for subset in sets]
 
 
 def _fuzzy_values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
@@ -237,7 +226,7 @@ def _fuzzy_values(measure: Measure, sets: Sequence[Subset]) -> list[Number]:
     """
     chain = (*sets, frozenset[int]())
     values = _values(measure if callable(measure) else fuzzy_table(measure), chain)
-    require_fuzzy_chain(chain, numbers("measure", values))
+    require_fuzzy_chain(chain, checks.numbers("measure", values))
     return values[:-1]
 
 

@@ -11,6 +11,7 @@ from itertools import accumulate, combinations
 from math import comb, prod
 from typing import Final
 
+from choquet_ref._core import checks, subsets
 from choquet_ref._core.arithmetic import (
     DIGITS,
     Number,
@@ -23,24 +24,8 @@ from choquet_ref._core.arithmetic import (
     sqrt,
     sum_of,
 )
-from choquet_ref._core.checks import (
-    InputError,
-    degrees,
-    positive,
-    refusing_overflow,
-    require,
-    shown,
-    weight_vector,
-    whole,
-)
-from choquet_ref._core.subsets import (
-    MAX_SUBSETS,
-    BuiltInMeasure,
-    Subset,
-    Subsets,
-    covering_pairs,
-    mask_of,
-)
+from choquet_ref._core.checks import InputError, refusing_overflow, require, shown
+from choquet_ref._core.subsets import BuiltInMeasure, Subset, Subsets
 from choquet_ref._core.subsets import Measure as Measure
 from choquet_ref._core.subsets import MobiusMeasure as MobiusMeasure
 from choquet_ref._core.subsets import SetFunction as SetFunction
@@ -78,7 +63,7 @@ def cardinality_measure(n: int) -> SetFunction:
 
     Section 3.1 (1), clause 1.5: m(A) = |A| / n.
     """
-    n = whole("n", n, 1)
+    n = checks.whole("n", n, 1)
     return BuiltInMeasure(n, lambda a: Fraction(len(a), n), is_symmetric=True)
 
 
@@ -87,8 +72,8 @@ def dirac_measure(n: int, element: int) -> SetFunction:
 
     Section 3.1 (2), clause 1.6: m(A) = 1 if the element is in A, else 0.
     """
-    n = whole("n", n, 1)
-    element = whole("element", element, 0, n - 1)
+    n = checks.whole("n", n, 1)
+    element = checks.whole("element", element, 0, n - 1)
     return BuiltInMeasure(n, lambda a: Fraction(1 if element in a else 0))
 
 
@@ -97,8 +82,8 @@ def order_statistic_measure(n: int, position: int) -> SetFunction:
 
     Section 3.1 (2) as the experiments use it, clause 1.7: m(A) = 1 if |A| > n − i, else 0.
     """
-    n = whole("n", n, 1)
-    i = whole("position", position, 1, n)
+    n = checks.whole("n", n, 1)
+    i = checks.whole("position", position, 1, n)
     return BuiltInMeasure(n, lambda a: Fraction(1 if len(a) > n - i else 0), is_symmetric=True)
 
 
@@ -107,7 +92,7 @@ def median_position(n: int) -> int:
 
     Section 4.2, clause 1.8: (n + 1) / 2 for odd n, and n / 2 + 1 for even n.
     """
-    return whole("n", n, 1) // 2 + 1
+    return checks.whole("n", n, 1) // 2 + 1
 
 
 def weighted_mean_measure(weights: Sequence[Number]) -> SetFunction:
@@ -115,7 +100,7 @@ def weighted_mean_measure(weights: Sequence[Number]) -> SetFunction:
 
     Section 3.1 (3), clause 1.9: m(A) = Σ w_i over i in A.
     """
-    w = weight_vector("weights", weights)
+    w = checks.weight_vector("weights", weights)
     return SetFunction(len(w), lambda a: like(sum_of([w[i] for i in sorted(a)]), w[0]))
 
 
@@ -124,7 +109,7 @@ def owa_measure(weights: Sequence[Number]) -> SetFunction:
 
     Section 3.1 (4), clause 1.10: m(A) = w_1 + … + w_|A|.
     """
-    w = weight_vector("weights", weights)
+    w = checks.weight_vector("weights", weights)
     partial_sums = tuple(accumulate(w, initial=like(0, w[0])))
     return BuiltInMeasure(len(w), lambda a: partial_sums[len(a)], is_symmetric=True)
 
@@ -134,8 +119,8 @@ def power_measure(n: int, q: Number) -> SetFunction:
 
     Section 3.1 (5), clause 1.11: m(A) = (|A| / n)^q, with q > 0.
     """
-    n = whole("n", n, 1)
-    q = positive("q", q)
+    n = checks.whole("n", n, 1)
+    q = checks.positive("q", q)
     return BuiltInMeasure(n, lambda a: power(Fraction(len(a), n), q), is_symmetric=True)
 
 
@@ -144,7 +129,7 @@ def sugeno_lambda(densities: Sequence[Number]) -> Number:
 
     Clause 9.15: 1 + λ = Π (1 + λ g_i), with λ = 0 only when the densities sum to 1.
     """
-    given = degrees("densities", densities)
+    given = checks.degrees("densities", densities)
     g = [Fraction(g_i) for g_i in given if g_i > 0]
     if sum(g) == 1:
         return like(0, *given)
@@ -164,7 +149,7 @@ def lambda_measure(densities: Sequence[Number]) -> SetFunction:
 
     Clause 9.16: m(A ∪ B) = m(A) + m(B) + λ m(A) m(B) for disjoint A and B.
     """
-    g = degrees("densities", densities)
+    g = checks.degrees("densities", densities)
     lambda_ = sugeno_lambda(g)
     support = [i for i, g_i in enumerate(g) if g_i > 0]
 
@@ -182,10 +167,10 @@ def measure_from_draws(draws: Sequence[Number]) -> Table:
 
     They fill the table between m(∅) = 0 and m(N) = 1, and are then sorted along each element.
     """
-    u = degrees("draws", draws, allow_empty=True)
+    u = checks.degrees("draws", draws, allow_empty=True)
     require((len(u) + 2).bit_count() == 1, f"there must be 2^n − 2 draws, not {len(u)}")
     m = [like(0, *u[:1]), *u, like(1, *u[:1])]
-    for smaller, larger in covering_pairs(len(m)):
+    for smaller, larger in subsets.covering_pairs(len(m)):
         if m[smaller] > m[larger]:
             m[smaller], m[larger] = m[larger], m[smaller]
     return tuple(m)
@@ -193,14 +178,14 @@ def measure_from_draws(draws: Sequence[Number]) -> Table:
 
 def k_additive_subsets(n: int, k: int) -> Subsets:
     """The subsets of 1 to k elements, by size and then in dictionary order (clause 7.4)."""
-    n = whole("n", n, 1)
-    sizes = range(1, min(whole("k", k, 1), n) + 1)
+    n = checks.whole("n", n, 1)
+    sizes = range(1, min(checks.whole("k", k, 1), n) + 1)
     count = 0
     for size in sizes:
         count += comb(n, size)
-        if count > MAX_SUBSETS:
+        if count > subsets.MAX_SUBSETS:
             raise InputError(
-                f"{shown(n)} elements have more than {MAX_SUBSETS:,} subsets of up to "
+                f"{shown(n)} elements have more than {subsets.MAX_SUBSETS:,} subsets of up to "
                 f"{shown(int(k))}; choose smaller subsets, or list them"
             )
     return tuple(s for size in sizes for s in combinations(range(n), size))
@@ -257,7 +242,7 @@ def _lambda_root(shortfall: Decimal, *g: Decimal) -> Decimal:
 
 def _mobius_norm(measure: MobiusMeasure) -> Number:
     """‖μ‖² = Σ Σ m(S) · m(T) · 2^(n − |S ∪ T|), since that many sets hold both S and T."""
-    n, masks = measure.n, tuple(map(mask_of, measure.subsets))
+    n, masks = measure.n, tuple(map(subsets.mask_of, measure.subsets))
 
     def square(coefficients: Table) -> Number:
         m = tuple(zip(masks, coefficients, strict=True))

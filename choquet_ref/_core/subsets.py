@@ -7,16 +7,9 @@ from itertools import chain
 from operator import le
 from typing import Any, Final, TypeAlias
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import Number, in_common_units, like
-from choquet_ref._core.checks import (
-    InputError,
-    numbers,
-    require,
-    same_length,
-    sequence,
-    shown,
-    whole,
-)
+from choquet_ref._core.checks import InputError, require, shown
 
 MAX_TABLE_ELEMENTS: Final = 24
 MAX_SUBSETS: Final = 1 << 16
@@ -69,8 +62,8 @@ class MobiusMeasure:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "subsets", checked_subsets(self.n, self.subsets))
-        object.__setattr__(self, "coefficients", numbers("coefficients", self.coefficients))
-        same_length(subsets=self.subsets, coefficients=self.coefficients)
+        object.__setattr__(self, "coefficients", checks.numbers("coefficients", self.coefficients))
+        checks.same_length(subsets=self.subsets, coefficients=self.coefficients)
 
     @property
     def terms(self) -> Iterator[tuple[tuple[int, ...], Number]]:
@@ -104,7 +97,7 @@ def subset_text(subset: Iterable[int]) -> str:
 
 def table_length(n: int) -> int:
     """2^n, refusing a table too large to build."""
-    if whole("n", n, 1) > MAX_TABLE_ELEMENTS:
+    if checks.whole("n", n, 1) > MAX_TABLE_ELEMENTS:
         raise InputError(
             f"this needs a table over {shown(int(n))} elements, which is past the limit of "
             f"{MAX_TABLE_ELEMENTS}; an integral needs none if its measure is a function"
@@ -127,18 +120,19 @@ def tabulate(measure: Measure) -> Table:
         a, unit = in_common_units(coefficient_table(measure))
         for smaller, larger in covering_pairs(len(a)):
             a[larger] += a[smaller]
-        return numbers("measure", [unit * value for value in a])
+        return checks.numbers("measure", [unit * value for value in a])
     if isinstance(measure, SetFunction):
         masks = range(table_length(measure.n))
         if not known_symmetric(measure):
-            return numbers("measure", [measure(subset_of(mask)) for mask in masks])
-        by_size = numbers("measure", [measure(frozenset(range(k))) for k in range(measure.n + 1)])
+            return checks.numbers("measure", [measure(subset_of(mask)) for mask in masks])
+        sizes = range(measure.n + 1)
+        by_size = checks.numbers("measure", [measure(frozenset(range(k))) for k in sizes])
         return tuple(by_size[mask.bit_count()] for mask in masks)
     if callable(measure):
         raise InputError("a bare function does not say what n is; pass SetFunction(n, function)")
-    values = sequence("measure", measure)
+    values = checks.sequence("measure", measure)
     element_count(len(values))
-    return numbers("measure", values)
+    return checks.numbers("measure", values)
 
 
 def coefficient_table(measure: MobiusMeasure) -> Table:
@@ -166,9 +160,9 @@ def as_function(measure: Measure, n: int) -> SetFunction:
 
 def checked_subsets(n: int, subsets: Any) -> Subsets:
     """Distinct non-empty subsets of 0, …, n − 1, each as an ascending tuple."""
-    n = whole("n", n, 1)
-    checked = tuple(_checked_subset(n, subset) for subset in sequence("subsets", subsets))
-    whole("the number of subsets", len(checked), 1, MAX_SUBSETS)
+    n = checks.whole("n", n, 1)
+    checked = tuple(_checked_subset(n, subset) for subset in checks.sequence("subsets", subsets))
+    checks.whole("the number of subsets", len(checked), 1, MAX_SUBSETS)
     for subset, count in Counter(checked).items():
         if count > 1:
             raise InputError(f"the subset {subset_text(subset)} is listed {count} times")
@@ -178,7 +172,7 @@ def checked_subsets(n: int, subsets: Any) -> Subsets:
 def _checked_subset(n: int, subset: Any) -> tuple[int, ...]:
     if isinstance(subset, str) or not isinstance(subset, Iterable):
         raise InputError(f"a subset must be a list of indices, not {shown(subset)}")
-    elements = sorted(whole("an element of a subset", i, 0, n - 1) for i in subset)
+    elements = sorted(checks.whole("an element of a subset", i, 0, n - 1) for i in subset)
     if not elements or len(set(elements)) < len(elements):
         raise InputError(f"a subset must hold one or more distinct elements, not {elements}")
     return tuple(elements)

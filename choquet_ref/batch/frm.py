@@ -14,13 +14,8 @@ from numpy.typing import NDArray
 from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.subsets import Measure
-from choquet_ref.batch.choquet_form import (
-    Levels,
-    fired_levels,
-    kept_levels,
-    level_scores,
-    negative_score,
-)
+from choquet_ref.batch import choquet_form
+from choquet_ref.batch.choquet_form import Levels
 from choquet_ref.integrals import choquet
 from choquet_ref.variants.integrals import ChoquetLike, Integral
 from choquet_ref.variants.methods import AC, CARD, CARD_GA, DIRAC, MAX, OWA, WMEAN, Method
@@ -47,9 +42,9 @@ def soundness_degrees(
     if integral is choquet and method in _CLOSED_FORMS:
         return _CLOSED_FORMS[method](associations, q, weights)
     if isinstance(integral, ChoquetLike) and method in _LEVEL_MEASURES:
-        levels = fired_levels(associations)
+        levels = choquet_form.fired_levels(associations)
         m = _LEVEL_MEASURES[method](levels, associations, q, weights)
-        return level_scores(integral, levels, m)
+        return choquet_form.level_scores(integral, levels, m)
     aggregation = method.aggregation_for(q, weights.tolist(), partial(_score, integral))
     fired = (tuple(b for b in row if b > 0) for row in associations.T.tolist())
     return np.array([aggregation(b) if b else 0 for b in fired], dtype=float)
@@ -58,7 +53,7 @@ def soundness_degrees(
 def _score(integral: Integral, x: Sequence[Number], measure: Measure) -> Number:
     score = integral(x, measure)
     if score < -ROUNDING:
-        raise negative_score(name_of(integral), score, x)
+        raise choquet_form.negative_score(name_of(integral), score, x)
     return max(score, 0)
 
 
@@ -106,7 +101,7 @@ def _weighted_measure(levels: Levels, associations: Floats, q: float, weights: F
     rows = associations.T
     place = np.maximum(np.cumsum(rows > 0, axis=1) - 1, 0)
     order = np.argsort(rows, axis=1, kind="stable")
-    kept = kept_levels(np.take_along_axis(rows, order, axis=1))
+    kept = choquet_form.kept_levels(np.take_along_axis(rows, order, axis=1))
     w = np.take_along_axis(weights[place], order, axis=1) * kept
     upper_sums = np.cumsum(w[:, ::-1], axis=1)[:, ::-1]
     return np.asarray((upper_sums / upper_sums[:, :1])[kept])

@@ -11,22 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref.ga.binary import (
-    BinaryChromosome,
-    BinaryResult,
-    BinarySettings,
-    BinaryState,
-    binary_run,
-    selection_probabilities,
-)
+from choquet_ref.ga import binary, chc_operators
+from choquet_ref.ga.binary import BinaryChromosome, BinaryResult, BinarySettings, BinaryState
 from choquet_ref.ga.chc_driver import ChcResult, chc_run
-from choquet_ref.ga.chc_operators import (
-    ChcSettings,
-    Chromosome,
-    Encoding,
-    MixedSettings,
-    encoding_of,
-)
+from choquet_ref.ga.chc_operators import ChcSettings, Chromosome, Encoding, MixedSettings
 from choquet_ref.ga.population import Fitness
 from choquet_ref.ga.stream import uniform_array
 
@@ -37,7 +25,7 @@ def binary_ga(
     fitness: Fitness[BinaryChromosome], settings: BinarySettings, seed: int = 0
 ) -> BinaryResult:
     """The run of `choquet_ref.ga.binary_ga` (clause 8.8)."""
-    return binary_run(fitness, settings, seed, _binary_children)
+    return binary.binary_run(fitness, settings, seed, _binary_children)
 
 
 def chc(
@@ -53,7 +41,7 @@ def chc(
 
 def array_encoding(settings: ChcSettings | MixedSettings) -> Encoding:
     """Each chromosome is an array."""
-    encoding = encoding_of(settings)
+    encoding = chc_operators.encoding_of(settings)
     return encoding._replace(first=np.array(encoding.first), random=_random, children=_children)
 
 
@@ -61,7 +49,7 @@ def _binary_children(
     state: BinaryState, settings: BinarySettings
 ) -> tuple[Sequence[BinaryChromosome], int]:
     parents = np.array([one.genes for one in state.population], dtype=np.int64)
-    probabilities = selection_probabilities([one.fitness for one in state.population])
+    probabilities = binary.selection_probabilities([one.fitness for one in state.population])
     # The population is sorted, so those with no chance come last.
     wheel = np.array(list(accumulate(p for p in probabilities if p > 0)))
     pairs, per_pair = (settings.population + 1) // 2, 4 + 2 * settings.genes * settings.bits

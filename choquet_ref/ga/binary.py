@@ -11,17 +11,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Final, TypeAlias
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import Number, like
-from choquet_ref._core.checks import (
-    degree,
-    non_negative,
-    number,
-    numbers,
-    require,
-    same_length,
-    sequence,
-    whole,
-)
+from choquet_ref._core.checks import require
 from choquet_ref.ga.population import Fitness, Individual, fittest, scored
 from choquet_ref.ga.stream import require_uniform, uniforms
 
@@ -43,9 +35,9 @@ def relative_fitness(scores: Sequence[Number]) -> tuple[Number, ...]:
 
     A score of −inf marks a chromosome that has no D_c. It gets F = 0, unless all are so.
     """
-    given = sequence("scores", scores)
+    given = checks.sequence("scores", scores)
     require(given, "scores must not be empty")
-    defined = numbers("scores", [d for d in given if d != -math.inf], allow_empty=True)
+    defined = checks.numbers("scores", [d for d in given if d != -math.inf], allow_empty=True)
     if not defined:
         return (1.0,) * len(given)
     low, high = min(defined), max(defined)
@@ -66,7 +58,7 @@ def roulette(probabilities: Sequence[Number], draw: float) -> int:
 
     If rounding leaves the whole sum at or below the draw, it is the last k with p_k > 0.
     """
-    p = non_negative("probabilities", probabilities)
+    p = checks.non_negative("probabilities", probabilities)
     require(any(p), "some probability must be positive")
     u = _draw(draw)
     last = max(k for k in range(len(p)) if p[k] > 0)
@@ -81,7 +73,7 @@ def line_crossover(
     Each gene is rounded to the nearest that `bits` bits can spell.
     """
     x, y = _genes(x, bits), _genes(y, bits)
-    same_length(x=x, y=y)
+    checks.same_length(x=x, y=y)
     lambda_ = 2 * _draw(draw) - 0.5
     steps = [lambda_ * (y_i - x_i) for x_i, y_i in zip(x, y, strict=True)]
     return (
@@ -98,8 +90,8 @@ def flip_bits(
     Args:
         draws: one for each bit: gene by gene, and in a gene from the highest bit to the lowest.
     """
-    genes, below = _genes(genes, bits), degree("rate", rate)
-    flips = [_draw(u) < below for u in sequence("draws", draws)]
+    genes, below = _genes(genes, bits), checks.degree("rate", rate)
+    flips = [_draw(u) < below for u in checks.sequence("draws", draws)]
     needed = len(genes) * bits
     require(len(flips) == needed, f"{needed} bits need {needed} draws, not {len(flips)}")
     return tuple(
@@ -131,14 +123,14 @@ class BinarySettings:
     mutation: float = 0.01  # the chance that a bit flips
 
     def __post_init__(self) -> None:
-        whole("bits", self.bits, 1, MAX_BITS)
-        whole("patience", self.patience, 1)
-        whole("generations", self.generations, 0)
-        require(number("tolerance", self.tolerance) >= 0, "tolerance must not be negative")
-        degree("crossover", self.crossover)
-        degree("mutation", self.mutation)
+        checks.whole("bits", self.bits, 1, MAX_BITS)
+        checks.whole("patience", self.patience, 1)
+        checks.whole("generations", self.generations, 0)
+        require(checks.number("tolerance", self.tolerance) >= 0, "tolerance must not be negative")
+        checks.degree("crossover", self.crossover)
+        checks.degree("mutation", self.mutation)
         require(
-            whole("population", self.population, 2) * whole("genes", self.genes, 1)
+            checks.whole("population", self.population, 2) * checks.whole("genes", self.genes, 1)
             <= MAX_POPULATION_GENES,
             f"a population of {self.population:,} with {self.genes:,} genes each is past the "
             f"limit of {MAX_POPULATION_GENES:,} genes in all",
@@ -253,13 +245,13 @@ def _nearest(value: float, bits: int) -> int:
 
 
 def _draw(draw: float) -> float:
-    u = float(number("a draw", draw))
+    u = float(checks.number("a draw", draw))
     require_uniform([u])
     return u
 
 
 def _genes(genes: Sequence[int], bits: int) -> BinaryChromosome:
-    top = (1 << whole("bits", bits, 1, MAX_BITS)) - 1
-    checked = tuple(whole("a gene", gene, 0, top) for gene in sequence("genes", genes))
-    require(checked, "a chromosome needs at least one gene")
-    return checked
+    top = (1 << checks.whole("bits", bits, 1, MAX_BITS)) - 1
+    genes = checks.sequence("genes", genes)
+    require(genes, "a chromosome needs at least one gene")
+    return tuple(checks.whole("a gene", gene, 0, top) for gene in genes)

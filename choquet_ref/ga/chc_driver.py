@@ -8,13 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from choquet_ref.ga.chc_operators import (
-    ChcSettings,
-    Chromosome,
-    Encoding,
-    MixedSettings,
-    encoding_of,
-)
+from choquet_ref.ga import chc_operators
+from choquet_ref.ga.chc_operators import ChcSettings, Chromosome, Encoding, MixedSettings
 from choquet_ref.ga.population import Fitness, Individual, fittest, scored
 from choquet_ref.ga.stream import permutation, uniforms
 
@@ -59,22 +54,22 @@ that does not, so its evaluation can stop early."""
 
 def chc(fitness: Fitness[Chromosome], settings: ChcSettings, seed: int = 0) -> ChcResult:
     """Maximise `fitness`, which scores a sequence of chromosomes at a time."""
-    return chc_run(fitness, encoding_of(settings), seed)
+    return chc_run(fitness, chc_operators.encoding_of(settings), seed)
 
 
 def mixed_chc(fitness: Fitness[Chromosome], settings: MixedSettings, seed: int = 0) -> ChcResult:
     """Maximise `fitness` over real genes followed by switches, each of which is 0.0 or 1.0."""
-    return chc_run(fitness, encoding_of(settings), seed)
+    return chc_run(fitness, chc_operators.encoding_of(settings), seed)
 
 
 def chc_start(fitness: Fitness[Chromosome], settings: ChcSettings, seed: int = 0) -> ChcState:
     """Generation 0: the all-ones individual, and random ones."""
-    return _start(fitness, encoding_of(settings), seed)
+    return _start(fitness, chc_operators.encoding_of(settings), seed)
 
 
 def chc_step(state: ChcState, fitness: Fitness[Chromosome], settings: ChcSettings) -> ChcState:
     """One generation: cross unrelated pairs, keep the best, and restart when that stalls."""
-    return _step(state, fitness, encoding_of(settings))
+    return _step(state, fitness, chc_operators.encoding_of(settings))
 
 
 def chc_run(fitness: Fitness[Any], encoding: Encoding, seed: int) -> ChcResult:

@@ -17,13 +17,7 @@ import numpy as np
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref.batch.exponent_fitness import gene_exponents
-from choquet_ref.batch.farc_hd.scoring import (
-    longest_first,
-    matching_degrees,
-    power_scores,
-    shifted_memberships,
-    steps_of,
-)
+from choquet_ref.batch.farc_hd import scoring
 from choquet_ref.batch.frm import soundness_degrees
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.rule_base import Reasoning, RuleBase, largest_class
@@ -188,8 +182,8 @@ def _decoded(problem: TuningProblem, genes: Floats) -> _Generation:
     R, K = len(problem.weights), len(problem.has_rows)
     weights = (genes[:, -R:] * problem.weights).T
     chosen = np.flatnonzero(weights.any(axis=1))
-    order = longest_first(problem.itemsets[chosen])
-    steps = steps_of(problem.itemsets[chosen[order]])
+    order = scoring.longest_first(problem.itemsets[chosen])
+    steps = scoring.steps_of(problem.itemsets[chosen[order]])
     items = np.flatnonzero(np.bincount(np.concatenate(steps)))
     shifts = (genes[:, problem.genes[items]] - 0.5) * (problem.genes[items] >= 0)
     place, of_class = np.argsort(order), problem.is_of_class[chosen].T > 0
@@ -213,20 +207,20 @@ def _scores(
     labels, rules = len(generation.peaks), len(generation.steps[0])
     scratch: Floats = np.ndarray((labels + 2 * rules, *shape), precision.dtype, generation.scratch)
     t, peaks = problem.positions.take(rows, axis=1)[generation.columns], generation.peaks[:, alive]
-    mu = shifted_memberships(t, peaks, precision.excess, scratch[:labels])
-    matching = matching_degrees(mu, generation.steps, problem.tnorm, scratch[labels:])
+    mu = scoring.shifted_memberships(t, peaks, precision.excess, scratch[:labels])
+    degrees = scoring.matching_degrees(mu, generation.steps, problem.tnorm, scratch[labels:])
     scores = np.zeros((len(problem.has_rows), *shape), scratch.dtype)
     for k, members in enumerate(generation.members):
         if not len(members):
             continue
-        b = matching.take(members, 0, scratch[labels + rules :][: len(members)], mode="clip")
+        b = degrees.take(members, 0, scratch[labels + rules :][: len(members)], mode="clip")
         weights = generation.weights[k][:, alive].astype(b.dtype)
         if reasoning.method is AC:
             np.matmul(weights.T[:, None], b.swapaxes(0, 1), out=scores[k][:, None])
             continue
         b *= weights[..., None]
         if reasoning.method.reads_q:
-            scores[k] = power_scores(b, generation.exponents[k, alive], reasoning.integral)
+            scores[k] = scoring.power_scores(b, generation.exponents[k, alive], reasoning.integral)
         else:
             how = reasoning.method, 1.0, np.array(reasoning.weights), reasoning.integral
             scores[k] = soundness_degrees(b.reshape(len(b), -1), *how).reshape(shape)

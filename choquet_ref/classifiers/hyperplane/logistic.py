@@ -10,14 +10,9 @@ from choquet_ref._core.checks import one_of, require, whole
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
 from choquet_ref.classifiers.class_weights import ClassWeight, as_evidence, row_weights
 from choquet_ref.classifiers.history import Progress, part, silent
+from choquet_ref.classifiers.hyperplane import ladder
 from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem, parts
-from choquet_ref.classifiers.hyperplane.ladder import (
-    DECISIVE,
-    Rung,
-    Search,
-    best_rung,
-    checked_ridge,
-)
+from choquet_ref.classifiers.hyperplane.ladder import Rung, Search
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import (
     HyperplaneOptions,
@@ -88,7 +83,7 @@ def _settled(options: LogisticOptions, n: int) -> LogisticOptions:
     return replace(
         options,
         subsets=subsets,
-        ridge=None if ridge is None else checked_ridge(ridge),
+        ridge=None if ridge is None else ladder.checked_ridge(ridge),
         starts=None if starts is None else whole("starts", starts, 1),
     )
 
@@ -121,7 +116,7 @@ def _fitted(
         search, rung = screened(Search(problem, seed, options.starts or 0), options.ridge, progress)
     else:
         search = Search(problem, seed, options.starts or _STARTS)
-        rung = best_rung(search, options.ridge, progress)
+        rung = ladder.best_rung(search, options.ridge, progress)
     m, a, b, thresholds = parts(search.problem, rung.parameters)
     subsets = tuple(tuple(dict.fromkeys(row)) for row in search.problem.members.tolist())
     arrays = (m, a - b * centre / spread, b / spread, np.sort(thresholds))
@@ -132,7 +127,7 @@ def _fitted(
 
 def _is_clearly_better(rival: _Plane, present: _Plane) -> bool:
     gain = rival.rung.log_evidence - present.rung.log_evidence
-    return gain > DECISIVE and rival.error < present.error
+    return gain > ladder.DECISIVE and rival.error < present.error
 
 
 def _standardised(

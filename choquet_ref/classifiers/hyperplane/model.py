@@ -8,34 +8,21 @@ from typing import Any, Final
 
 import numpy as np
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import ROUNDING, magnitude
 from choquet_ref._core.arrays import Floats, Ints, row_blocks
-from choquet_ref._core.checks import (
-    InputError,
-    numbers,
-    one_of,
-    positive,
-    require,
-    same_length,
-    whole,
-    within,
-)
+from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.subsets import MobiusMeasure, Subsets, checked_subsets
 from choquet_ref._core.text import printable_lines
 from choquet_ref.batch.choquistic import as_terms
 from choquet_ref.batch.hyperplane import Hyperplanes, interval_classes, projections
+from choquet_ref.classifiers import numeric_tables
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.importance import (
     Importance,
     importance_lines,
     importance_of,
     subset_name,
-)
-from choquet_ref.classifiers.numeric_tables import (
-    check_table_fields,
-    column_titles,
-    filled,
-    indicators,
 )
 from choquet_ref.datasets.dataset import Label, Range, attribute_names, checked_range, class_labels
 from choquet_ref.datasets.nominal import Categories
@@ -87,32 +74,32 @@ class HyperplaneModel:
     id_columns: tuple[int, ...] = field(default=(), repr=False)  # as in `Dataset`
 
     def __post_init__(self) -> None:
-        own_fields = _OWN_FIELDS[one_of("method", self.method, _OWN_FIELDS)]
-        check_table_fields(self, len(self.ranges))
+        own_fields = _OWN_FIELDS[checks.one_of("method", self.method, _OWN_FIELDS)]
+        numeric_tables.check_table_fields(self, len(self.ranges))
         names = attribute_names(self.columns)
-        whole("the number of attributes", len(names), 1, MAX_ATTRIBUTES)
-        same_length(attributes=names, ranges=self.ranges, a=self.a, b=self.b)
+        checks.whole("the number of attributes", len(names), 1, MAX_ATTRIBUTES)
+        checks.same_length(attributes=names, ranges=self.ranges, a=self.a, b=self.b)
         for name, ends in zip(names, self.ranges, strict=True):
             checked_range(name, ends)
-        whole("the number of subsets", len(self.subsets), 1, MAX_COEFFICIENTS)
-        same_length(
+        checks.whole("the number of subsets", len(self.subsets), 1, MAX_COEFFICIENTS)
+        checks.same_length(
             subsets=checked_subsets(len(names), self.subsets), coefficients=self.coefficients
         )
         for name in ("a", "b", "coefficients", "thresholds"):
-            for value in numbers(name, getattr(self, name)):
-                within(name, value, -_LARGEST_PARAMETER, _LARGEST_PARAMETER)
+            for value in checks.numbers(name, getattr(self, name)):
+                checks.within(name, value, -_LARGEST_PARAMETER, _LARGEST_PARAMETER)
         count = len(class_labels(self.classes))
         for k in self.order:
-            whole("a class in order", k, 0, count - 1)
+            checks.whole("a class in order", k, 0, count - 1)
         require(
             len(set(self.order)) == len(self.order) == len(ascending(self.thresholds)) + 1,
             "order must list distinct classes, one more than there are thresholds",
         )
         if self.ridge is not None:
-            within("ridge", positive("ridge", self.ridge), 0, _LARGEST_PARAMETER)
+            checks.within("ridge", checks.positive("ridge", self.ridge), 0, _LARGEST_PARAMETER)
         if self.scale is not None:
             require("scale" in own_fields, f"{self.method} has no probabilities, so no scale")
-            within("scale", positive("scale", self.scale), 0, _LARGEST_PARAMETER)
+            checks.within("scale", checks.positive("scale", self.scale), 0, _LARGEST_PARAMETER)
         require(
             len(self.directions) == (len(names) if "directions" in own_fields else 0)
             and all(d in (1, -1) and d * self.b[i] >= 0 for i, d in enumerate(self.directions)),
@@ -124,7 +111,7 @@ class HyperplaneModel:
     @property
     def columns(self) -> tuple[str, ...]:
         """The attributes, with a name such as `soil=clay` for each value of a nominal one."""
-        return column_titles(self.attributes, self.categories)
+        return numeric_tables.column_titles(self.attributes, self.categories)
 
     @property
     def measure(self) -> MobiusMeasure:
@@ -183,7 +170,7 @@ def hyperplane_projections(model: HyperplaneModel, x: Floats) -> Floats:
 
 def column_values(model: HyperplaneModel, x: Floats) -> Floats:
     """Rows over the model's attributes, as rows over its columns (clause 13.4)."""
-    return filled(indicators(x, model.categories), (), model.fills)
+    return numeric_tables.filled(numeric_tables.indicators(x, model.categories), (), model.fills)
 
 
 def integrands(model: HyperplaneModel, columns: Floats) -> Floats:

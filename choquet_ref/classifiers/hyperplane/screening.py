@@ -17,22 +17,9 @@ import numpy as np
 from choquet_ref._core.arrays import Floats, Ints, blocks
 from choquet_ref._core.subsets import Subsets
 from choquet_ref.classifiers.history import Progress, part
-from choquet_ref.classifiers.hyperplane.gauss_newton import (
-    MAX_GRAM_LENGTH,
-    LogisticProblem,
-    cholesky,
-    parts,
-    rounded_gram,
-    row_slopes,
-)
-from choquet_ref.classifiers.hyperplane.ladder import (
-    DECISIVE,
-    LOOSE,
-    STRONGEST_RIDGE,
-    Rung,
-    Search,
-    best_rung,
-)
+from choquet_ref.classifiers.hyperplane import gauss_newton, ladder
+from choquet_ref.classifiers.hyperplane.gauss_newton import LogisticProblem
+from choquet_ref.classifiers.hyperplane.ladder import Rung, Search
 from choquet_ref.ga.stream import uniform_array
 
 MAX_PAIRS: Final = 200
@@ -67,24 +54,24 @@ def screened(given: Search, ridge: float | None, progress: Progress) -> tuple[Se
     A given ridge plays no part in choosing the pairs.
     """
     search, pairs = _additive(given), all_pairs(0)
-    additive = rung = best_rung(search, None, part(progress, 0, _ROUNDS + 2))
-    _, a, b, _ = parts(search.problem, additive.parameters)
+    additive = rung = ladder.best_rung(search, None, part(progress, 0, _ROUNDS + 2))
+    _, a, b, _ = gauss_newton.parts(search.problem, additive.parameters)
     candidates = _candidates(given.problem)
     rows = sampled_rows(len(given.problem.classes), candidates, given.seed)
     z = a[:, None] + b[:, None] * given.problem.x[:, rows]
     for turn in range(1, _ROUNDS + 1):
-        slopes = row_slopes(search.problem, rung.parameters)[rows]
+        slopes = gauss_newton.row_slopes(search.problem, rung.parameters)[rows]
         new = _promising(len(z), candidates, score_statistics(z, slopes, candidates), pairs)
         if len(new) <= len(pairs) // 10:  # too few to be worth another fit
             break
         pairs = np.vstack([pairs, new])
         trial = _with_pairs(given, additive, pairs)
-        found = best_rung(trial, None, part(progress, turn, _ROUNDS + 2))
-        if not found.log_evidence > rung.log_evidence + DECISIVE:
+        found = ladder.best_rung(trial, None, part(progress, turn, _ROUNDS + 2))
+        if not found.log_evidence > rung.log_evidence + ladder.DECISIVE:
             break
         search, rung = trial, found
     if ridge is not None:
-        rung = best_rung(search, ridge, part(progress, _ROUNDS + 1, _ROUNDS + 2))
+        rung = ladder.best_rung(search, ridge, part(progress, _ROUNDS + 1, _ROUNDS + 2))
     return search, rung
 
 
@@ -92,12 +79,12 @@ def _additive(given: Search) -> Search:
     """A ridge logistic regression. It has one minimum, so it needs no drawn starts."""
     fixed = _held(given.problem, paired=[])
     problem, first = replace(given.problem, fixed=fixed), np.nan_to_num(fixed)
-    return replace(given, problem=problem, starts=0, first=first, single_ridges=STRONGEST_RIDGE)
+    return Search(problem, given.seed, starts=0, first=first, single_ridges=ladder.STRONGEST_RIDGE)
 
 
 def _held(problem: LogisticProblem, paired: list[int]) -> Floats:
     """`fixed`, with a at 0 and b at 1 for each attribute in no pair: it gains nothing from them."""
-    m, a, b, thresholds = parts(problem, problem.fixed)
+    m, a, b, thresholds = gauss_newton.parts(problem, problem.fixed)
     held_a, held_b = np.nan_to_num(a, nan=0.0), np.nan_to_num(b, nan=1.0)
     held_a[paired], held_b[paired] = a[paired], b[paired]
     return np.concatenate([m, held_a, held_b, thresholds])
@@ -133,11 +120,11 @@ def _with_pairs(given: Search, additive: Rung, pairs: Ints) -> Search:
     ends, paired = np.array(sorted(pairs[:, :2].tolist())), np.unique(pairs[:, :2]).tolist()
     members = np.vstack([problem.members[:, [0, 0]], ends])
     fixed = np.insert(_held(problem, paired), n, np.full(len(ends), np.nan))
-    m, a, b, thresholds = parts(problem, additive.parameters)
+    m, a, b, thresholds = gauss_newton.parts(problem, additive.parameters)
     signs = _signs(n, pairs)
     first = np.concatenate([m * signs, np.zeros(len(ends)), a * signs, b * signs, thresholds])
     single_ridges = np.full(len(members), additive.ridge)
-    single_ridges[paired] = LOOSE
+    single_ridges[paired] = ladder.LOOSE
     problem = replace(problem, members=members, fixed=fixed)
     return replace(given, problem=problem, first=first, single_ridges=single_ridges, steps=_STEPS)
 
@@ -249,9 +236,10 @@ def _parting(z: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints:
 
 def _between_classes(features: Floats, classes: Ints) -> Floats:
     """B, where sᵀ·B·s is the sum of squares that a ridge regression explains of class scores s."""
-    gram = sum(rounded_gram(features[:, rows]) for rows in blocks(len(classes), MAX_GRAM_LENGTH))
+    pieces = blocks(len(classes), gauss_newton.MAX_GRAM_LENGTH)
+    gram = sum(gauss_newton.rounded_gram(features[:, rows]) for rows in pieces)
     sums = np.array([np.bincount(classes, feature) for feature in features], dtype=float).T
-    factored = cholesky(gram + (1 + 1e-3 * len(classes)) * np.eye(len(features)), sums)
+    factored = gauss_newton.cholesky(gram + (1 + 1e-3 * len(classes)) * np.eye(len(features)), sums)
     assert factored is not None
     return np.asarray(np.einsum("kf,lf->kl", factored[1], factored[1]))
 
