@@ -7,6 +7,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from choquet_ref import fitting
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError
 from choquet_ref._core.files import require_harmless
@@ -15,27 +16,11 @@ from choquet_ref._core.text import comma_separated, printable_lines
 from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
 from choquet_ref.cli.notes import note
 from choquet_ref.datasets.notes import counted, listed
-from choquet_ref.datasets.readers.alternatives import (
-    Alternatives,
-    alternatives_to_fit,
-    complete_rows,
-)
+from choquet_ref.datasets.readers.alternatives import alternatives_to_fit, complete_rows
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.preferences import read_preferences
 from choquet_ref.datasets.readers.sheet import ReadOptions
-from choquet_ref.datasets.statements import Names, places_of
-from choquet_ref.fitting import (
-    ConflictError,
-    FitError,
-    MeasureFit,
-    fit_measure,
-    load_measure,
-    necessary_preferences,
-    rank,
-    save_measure,
-    score,
-    shapley_ranges,
-)
+from choquet_ref.datasets.statements import Names
 from choquet_ref.fitting.problem import LEAST_SQUARES, OBJECTIVES
 from choquet_ref.fitting.result import MAX_COMPARED, summary
 
@@ -90,10 +75,12 @@ def run(args: argparse.Namespace) -> None:
     x, y = values[:, : len(criteria)], values[:, -1] if has_scores else None
     scores = f"; the scores are {table.columns[-1]!r}" if has_scores else ""
     note(f"{args.data}: {counted(len(x), 'alternative')} on {listed(criteria, 12)}{scores}")
-    stated = _stated(args, table, names, criteria)
+    stated = _stated(args, names, criteria, is_whole=len(names) == len(table.names))
     constraints: dict[str, Any] = {name: list(lines.values()) for name, lines in stated.items()}
+    sets = (map(str.strip, text.split("+")) for text in args.subsets or ())
+    subsets = [[column_index(criteria, name, "--subsets") for name in each] for each in sets]
     try:
-        found = fit_measure(
+        found = fitting.fit_measure(
             x,
             y,
             scale=args.scale,
@@ -102,18 +89,18 @@ def run(args: argparse.Namespace) -> None:
             relax=args.relax,
             objective=args.objective,
             k=args.k,
-            subsets=args.subsets and _subsets(args.subsets, criteria),
-            target=load_measure(args.nearest) if args.nearest else None,
+            subsets=args.subsets and subsets,
+            target=fitting.load_measure(args.nearest) if args.nearest else None,
             criteria=criteria,
             alternatives=names,
             **constraints,
         )
-    except ConflictError as error:
+    except fitting.ConflictError as error:
         raise _located(error, args.preferences, stated) from None
-    except FitError as error:
+    except fitting.FitError as error:
         raise InputError(str(error)) from None
     if args.output:
-        save_measure(found, args.output)
+        fitting.save_measure(found, args.output)
         note(f"wrote {args.output}")
     print(_ranking(found, x, y, names), *summary(found, details=args.details), sep="\n\n")
     if found.is_open and not args.ranges:
@@ -121,12 +108,12 @@ def run(args: argparse.Namespace) -> None:
     try:
         for paragraph in _ranges(found, x, names) if args.ranges else ():
             print(f"\n{paragraph}", flush=True)
-    except FitError as error:
+    except fitting.FitError as error:
         raise InputError(f"the fit stands, but not --ranges: {error}") from None
 
 
-def _ranking(found: MeasureFit, x: Floats, y: Floats | None, names: Sequence[str]) -> str:
-    places, scores = rank(found, x), score(found, x)
+def _ranking(found: fitting.MeasureFit, x: Floats, y: Floats | None, names: Sequence[str]) -> str:
+    places, scores = fitting.rank(found, x), fitting.score(found, x)
     columns = {"score": scores} if y is None else {"score": scores, "given": y}
     digits = max(0, 2 - math.floor(math.log10(np.ptp(scores).round(12) or 1)))
     rows = [
@@ -140,26 +127,18 @@ def _ranking(found: MeasureFit, x: Floats, y: Floats | None, names: Sequence[str
 
 
 def _stated(
-    args: argparse.Namespace, table: Alternatives, names: Sequence[str], criteria: Sequence[str]
+    args: argparse.Namespace, names: Sequence[str], criteria: Sequence[str], *, is_whole: bool
 ) -> dict[str, dict[int, tuple[Any, ...]]]:
     if not args.preferences:
         return {}
-    noun = "alternative" if len(names) == len(table.names) else "alternative with every value"
+    noun = "alternative" if is_whole else "alternative with every value"
     shared = {key: value for key in ("decimal", "encoding") if (value := getattr(args, key))}
-    return read_preferences(
-        args.preferences,
-        ReadOptions(header=True, **shared),
-        Names(noun, len(names), places_of(names)),
-        Names("criterion", len(criteria), places_of(criteria)),
-    )
-
-
-def _subsets(sets: Sequence[str], criteria: Sequence[str]) -> list[list[int]]:
-    return [[column_index(criteria, n.strip(), "--subsets") for n in s.split("+")] for s in sets]
+    named = Names(noun, names), Names("criterion", criteria)
+    return read_preferences(args.preferences, ReadOptions(header=True, **shared), *named)
 
 
 def _located(
-    error: ConflictError, path: str, stated: Mapping[str, Mapping[int, object]]
+    error: fitting.ConflictError, path: str, stated: Mapping[str, Mapping[int, object]]
 ) -> InputError:
     """The conflict's message, with the line of each constraint."""
     heading, *rest = str(error).split("\n")
@@ -169,15 +148,15 @@ def _located(
     return InputError(f"{path}: {heading.removesuffix(':')}. {' '.join(rest[len(lines) :])}")
 
 
-def _ranges(found: MeasureFit, x: Floats, names: Sequence[str]) -> Iterator[str]:
-    ends = shapley_ranges(found).items()
+def _ranges(found: fitting.MeasureFit, x: Floats, names: Sequence[str]) -> Iterator[str]:
+    ends = fitting.shapley_ranges(found).items()
     ranges = [("", name, f"{low:.3f} to {high:.3f}") for name, (low, high) in ends]
     yield text_table("Importance under the measures that fit:", ranges, left=3)
     if len(x) > MAX_COMPARED:
         note(f"alternatives are compared in pairs only if there are at most {MAX_COMPARED}")
         return
     below: dict[int, list[str]] = {}
-    for better, worse in necessary_preferences(found, x):
+    for better, worse in fitting.necessary_preferences(found, x):
         below.setdefault(int(better), []).append(names[int(worse)])
     ordered = sorted(below, key=lambda i: -len(below[i]))
     lines = [f"  {names[i]} is not below {', '.join(below[i])}" for i in ordered]

@@ -1,11 +1,15 @@
 """Constraints as users state them, by name or by index, and as they read in a message."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, Final, TypeAlias
 
+from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, number, require, sequence, shown, whole
+from choquet_ref.datasets.notes import naming
 from choquet_ref.identification import QUANTITIES, Constraint, require_constraint
 
 Statements: TypeAlias = Sequence[Sequence[Any]]
@@ -40,38 +44,47 @@ FORMS: Final = {
 
 @dataclass(frozen=True)
 class Names:
-    """The names of the criteria, or of the alternatives, which may have none."""
+    """The names of the criteria, or of the alternatives, which may have None."""
 
     noun: str
-    count: int
-    places: Mapping[str, int]
+    names: Sequence[str | None]
     unusable: str = ""  # why an index would be ambiguous, if it would
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The index of each name, or −1 for one that is there twice."""
+        counts = Counter(self.names)
+        return {n: i if counts[n] == 1 else -1 for i, n in enumerate(self.names) if n is not None}
 
     def index(self, given: Any) -> int:
         if not isinstance(given, str):
             require(not self.unusable, self.unusable)
-            require(self.count, f"there is no {self.noun}, since there is no x")
+            require(self.names, f"there is no {self.noun}, since there is no x")
             # An array that holds thresholds too has made its indices floats.
             index = int(given) if isinstance(given, float) and given.is_integer() else given
-            return whole(f"the index of the {self.noun}", index, 0, self.count - 1)
+            return whole(f"the index of the {self.noun}", index, 0, len(self.names) - 1)
         if given not in self.places:
-            alike = get_close_matches(given.lower(), [n.lower() for n in self.places], 1)
+            usable = {name.lower(): name for name, place in self.places.items() if place >= 0}
             hint = "".join(
-                f"; is it {n!r}?"
-                for n in self.places
-                if [n.lower()] == alike and self.places[n] >= 0
+                f"; is it {usable[n]!r}?" for n in get_close_matches(given.lower(), usable, 1)
             )
             raise InputError(f"no {self.noun} is named {shown(given)}{hint}")
         require(self.places[given] >= 0, f"more than one {self.noun} is named {shown(given)}")
         return self.places[given]
 
 
-def places_of(names: Sequence[str]) -> dict[str, int]:
-    """The index of each name, or −1 for one that is there twice."""
-    places: dict[str, int] = {}
-    for index, name in enumerate(names):
-        places[name] = -1 if name in places else index
-    return places
+def constraints_of(
+    arguments: Sequence[Statements], alternatives: Names, criteria: Names, scores: Floats
+) -> tuple[list[tuple[str, int]], tuple[Constraint, ...]]:
+    """For each statement of each of the `FORMS`, its argument and position, and its constraint."""
+    listed = {name: sequence(name, given) for name, given in zip(FORMS, arguments, strict=True)}
+    places = [(name, i) for name, items in listed.items() for i in range(len(items))]
+    whole("the number of constraints", len(places), 0, MAX_CONSTRAINTS)
+    found, width = [], float(scores.size and scores.max() - scores.min()) or 1.0
+    for name, i in places:
+        with naming(f"{name}[{i}]"):
+            found.append(constraint_of(FORMS[name], listed[name][i], alternatives, criteria, width))
+    return places, tuple(found)
 
 
 def constraint_of(
@@ -96,7 +109,7 @@ def constraint_of(
         require(high >= 0, f"the threshold must not be negative, but is {high}")
         low = -high
     constraint = Constraint(form.quantity, indices[:size], indices[size:], low, high)
-    require_constraint(constraint, alternatives.count, criteria.count)
+    require_constraint(constraint, len(alternatives.names), len(criteria.names))
     return constraint
 
 

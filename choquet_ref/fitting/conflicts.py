@@ -13,11 +13,10 @@ from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.datasets.notes import listed
 from choquet_ref.datasets.statements import constraint_text
 from choquet_ref.fitting.linear import Inequalities, inequalities
-from choquet_ref.fitting.monotonicity import Family, family, largest_k
+from choquet_ref.fitting.monotonicity import Family, family, largest_k, subsets_up_to
 from choquet_ref.fitting.problem import Problem
 from choquet_ref.fitting.program import FEASIBLE, region_of, with_more
 from choquet_ref.fitting.search import Solver, proved, solve
-from choquet_ref.measures import k_additive_subsets
 
 WORST_MISS: Final = 4  # two interactions differ by at most 2, and a floor is at most 1
 
@@ -54,7 +53,6 @@ class Trial:
     """The measure that comes nearest to meeting some inequalities."""
 
     a: Floats
-    miss: float  # of the inequality that it misses most
     conflict: tuple[int, ...]  # constraints that are proved not to hold together, if any
 
 
@@ -64,7 +62,7 @@ def trial(measures: Family, bounds: Inequalities, solver: Solver) -> Trial:
     a, miss = best.z[:-1], -float(best.z[-1])
     # By duality every measure misses by miss − gap, and the proof uses only these constraints.
     used = bounds.owners[best.multipliers[: len(bounds.rows)] > 0]
-    return Trial(a, miss, tuple(sorted(set(used.tolist()))) if miss - best.gap > FEASIBLE else ())
+    return Trial(a, tuple(sorted(set(used.tolist()))) if miss - best.gap > FEASIBLE else ())
 
 
 def conflict_error(
@@ -90,9 +88,8 @@ def conflict_error(
     else:
         reach = "No k" if largest_k(n) == n else f"No k up to the limit of {largest_k(n)}"
         lines.append(f"{reach} lets every constraint be met.")
-        if turned := [
-            criteria[i] for i in range(n) if _can_be_met(_turned(problem, i), conflict, solver)
-        ]:
+        turned = [criteria[i] for i in _sufficient_turns(problem, conflict, solver)]
+        if turned:
             lines.append(f"Turning one criterion's direction would: {listed(turned)} (--minimise).")
     lines.append("With --relax (relax=True), you get the measure that violates them least.")
     return ConflictError("\n".join(lines), tuple(places[i] for i in conflict), is_smallest, k)
@@ -101,7 +98,7 @@ def conflict_error(
 def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> int | None:
     n, tried = problem.measures.n, set(problem.measures.subsets)
     for k in range(1, largest_k(n) + 1):
-        subsets = k_additive_subsets(n, k)
+        subsets = subsets_up_to(n, k)
         if tried.issuperset(subsets):
             continue
         if _can_be_met(replace(problem, measures=family(n, subsets)), conflict, solver):
@@ -109,10 +106,12 @@ def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> 
     return None
 
 
-def _turned(problem: Problem, i: int) -> Problem:
-    x = problem.x.copy()
-    x[:, i] = x.min() + x.max() - x[:, i] if len(x) else 0
-    return replace(problem, x=x)
+def _sufficient_turns(problem: Problem, conflict: Sequence[int], solver: Solver) -> Iterator[int]:
+    x = problem.x
+    for i, is_turned in enumerate(np.eye(problem.measures.n, dtype=bool) if len(x) else ()):
+        turned = replace(problem, x=np.where(is_turned, x.min() + x.max() - x, x))
+        if _can_be_met(turned, conflict, solver):
+            yield i
 
 
 def _can_be_met(problem: Problem, conflict: Sequence[int], solver: Solver) -> bool:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Final
 
-from choquet_ref._core.checks import InputError, non_negative, one_of, require, whole
+from choquet_ref._core.checks import non_negative, one_of, require, whole
 from choquet_ref._core.files import FilePath, write_atomically
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref.classifiers.formats.shapes import NULL, document_text, shaped, versioned_document
+from choquet_ref.datasets.notes import naming
 from choquet_ref.fitting.monotonicity import MAX_CRITERIA, MAX_UNKNOWNS, family
 from choquet_ref.fitting.result import MAX_VALUE, Broken, MeasureFit, require_fit, value_array
 from choquet_ref.fitting.scales import SCALES, Scales
@@ -100,12 +101,8 @@ measure_from_json.__module__ = "choquet_ref.fitting"  # by which a pickle names 
 
 def load_measure(path: FilePath) -> MeasureFit:
     """The fitted measure that `save_measure` wrote. A damaged one is refused, with the cause."""
-    with open(path, "rb") as file:
-        text = file.read()
-    try:
-        return measure_from_json(text)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with open(path, "rb") as file, naming(str(path)):
+        return measure_from_json(file.read())
 
 
 def is_measure_file(path: FilePath) -> bool:

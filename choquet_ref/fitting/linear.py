@@ -52,7 +52,7 @@ def scores(x: Floats, measure: MobiusMeasure) -> Floats:
     """The Choquet integral of each row. Equal rows get equal scores, wherever they stand."""
     a, result = np.array(measure.coefficients, dtype=float), np.empty(len(x))
     for block in row_blocks(len(x), max(len(a) // 8, measure.n)):
-        middle = _middles(x[block])
+        middle = x[block].min(axis=1) / 2 + x[block].max(axis=1) / 2
         terms = minima(x[block] - middle[:, None], measure.subsets) * a
         result[block] = middle + terms.cumsum(axis=1)[:, -1]
     return result
@@ -155,7 +155,3 @@ def difference_unit(one: Floats, other: Floats) -> Floats:
     """
     span = np.maximum(one, other).max(axis=-1) - np.minimum(one, other).min(axis=-1)
     return np.asarray(np.maximum(np.abs(one - other).max(axis=-1), _LEAST_UNIT * span))
-
-
-def _middles(x: Floats) -> Floats:
-    return np.asarray(x.min(axis=1) / 2 + x.max(axis=1) / 2)

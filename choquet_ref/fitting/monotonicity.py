@@ -14,6 +14,7 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Subsets
 from choquet_ref.batch.transforms import zeta
+from choquet_ref.measures import k_additive_subsets
 
 MAX_CRITERIA: Final = 256
 MAX_UNKNOWNS: Final = 1024
@@ -48,6 +49,16 @@ def family(n: int, subsets: Subsets) -> Family:
 def largest_k(n: int) -> int:
     orders = range(1, n + 1 if n <= MAX_TANGLED + 1 else 3)
     return max(k for k in orders if sum(comb(n, j + 1) for j in range(k)) <= MAX_UNKNOWNS)
+
+
+def subsets_up_to(n: int, k: int) -> Subsets:
+    require(
+        min(k, n) <= largest_k(n),
+        f"k = {min(k, n)} on {n} criteria is past the limits, which are {MAX_UNKNOWNS:,} "
+        f"coefficients, and {MAX_TANGLED + 1} criteria for k above 2; "
+        f"take k <= {largest_k(n)}, or list the subsets",
+    )
+    return k_additive_subsets(n, k)
 
 
 def broken_rows(measures: Family, a: Floats, allowed: float) -> Floats:

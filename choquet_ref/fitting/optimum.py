@@ -8,19 +8,14 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.subsets import MobiusMeasure
+from choquet_ref._core.subsets import MobiusMeasure, Subsets
+from choquet_ref.fitting import linear
 from choquet_ref.fitting.conflicts import Trial, trial
-from choquet_ref.fitting.linear import (
-    Inequalities,
-    constraint_unit,
-    difference_unit,
-    inequalities,
-    narrow_ranges,
-)
-from choquet_ref.fitting.monotonicity import Family
+from choquet_ref.fitting.linear import Inequalities
+from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.problem import LEAST_SQUARES, Objective, Problem
 from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Program, Solution, region_of
-from choquet_ref.fitting.search import Solver, linear_solver, proved, solve
+from choquet_ref.fitting.search import Solver, daqp_solver, linear_solver, proved, solve
 from choquet_ref.ga.stream import uniform_array
 from choquet_ref.identification import shortfalls
 from choquet_ref.properties import fuzzy_measure_violation
@@ -56,7 +51,7 @@ def optimum(
 ) -> Optimum | Trial:
     """The best measure, or the trial which proves that none meets the constraints, or `bounds`."""
     measures = problem.measures
-    bounds = bounds or inequalities(problem.x, problem.constraints, measures.subsets)
+    bounds = bounds or linear.inequalities(problem.x, problem.constraints, measures.subsets)
     region = region_of(measures, bounds.rows, bounds.floors)
     program, unit = objective.program(problem, region, bounds)
     solution = solve(program, solver)
@@ -72,16 +67,17 @@ def optimum(
     return _refined(problem, best, unit, solver) if objective is LEAST_SQUARES else best
 
 
-def least_squares(x: Floats, y: Floats, measures: Family, solver: Solver) -> Optimum:
+def least_squares(x: Floats, y: Floats, subsets: Subsets) -> Optimum:
     """Clause 15.8: with no constraint there is no conflict."""
-    return cast(Optimum, optimum(Problem(x, measures, (), y), LEAST_SQUARES, solver))
+    problem = Problem(x, family(x.shape[1], subsets), (), y)
+    return cast(Optimum, optimum(problem, LEAST_SQUARES, daqp_solver()))
 
 
 def _refined(problem: Problem, best: Optimum, unit: float, solver: Solver) -> Optimum:
     """Solve again at ever finer scales, so that wide rows or criteria do not hide narrow ones."""
     assert problem.y is not None
     noise = _NOISE * float(np.abs(problem.y).max() or np.abs(problem.x).max())
-    narrow, narrowest = narrow_ranges(problem.x, noise)
+    narrow, narrowest = linear.narrow_ranges(problem.x, noise)
     scale = len(problem.x) * narrow**2
     if not (narrowest**2):
         return best  # every measure gives the same scores, but for rounding
@@ -136,7 +132,7 @@ def broken_constraints(problem: Problem, measure: MobiusMeasure) -> Iterator[tup
     for i, (c, shortfall) in enumerate(zip(problem.constraints, missed, strict=True)):
         size = np.abs(problem.x[list(c.first + c.second)]).max() if c.quantity == "score" else 1
         rounding = _SCORE_ROUNDING * size * (len(a) + np.abs(a).sum())
-        if shortfall > float(ROUNDING) * constraint_unit(problem.x, c) + rounding:
+        if shortfall > float(ROUNDING) * linear.constraint_unit(problem.x, c) + rounding:
             yield i, float(shortfall)
 
 
@@ -197,7 +193,7 @@ def never_below(fitting: Program, x: Floats, rows: Floats, solver: Solver) -> li
 
     `rows` are those of the scores of x.
     """
-    units, lowest = difference_unit(x[:, None], x), lowest_of(fitting, solver)
+    units, lowest = linear.difference_unit(x[:, None], x), lowest_of(fitting, solver)
     differences = rows[:, None] - rows
 
     def refuted_by(a: Floats) -> np.typing.NDArray[np.bool_]:

@@ -84,8 +84,7 @@ def _squared_error(problem: Problem, measure: MobiusMeasure) -> float:
 
 def _least_variance(problem: Problem, region: Program, _: Inequalities) -> tuple[Program, float]:
     n = problem.measures.n
-    holds = membership(n, problem.measures.subsets)
-    return replace(region, root=_root(holds)), 2 * n / (n - 1)
+    return replace(region, root=_root(membership(n, problem.measures.subsets))), 2 * n / (n - 1)
 
 
 def _variance(_: Problem, measure: MobiusMeasure) -> float:

@@ -70,13 +70,18 @@ class Solution:
     needless: tuple[int, ...] = ()  # coefficients that are known to be 0 at every optimum
 
 
-def is_feasible(program: Program, z: Floats) -> bool:
-    offset = z - program.origin
-    return bool(
-        np.abs(offset - program.basis @ (offset @ program.basis)).sum() <= FEASIBLE
+def certified(
+    program: Program, z: Floats, rows: Floats, floors: Floats, multipliers: Floats
+) -> Solution | None:
+    """The point as a solution, if it is feasible and its duality gap is small."""
+    offset, gap = z - program.origin, duality_gap(program, z, rows, floors, multipliers)
+    is_proved = (
+        gap <= OPTIMAL
+        and np.abs(offset - program.basis @ (offset @ program.basis)).sum() <= FEASIBLE
         and (program.rows @ z >= program.floors - FEASIBLE).all()
         and not len(program.cuts(z, FEASIBLE))
     )
+    return Solution(z, gap, rows, multipliers) if is_proved else None
 
 
 def duality_gap(program: Program, z: Floats, rows: Floats, floors: Floats, guess: Floats) -> float:

@@ -1,55 +1,30 @@
 """`fit_measure`: from what users give to a problem, and from its optimum to a result."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import InputError, one_of, require, same_length, sequence, whole
+from choquet_ref._core.checks import one_of, require, same_length, sequence, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
 from choquet_ref.datasets.directions import directions_of
 from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.ids import holds_ids
-from choquet_ref.datasets.notes import naming
-from choquet_ref.datasets.statements import (
-    FORMS,
-    MAX_CONSTRAINTS,
-    Names,
-    Statements,
-    constraint_of,
-    constraint_text,
-    places_of,
-)
+from choquet_ref.datasets.statements import Names, Statements, constraint_text, constraints_of
 from choquet_ref.fitting.conflicts import Trial, conflict_error
 from choquet_ref.fitting.line import is_plainly_apart, needs_line
-from choquet_ref.fitting.monotonicity import (
-    MAX_CRITERIA,
-    MAX_TANGLED,
-    MAX_UNKNOWNS,
-    family,
-    largest_k,
-)
+from choquet_ref.fitting.monotonicity import MAX_CRITERIA, MAX_UNKNOWNS, family, subsets_up_to
 from choquet_ref.fitting.optimum import broken_constraints, fitting_measures, least_squares
-from choquet_ref.fitting.problem import (
-    LEAST_SQUARES,
-    MARGIN,
-    NEAREST,
-    OBJECTIVES,
-    VARIANCE,
-    Objective,
-    Problem,
-    as_mobius,
-    require_needs,
-)
+from choquet_ref.fitting.problem import OBJECTIVES, Problem, as_mobius, require_needs
 from choquet_ref.fitting.result import Broken, MeasureFit, row_names, value_array
 from choquet_ref.fitting.scales import Scales, marks, scales_of
 from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.fitting.solving import question_directions, question_fit, solved
-from choquet_ref.identification import Constraint
-from choquet_ref.measures import k_additive_subsets
 
 
 def fit_measure(
@@ -107,7 +82,8 @@ def fit_measure(
         criteria: the columns' names; by default those of a data frame, else x1, x2, …
         alternatives: the rows' names; by default the index of a data frame, if that is text.
     """
-    goal = _objective(objective, y, target)
+    usual = "least_squares" if y is not None else "variance" if target is None else "nearest"
+    goal = OBJECTIVES[one_of("objective", usual if objective is None else objective, OBJECTIVES)]
     if x is None and criteria is None and isinstance(target, MeasureFit):
         criteria = target.criteria
     values, columns = _table(x, criteria, target)
@@ -115,47 +91,42 @@ def fit_measure(
     scales = _scales(values, columns, scale, minimise, target)
     rows = marks(scales, values)
     names = row_names(x, alternatives, len(rows))
-    criterion = Names("criterion", len(columns), places_of(columns))
-    alternative = Names("alternative", len(rows), places_of(names), _ambiguity(x, names))
+    criterion = Names("criterion", columns)
+    alternative = Names("alternative", names or [None] * len(rows), _ambiguity(x, names))
     measures = family(len(columns), _subsets(k, subsets, criterion))
-    given = (preferences, indifferences, shapley_order, shapley_equal, shapley_between)
-    stated = _stated((*given, interaction_order, interaction_equal, interaction_between))
-
-    def constraints(scores: Floats) -> tuple[Constraint, ...]:
-        found, width = [], (float(np.ptp(scores)) if scores.size else 0) or 1.0
-        for (argument, i), statement in stated.items():
-            with naming(f"{argument}[{i}]"):
-                found.append(
-                    constraint_of(FORMS[argument], statement, alternative, criterion, width)
-                )
-        return tuple(found)
-
-    problem = Problem(rows, measures, constraints(rows), _scores(y, x, rows), nearest_to)
+    given: tuple[Statements, ...] = (preferences, indifferences, shapley_order, shapley_equal)
+    given += (shapley_between, interaction_order, interaction_equal, interaction_between)
+    stated = partial(constraints_of, given, alternative, criterion)
+    places, constraints = stated(rows)
+    problem = Problem(rows, measures, constraints, _scores(y, x, rows), nearest_to)
     require_needs(problem, goal)
     require(rescale in (None, False) or y is not None, "rescale needs the scores")
     require(rescale in (None, True, False), "rescale must be True, False or None")
     require(relax in (True, False), "relax must be True or False")
-    require(not relax or goal is not MARGIN, "a conflict has no margin; relax another objective")
+    require(
+        not relax or goal is not OBJECTIVES["margin"],
+        "a conflict has no margin; relax another objective",
+    )
     question_directions(problem, columns, scales.directions)
 
     solver, plain = daqp_solver(), None
     if rescale is None and problem.y is not None:
         rescale = scales.scale == "range" or is_plainly_apart(rows, problem.y)
         if not rescale:
-            plain = least_squares(rows, problem.y, measures, solver)
+            plain = least_squares(rows, problem.y, measures.subsets)
             rescale = needs_line(replace(problem, constraints=()), plain.value, solver)
     if rescale and problem.y is not None:
-        problem = replace(problem, constraints=constraints(problem.y))
+        problem = replace(problem, constraints=stated(problem.y)[1])
     posed, line, best = (
         (problem, None, plain)
-        if plain and not (rescale or stated)
+        if plain and not (rescale or places)
         else solved(problem, goal, solver, has_line=bool(rescale), relax=relax)
     )
     if isinstance(best, Trial):
-        raise conflict_error(posed, best, list(stated), names, columns, solver)
+        raise conflict_error(posed, best, places, names, columns, solver)
     if problem.y is not None:
         question_fit(problem.y, best.value, len(columns), has_line=bool(line))
-    fitting, places = fitting_measures(best, solver, optimal_only=goal is LEAST_SQUARES), [*stated]
+    fitting = fitting_measures(best, solver, optimal_only=y is not None)
     broken = tuple(
         Broken(*places[i], constraint_text(posed.constraints[i], names, columns), shortfall)
         for i, shortfall in (broken_constraints(posed, best.measure) if relax else ())
@@ -186,18 +157,13 @@ def _scales(
     return scales_of(x, criteria, scale, directions)
 
 
-def _objective(name: str | None, y: object, target: object) -> Objective:
-    usual = LEAST_SQUARES if y is not None else VARIANCE if target is None else NEAREST
-    return usual if name is None else OBJECTIVES[one_of("objective", name, OBJECTIVES)]
-
-
 def _table(x: Any, criteria: Any, target: Any) -> tuple[Floats, tuple[str, ...]]:
     """The rows, and the names of their columns."""
     own = column_names(x)
     names = own if criteria is None else sequence("criteria", criteria)
     require(all(isinstance(name, str) for name in names), "criteria must be names")
-    for name, place in places_of(names).items():
-        require(place >= 0, f"more than one criterion is named {name!r}")
+    for name, count in Counter(names).items():
+        require(count == 1, f"more than one criterion is named {name!r}")
         require(not own or name in own, f"x has no column {name!r}")
     if x is None:
         require(names or target is not None, "give x, or the names of the criteria")
@@ -226,28 +192,14 @@ def _ambiguity(x: Any, names: Sequence[str]) -> str:
 
 
 def _subsets(k: Any, subsets: Any, criterion: Names) -> Subsets:
-    n = criterion.count
+    n = len(criterion.names)
     if subsets is None:
-        k = n if k is None else min(whole("k", k, 1), n)
-        if k > (most := largest_k(n)):
-            raise InputError(
-                f"k = {k} on {n} criteria is past the limits, which are {MAX_UNKNOWNS:,} "
-                f"coefficients, and {MAX_TANGLED + 1} criteria for k above 2; "
-                f"take k <= {most}, or list the subsets"
-            )
-        return k_additive_subsets(n, k)
+        return subsets_up_to(n, n if k is None else whole("k", k, 1))
     require(k is None, "give k or subsets, not both")
     listed = sequence("subsets", subsets)
     whole("the number of subsets", len(listed), 1, MAX_UNKNOWNS)
     each = (sorted(s, key=str) if isinstance(s, set | frozenset) else s for s in listed)
     return checked_subsets(n, [map(criterion.index, sequence("a subset", s)) for s in each])
-
-
-def _stated(arguments: Sequence[Any]) -> Mapping[tuple[str, int], Any]:
-    """Each constraint as it was given, by its argument and its place there."""
-    listed = {name: sequence(name, given) for name, given in zip(FORMS, arguments, strict=True)}
-    whole("the number of constraints", sum(map(len, listed.values())), 0, MAX_CONSTRAINTS)
-    return {(name, i): item for name, items in listed.items() for i, item in enumerate(items)}
 
 
 def _scores(y: Any, x: Any, rows: Floats) -> Floats | None:

@@ -1,8 +1,12 @@
-"""Solving a program by proximal steps, with only the monotonicity rows that it turns out to need.
+"""Solving a program, by proximal steps or, if it is linear, by the simplex method over mixtures.
 
 A step adds damping · |w − z|² / 2 to the objective. That makes a singular or linear objective
 strictly convex, and its pull vanishes as the steps do. In the right coordinates a step is the
-shortest vector that meets some inequalities, which is what a `Solver` finds.
+shortest vector that meets some inequalities, which is what a `Solver` finds. It is given only the
+rows of monotonicity that it turns out to need.
+
+A linear program ends where too many of those rows hold exactly. Measures whose criteria interact
+only in pairs need none, as mixtures of those that give x_i, min(x_i, x_j) and max(x_i, x_j).
 """
 
 from collections.abc import Callable, Iterator
@@ -13,16 +17,8 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import imports_of_extra
-from choquet_ref.fitting.program import (
-    FEASIBLE,
-    OPTIMAL,
-    FitError,
-    Program,
-    Solution,
-    duality_gap,
-    is_feasible,
-)
-from choquet_ref.fitting.simplex import mixture_solver
+from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Program, Solution, certified
+from choquet_ref.ga.stream import uniform_array
 
 Solver: TypeAlias = Callable[[Floats, Floats, Floats, float], tuple[Floats, Floats] | None]
 """Finds the shortest u with rows · u >= floors, to within a tolerance, and its multipliers.
@@ -38,6 +34,11 @@ _BOLD: Final = np.logspace(-4, -12, 9).repeat([1, 1, 1, 2, 3, 3, 3, 3, 3])
 _MOST_ROUNDS: Final = 2000
 _ITERATIONS_PER_ROW: Final = 5
 _FEW_CRITERIA: Final = 12  # on which proximal steps solve a linear program, and end less far out
+
+_TIE_BREAK: Final = 1e-9  # the most that is added to a cost, lest the search go round in circles
+_DEAR: Final = 1e-5  # no optimum mixes in a measure with a larger reduced cost
+_LEAST_PIVOT: Final = 1e-9
+_PIVOTS_PER_ROW: Final = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +62,14 @@ def solve(program: Program, solver: Solver) -> Solution | None:
 def linear_solver(program: Program, solver: Solver) -> Callable[[Floats], Solution | None]:
     """`solve`, for any slope in place of a linear program's own."""
     suits = max(map(len, program.measures.subsets)) <= 2
-    by_mixture = mixture_solver(program) if suits else lambda _: None
+    by_mixture = _mixture_solver(program) if suits else lambda _: None
     return lambda slope: by_mixture(slope) or _by_steps(replace(program, slope=slope), solver)
 
 
 def _by_steps(program: Program, solver: Solver) -> Solution | None:
     best: Solution | None = None
     for point in _points(program, solver):
-        found = point and _certified(program, point)
+        found = point and certified(program, point.z, point.rows, point.floors, point.multipliers)
         has_stalled = best and best.gap <= _GOOD and not (found and found.gap <= best.gap / 2)
         if found and (not best or found.gap < best.gap):
             best = found
@@ -85,12 +86,6 @@ def proved(solution: Solution | None) -> Solution:
             "take a smaller k, or --scale range if the criteria have different scales"
         )
     return solution
-
-
-def _certified(program: Program, point: _Point) -> Solution | None:
-    gap = duality_gap(program, point.z, point.rows, point.floors, point.multipliers)
-    is_proved = gap <= OPTIMAL and is_feasible(program, point.z)
-    return Solution(point.z, gap, point.rows, point.multipliers) if is_proved else None
 
 
 def _points(program: Program, solver: Solver) -> Iterator[_Point | None]:
@@ -182,3 +177,74 @@ def daqp_solver() -> Solver:
         return (np.asarray(u), np.asarray(details["lam"])) if status > 0 else None
 
     return shortest
+
+
+def _mixture_solver(program: Program) -> Callable[[Floats], Solution | None]:
+    """For any slope, a point of the program that is proved optimal, or None if none was found."""
+    corners, (size, freedom) = _corners(program), program.basis.shape
+    count = len(program.measures.subsets)
+    fixed = np.zeros((0, size))
+    if freedom < size - 1:  # more is fixed than the sum of the coefficients
+        fixed = np.linalg.qr(program.basis, mode="complete")[0][:, freedom:].T
+    fixed = np.vstack([fixed, -fixed])
+    whole = np.outer([1, -1], np.arange(size) < count)
+    rows = np.vstack([program.rows, fixed, whole])
+    floors = np.concatenate([program.floors, fixed @ program.origin + program.least_gain, [1, -1]])
+    mixed, sizes = rows[:, :count] @ corners, program.sizes[count:]
+    mixable = corners.shape[1]
+    tie_breaks = np.pad(_TIE_BREAK * uniform_array(0, mixable)[0], (0, len(sizes)))
+
+    def solve(slope: Floats) -> Solution | None:
+        # Each further unknown is measured from its cheaper end, so that no cost is negative.
+        signs, costs = np.where(slope[count:] < 0, -1, 1), slope[:count] @ corners
+        costs = np.append(costs - costs.min(), np.abs(slope[count:]))
+        matrix = np.hstack([mixed, rows[:, count:] * signs])
+        needs = floors + rows[:, count:] @ (signs * sizes)
+        found = _dual_simplex(matrix, needs, costs + tie_breaks)
+        if found is None:
+            return None
+        w, multipliers = found
+        reduced = costs - multipliers @ matrix
+        least = reduced[:mixable].min() + 2 * sizes @ np.minimum(reduced[mixable:], 0)
+        gap = max(0.0, float(costs @ w - multipliers @ needs - least))
+        z = np.append(corners @ w[:mixable], signs * (w[mixable:] - sizes))
+        is_proved = gap <= OPTIMAL and (rows @ z >= floors - FEASIBLE).all()
+        is_usable = reduced[:mixable] < reduced[:mixable].min() + _DEAR
+        needless = tuple(np.flatnonzero(~corners[:, is_usable].any(axis=1)).tolist())
+        own = multipliers[: len(program.rows)]
+        return Solution(z, gap, program.rows, own, needless) if is_proved else None
+
+    return solve
+
+
+def _corners(program: Program) -> Floats:
+    """As columns, the coefficients of each minimum, and of each maximum that the subsets allow."""
+    subsets = program.measures.subsets
+    unit = dict(zip(subsets, np.eye(len(subsets)), strict=True))
+    pairs = (s for s in subsets if s[:1] in unit and s[1:] in unit)
+    return np.transpose([*unit.values(), *(unit[s[:1]] + unit[s[1:]] - unit[s] for s in pairs)])
+
+
+def _dual_simplex(matrix: Floats, needs: Floats, costs: Floats) -> tuple[Floats, Floats] | None:
+    """The w >= 0 of least cost with matrix · w >= needs, and its multipliers. No cost is < 0."""
+    height, width = matrix.shape
+    # Each row gives a basic variable by the others. The slacks are numbered after w.
+    table = np.block([[matrix, -needs[:, None]], [costs, 0]])
+    basic, others = np.arange(width, width + height), np.arange(width)
+    for _ in range(_PIVOTS_PER_ROW * (min(height, width) + 10)):
+        broken = np.flatnonzero(table[:-1, -1] < -FEASIBLE / 10)
+        if not len(broken):
+            values, prices = np.zeros((2, width + height))
+            values[basic], prices[others] = table[:-1, -1], table[-1, :-1]
+            return values[:width].clip(0), prices[width:].clip(0)
+        lengths = np.linalg.norm(table[broken], axis=1)
+        i = broken[(table[broken, -1] / lengths).argmin()]
+        helpful = np.flatnonzero(table[i, :-1] > _LEAST_PIVOT)
+        if not len(helpful):
+            break
+        j = helpful[((table[-1, helpful].clip(0) + 1e-13) / table[i, helpful]).argmin()]
+        row, column = -table[i] / table[i, j], table[:, j].copy()
+        row[j], table[:, j] = 1 / column[i], 0
+        table += np.outer(column, row)
+        table[i], basic[i], others[j] = row, others[j], basic[i]
+    return None

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 import numpy as np
 
@@ -10,17 +11,22 @@ from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError
 from choquet_ref.datasets.directions import contradicted, contradiction
 from choquet_ref.datasets.notes import DataWarning
-from choquet_ref.fitting.conflicts import Trial
+from choquet_ref.fitting.conflicts import WORST_MISS, Trial
 from choquet_ref.fitting.line import Line, best_line, on_line, with_free_line
+from choquet_ref.fitting.linear import Inequalities, inequalities
+from choquet_ref.fitting.monotonicity import Family, family
 from choquet_ref.fitting.optimum import Optimum, optimum
 from choquet_ref.fitting.problem import Objective, Problem, is_preference
-from choquet_ref.fitting.relaxing import least_violating
-from choquet_ref.fitting.search import Solver
+from choquet_ref.fitting.program import FEASIBLE, OPTIMAL, FitError, Solution, region_of, with_more
+from choquet_ref.fitting.search import Solver, proved, solve
+from choquet_ref.identification import shortfalls
 
-NO_RISE = (
+_NO_RISE: Final = (
     "the fit explains nothing, so it has no importances to trust; name any criterion of which less "
     "is better in minimise (--minimise), or negate the scores if the lowest is best"
 )
+
+_ADDED_AT_ONCE: Final = 40
 
 
 class NoRiseError(InputError):
@@ -37,11 +43,11 @@ def solved(
         line = best_line(replace(problem, constraints=()), solver)
     problem = on_line(problem, line) if line else problem
     if has_line and not line:
-        raise NoRiseError(NO_RISE)
+        raise NoRiseError(_NO_RISE)
     best = optimum(problem, goal, solver)
     if isinstance(best, Optimum):
         if line and not joint:
-            raise NoRiseError(f"under the constraints, {NO_RISE}")
+            raise NoRiseError(f"under the constraints, {_NO_RISE}")
         return problem, line, with_free_line(best, problem, joint) if joint else best
     return problem, line, least_violating(problem, goal, best.a, solver) if relax else best
 
@@ -63,7 +69,7 @@ def question_fit(y: Floats, error: float, n: int, *, has_line: bool) -> None:
     """Warn if n criteria leave as much of the scores' variance as chance would."""
     if len(y) > n + 1 and np.ptp(y) and error / (len(y) - n - 1) >= y.var(ddof=1):
         cure = "" if has_line else "; if they are on a scale of their own, give --rescale"
-        warnings.warn(NO_RISE + cure, DataWarning, stacklevel=3)
+        warnings.warn(_NO_RISE + cure, DataWarning, stacklevel=3)
 
 
 def _contests(problem: Problem) -> tuple[Floats, Floats]:
@@ -77,3 +83,53 @@ def _contests(problem: Problem) -> tuple[Floats, Floats]:
     )
     signs: Floats = np.resize([1.0, -1.0], len(better))
     return (problem.x[better] - problem.x[worse]) * signs[:, None], signs
+
+
+def least_violating(problem: Problem, goal: Objective, start: Floats, solver: Solver) -> Optimum:
+    """The best of the measures that violate the constraints least (clause 15.12)."""
+    measures, constraints, x = problem.measures, problem.constraints, problem.x
+    worth = np.array([1 / (np.ptp(x) or 1) if c.quantity == "score" else 1 for c in constraints])
+    bounds = inequalities(x, constraints, measures.subsets)
+    weights = worth[bounds.owners] * bounds.units
+    solution, least, is_given_up = _least_violation(measures, bounds, weights, start, solver)
+    # By complementary slackness, all such measures miss just these rows, if only by 0.
+    signs, shares = np.where(is_given_up, -1, 1), weights * is_given_up / weights.max()
+    total = shares @ bounds.rows
+    rows = np.vstack([signs[:, None] * bounds.rows, total])
+    floors = np.append(signs * bounds.floors, total @ solution.z[: len(start)])
+    # So few measures may be left that a search among all the coefficients would lose its way.
+    kept = np.delete(np.arange(len(start)), solution.needless)
+    fewer = family(measures.n, tuple(measures.subsets[t] for t in kept))
+    alike = Inequalities(rows[:, kept], floors, np.ones(len(rows)), np.arange(len(rows)))
+    best = optimum(replace(problem, measures=fewer, constraints=()), goal, solver, alike)
+    if isinstance(best, Optimum):
+        missed = np.array(shortfalls(x.tolist(), constraints, best.measure), dtype=float)
+        if worth @ missed <= least + OPTIMAL * weights.sum():
+            return best
+    raise FitError("the solver gave no measure that could be proved to violate the least")
+
+
+def _least_violation(
+    measures: Family, bounds: Inequalities, weights: Floats, start: Floats, solver: Solver
+) -> tuple[Solution, float, np.typing.NDArray[np.bool_]]:
+    """A solution, a violation that no measure goes below, and the rows that it is priced to miss.
+
+    Only a doubtful row has an unknown for its shortfall. The others are taken to stay met, or to
+    stay broken, which can only understate the total. Any that does not stay so becomes doubtful.
+    """
+    rows, floors, size = bounds.rows, bounds.floors, weights.max()
+    is_broken, is_doubtful = rows @ start < floors, np.zeros(len(rows), dtype=bool)
+    while True:
+        region = region_of(measures, rows[is_doubtful], floors[is_doubtful])
+        program = with_more(region, -np.eye(len(region.rows)), 0, WORST_MISS)
+        counted = weights * (is_broken & ~is_doubtful)
+        slope = np.append(-counted @ rows, weights[is_doubtful])
+        best = proved(solve(replace(program, slope=slope / size), solver))
+        strays = np.where(is_broken, 1, -1) * (rows @ best.z[: len(start)] - floors) * ~is_doubtful
+        if strays.max() <= FEASIBLE:
+            break
+        worst = (-strays).argsort(kind="stable")[:_ADDED_AT_ONCE]
+        is_doubtful[worst] |= strays[worst] > FEASIBLE
+    prices = best.multipliers[: len(region.rows)] * size
+    is_broken[is_doubtful] = prices >= weights[is_doubtful] - 1e-6 * size
+    return best, float(slope @ best.z + counted @ floors - best.gap * size), is_broken

@@ -18,10 +18,8 @@ from choquet_ref._core.checks import imports_of_extra, one_of, require, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure
 from choquet_ref.batch.choquet_form import integrate
 from choquet_ref.classifiers.prediction import shares
-from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.optimum import least_squares
 from choquet_ref.fitting.request import fit_measure
-from choquet_ref.fitting.search import daqp_solver
 from choquet_ref.measures import k_additive_subsets, lambda_measure
 from choquet_ref.variants.integrals import Integral
 from choquet_ref.variants.names import integral_of
@@ -266,9 +264,7 @@ def fitted_measures(
     if n == 1:
         return (MobiusMeasure(1, ((0,),), (1.0,)),) * classes
     is_true = (y[:, None] == np.arange(classes)).astype(float)
-    fit = partial(
-        least_squares, measures=family(n, k_additive_subsets(n, k or n)), solver=daqp_solver()
-    )
+    fit = partial(least_squares, subsets=k_additive_subsets(n, k or n))
     if not per_class:
         return (fit(probabilities.reshape(-1, n), is_true.ravel()).measure,) * classes
     return tuple(fit(probabilities[:, c], is_true[:, c]).measure for c in range(classes))

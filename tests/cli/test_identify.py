@@ -204,17 +204,17 @@ def test_scales_are_saved_and_applied(cli):
 @pytest.mark.parametrize(
     ("rows", "named"),
     [
-        ("weights,0.6,0.4\ntype,1,-1\n", "'weights', 'type'"),
-        ("Direction,max,min\n", "'Direction'"),
-        ("Min,3,2\nAverage,6,5.3\n", "'Average'"),
-        ("Max,8,9\n", "'Max'"),
+        ("weights,0.6,0.4\ntype,1,-1\n", "the rows named 'weights', 'type' are about"),
+        ("Direction,max,min\n", "line 5: the column 'quality' holds 'max', and the line has no"),
+        ("Min,3,2\nAverage,6,5.3\n", "'Min', 'Average' are about"),
+        ("Max,8,9\n", "'Max' are about"),
         ("Max,8,4\n", None),
     ],
 )
 def test_rows_about_the_criteria_are_no_alternatives(cli, rows, named):
     write(data="name,quality,price\nA,8,9\nB,7,2\nC,3,5\n" + rows)
     done = cli("identify data.csv --objective variance")
-    assert f"the rows named {named} are about" in done.err if named else done.status == 0
+    assert named in done.err if named else done.status == 0
 
 
 @pytest.mark.parametrize(
@@ -257,7 +257,7 @@ def test_the_fit_is_saved_and_printed_even_if_the_ranges_fail(cli, monkeypatch):
     def fail(_):
         raise FitError("no answer")
 
-    monkeypatch.setattr(identify, "shapley_ranges", fail)
+    monkeypatch.setattr(identify.fitting, "shapley_ranges", fail)
     write(data=MARKED)
     done = cli("identify data.csv --ranges -o m.json")
     assert (done.status, "importance" in done.out) == (2, True)

@@ -109,7 +109,7 @@ def test_the_definitions_catch_rows_that_are_wrong(monkeypatch):
         bounds = inequalities(*arguments)
         return replace(bounds, floors=bounds.floors / 2)
 
-    monkeypatch.setattr(optimum, "inequalities", halved)
+    monkeypatch.setattr(optimum.linear, "inequalities", halved)
     with pytest.raises(FitError, match="misses"):
         as_given([[1, 0], [0, 1]], preferences=[(0, 1, 0.2)])
     monkeypatch.setattr(Program, "cuts", lambda _, z, allowed: np.zeros((0, len(z))))

@@ -10,9 +10,9 @@ from choquet_ref.fitting import (
     fit_measure,
     measure_from_json,
     measure_to_json,
-    relaxing,
     score,
     shapley_ranges,
+    solving,
 )
 from tests.fitting.peer import Peer
 
@@ -82,7 +82,7 @@ def test_constraints_that_can_be_met_are_met():
 
 
 def test_a_measure_that_violates_more_than_the_least_is_refused(monkeypatch):
-    optimum = relaxing.optimum
-    monkeypatch.setattr(relaxing, "optimum", lambda *arguments: optimum(*arguments[:3]))
+    optimum = solving.optimum
+    monkeypatch.setattr(solving, "optimum", lambda *arguments: optimum(*arguments[:3]))
     with pytest.raises(FitError, match="violate the least"):
         fit_measure(CORNERS, preferences=[(0, 1, 0.2), (1, 0, 0.2), (0, 1, 0.2)], relax=True)

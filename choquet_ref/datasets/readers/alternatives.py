@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -14,16 +14,8 @@ from choquet_ref._core.files import FilePath
 from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets.nominal import ID_NAME
 from choquet_ref.datasets.notes import counted, listed, warn
+from choquet_ref.datasets.readers import choice
 from choquet_ref.datasets.readers.cells import filled_rows, readings
-from choquet_ref.datasets.readers.choice import (
-    column_index,
-    is_index,
-    is_remark,
-    kept_columns,
-    needed_columns,
-    require_distinct,
-    target_column,
-)
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import ReadOptions, Sheet
 
@@ -48,9 +40,8 @@ def alternatives_to_fit(
 ) -> Alternatives:
     """Every column but those ignored and that of the `names`. That of the scores comes last."""
     with open_sheet(path, options) as sheet:
-        kept = kept_columns(sheet)
-        target = target_column(sheet)
-        free = [i for i in kept if i != target]
+        target = choice.target_column(sheet)
+        free = [i for i in choice.kept_columns(sheet) if i != target]
         label = _label_column(sheet, names, free)
         columns = [i for i in free if i != label and not _is_padding(sheet, i)]
         if numbering := [i for i in columns if names != "none" and _is_numbering(sheet, i)]:
@@ -64,7 +55,7 @@ def alternatives_to_fit(
         )
         for i in columns:
             require(sheet.names[i], f"column {i + 1} has no name; name it, or use --ignore {i + 1}")
-        require_distinct(sheet, columns)
+        choice.require_distinct(sheet, columns)
         return _read(sheet, label, columns, names is None)
 
 
@@ -73,8 +64,8 @@ def alternatives_to_score(
 ) -> Alternatives:
     """The columns of these criteria, found by name if the file has a header."""
     with open_sheet(path, options, criteria) as sheet:
-        kept = kept_columns(sheet)
-        columns = needed_columns(sheet.names, criteria, "measure") if sheet.named else []
+        kept = choice.kept_columns(sheet)
+        columns = choice.needed_columns(sheet.names, criteria, "measure") if sheet.named else []
         label = _label_column(sheet, names, [i for i in kept if i not in columns])
         if not sheet.named:
             columns = [i for i in kept if i != label]
@@ -106,10 +97,10 @@ def _label_column(sheet: Sheet, wanted: str | None, free: Sequence[int]) -> int 
     if wanted == "none" and wanted not in sheet.names:
         return None
     if wanted is not None:
-        return column_index(sheet.names, wanted, "--names")
+        return choice.column_index(sheet.names, wanted, "--names")
     texts = (i for i in free if _is_text(sheet, i))
-    labels = sorted(texts, key=lambda i: is_remark(sheet.names[i]))
-    numbers = [i for i in free if _is_numbering(sheet, i) or is_index(sheet.names[i], i)]
+    labels = sorted(texts, key=lambda i: choice.is_remark(sheet.names[i]))
+    numbers = [i for i in free if _is_numbering(sheet, i) or choice.is_index(sheet.names[i], i)]
     return next(iter(labels + numbers), None)
 
 
@@ -124,25 +115,20 @@ def _is_numbering(sheet: Sheet, i: int) -> bool:
 
 def _is_text(sheet: Sheet, i: int) -> bool:
     """A few names may be numbers, and a few numbers may be mistyped, so the majority decides."""
-    column = sheet.columns[i]
-    filled = [
-        cells[i] for _, cells in sheet.sample if cells[i].lower() not in sheet.options.markers
-    ]
     if not sheet.delimiter:
-        return column.is_text or not all(map(readings, column.values or ()))
+        return sheet.columns[i].is_text or not all(map(readings, sheet.columns[i].values or ()))
+    filled = [row[i] for _, row in sheet.sample if row[i].lower() not in sheet.markers]
     return 2 * sum(not readings(cell) for cell in filled) > len(filled)
 
 
 def _is_padding(sheet: Sheet, i: int) -> bool:
     name, cells = sheet.names[i], [row[i] for _, row in sheet.sample if row[i]]
-    if is_remark(name):  # a note may also be a mark
+    if choice.is_remark(name):  # a note may also be a mark
         return not cells or _is_text(sheet, i)
-    return not (name or cells) or (is_index(name, i) and all(map(readings, cells)))
+    return not (name or cells) or (choice.is_index(name, i) and all(map(readings, cells)))
 
 
 def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool) -> Alternatives:
-    if label is not None:  # such rows may hold text, so they are sought before the numbers are read
-        _refuse_rows(n for _, row in sheet.sample if _ABOUT_CRITERIA.fullmatch(n := row[label]))
     for i in columns:
         require(
             not _is_text(sheet, i),
@@ -156,7 +142,12 @@ def _read(sheet: Sheet, label: int | None, columns: list[int], is_guessed: bool)
         values.extend(numbers)
     require(lines, "there are no rows below the header")
     rows = np.array(values).reshape(len(lines), len(columns))
-    _refuse_rows(name for i, name in enumerate(names) if _is_about_criteria(name, rows, i))
+    about = [name for i, name in enumerate(names) if _is_about_criteria(name, rows, i)]
+    require(
+        not about,
+        f"the rows named {listed(about)} are about the criteria; remove them, or rename any that "
+        "is an alternative. Give directions by --minimise, and importances in --preferences",
+    )
     if label is not None and is_guessed and (label or not _is_text(sheet, label)):
         warn(sheet.source, f"the alternatives are named by {sheet.names[label]!r}; see --names")
     if _ends_with_total(rows):
@@ -171,15 +162,6 @@ def _is_about_criteria(name: str, rows: Floats, i: int) -> bool:
     if extreme := _EXTREMES.get(name.lower()):  # Max may be a person
         return len(rows) > 2 and bool((rows[i] == extreme.reduce(np.delete(rows, i, 0))).all())
     return bool(_ABOUT_CRITERIA.fullmatch(name))
-
-
-def _refuse_rows(names: Iterable[str]) -> None:
-    found = list(names)
-    require(
-        not found,
-        f"the rows named {listed(found)} are about the criteria; remove them, or rename any that "
-        "is an alternative. Give directions by --minimise, and importances in --preferences",
-    )
 
 
 def _ends_with_total(rows: Floats) -> bool:
