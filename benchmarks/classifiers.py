@@ -23,8 +23,7 @@ from sklearn.preprocessing import StandardScaler
 
 from choquet_ref import dataset, fit, predict, predict_proba, read_dataset
 from choquet_ref.classifiers.numeric_tables import filled, hyperplane_table, indicators
-from choquet_ref.datasets.fetch import download
-from choquet_ref.datasets.sources import COMMON
+from choquet_ref.datasets.fetch import COMMON, download
 from choquet_ref.experiments import stratified_folds
 
 MOST_ROWS = 2000

@@ -26,26 +26,20 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Replace the file in one step, or add to an open stream. Text is written as UTF-8."""
     require_writable(path)
     data = content.encode() if isinstance(content, str) else content
-    if (descriptor := _open_descriptor(Path(path))) is not None:
-        _write_to_stream(descriptor, data, path)
-        return
-    if Path(path).exists() and not Path(path).is_file():
-        Path(path).write_bytes(data)  # a pipe or a device must not be replaced
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    descriptor = _open_descriptor(Path(path))
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        if descriptor is not None:
+            # To open the path afresh would empty a file that the shell opened with >>.
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            with open(descriptor, "wb", closefd=False) as file:
+                file.write(data)
+        elif Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def require_writable(path: FilePath) -> None:
@@ -90,12 +84,15 @@ def _open_descriptor(path: Path) -> int | None:
     return None
 
 
-def _write_to_stream(descriptor: int, data: bytes, path: FilePath) -> None:
-    """To open the path afresh would empty a file that the shell opened with >>."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.flush()
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with open(descriptor, "wb", closefd=False) as file:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             file.write(data)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

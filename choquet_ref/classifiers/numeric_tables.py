@@ -22,7 +22,16 @@ from choquet_ref.encoding import is_rounding_noise
 
 def training_table(data: Dataset) -> Dataset:
     """What is learned from: only the nominal values that occur, and no rounding noise."""
-    return _without_noise(with_seen_values(data))
+    data = with_seen_values(data)
+    columns = np.ascontiguousarray(data.x.T)
+    lows, highs = np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)
+    is_noise = [
+        low < high and is_rounding_noise(low, high)
+        for low, high in zip(lows.tolist(), highs.tolist(), strict=True)
+    ]
+    if not any(is_noise):
+        return data
+    return replace(data, x=read_only(np.where(is_noise & ~np.isnan(data.x), lows, data.x)))
 
 
 def rule_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
@@ -136,15 +145,3 @@ def _mean(column: Floats) -> float:
 def _commonest(column: Floats) -> float:
     """Twin of `commonest_value`."""
     return float(np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=1).argmax())
-
-
-def _without_noise(data: Dataset) -> Dataset:
-    columns = np.ascontiguousarray(data.x.T)
-    lows, highs = np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)
-    is_noise = [
-        low < high and is_rounding_noise(low, high)
-        for low, high in zip(lows.tolist(), highs.tolist(), strict=True)
-    ]
-    if not any(is_noise):
-        return data
-    return replace(data, x=read_only(np.where(is_noise & ~np.isnan(data.x), lows, data.x)))

@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return PIPE_CLOSED
-    except InputError as error:
+    except (InputError, ImportError) as error:  # that of an extra says how to install it
         return _refuse(str(error))
     except OSError as error:
         if error.filename is None:
@@ -50,8 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(": ".join(map(str, filter(None, [error.filename, error.strerror or error]))))
     except MemoryError:
         return _refuse("out of memory; use fewer rows, attributes, labels or jobs")
-    except ImportError as error:  # of an extra, and the message says how to install it
-        return _refuse(str(error))
     return status
 
 

@@ -30,12 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace FILE if it is there")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     language, operations = LANGUAGES[args.language], _chosen(args.names)
     path, text = args.output or language.file_name, language.adapter(operations)
     if path == "-":
         print(text, end="")
-        return 0
+        return
     holds_work = os.path.isfile(path) and os.path.getsize(path)
     require(
         args.force or not holds_work,
@@ -43,7 +43,6 @@ def run(args: argparse.Namespace) -> int:
     )
     write_atomically(path, text)
     note(f"wrote {path}; fill in its operations, then run: {language.check_command(path)}")
-    return 0
 
 
 def _chosen(words: list[str]) -> list[Operation]:

@@ -16,11 +16,11 @@ from choquet_ref.cli.notes import note
 from choquet_ref.datasets import BUILT_IN, builtin_dataset, read_dataset
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset
+from choquet_ref.datasets.fetch import SOURCES
 from choquet_ref.datasets.notes import counted
 from choquet_ref.datasets.readers.sheet import MISSING, ReadOptions
 from choquet_ref.datasets.readers.training import dataset_for
 from choquet_ref.datasets.readers.unlabelled import columns_by_name, row_blocks_for
-from choquet_ref.datasets.sources import SOURCES
 
 _DELIMITER_NAMES: Final = {"tab": "\t", "\\t": "\t", "space": " "}
 

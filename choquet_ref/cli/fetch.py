@@ -6,8 +6,7 @@ from pathlib import Path
 
 from choquet_ref._core.checks import require
 from choquet_ref.cli.notes import note
-from choquet_ref.datasets.fetch import CREDITS, download, unpack
-from choquet_ref.datasets.sources import ELSEWHERE, SOURCES
+from choquet_ref.datasets.fetch import CREDITS, ELSEWHERE, SOURCES, download, unpack
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

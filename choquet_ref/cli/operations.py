@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     style.add_argument("--conventions", action="store_true", help="list what `check` can be told")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     chosen = [operation_named(name) for name in args.names or OPERATIONS]
     if args.json:
         print(json.dumps(list(map(operation_document, chosen)), indent=1))
@@ -34,4 +34,3 @@ def run(args: argparse.Namespace) -> int:
         print("\n\n".join("\n".join(operation_lines(operation)) for operation in chosen))
     else:
         print("\n".join(f"{operation.clause:6}{signature(operation)}" for operation in chosen))
-    return 0

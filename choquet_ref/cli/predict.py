@@ -12,13 +12,7 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, row_blocks
 from choquet_ref._core.tables import csv_line
-from choquet_ref.classifiers.prediction import (
-    Model,
-    coded_class_indices,
-    coded_probabilities,
-    coded_scores,
-    require_probabilities,
-)
+from choquet_ref.classifiers import prediction
 from choquet_ref.cli.arguments import add_data_arguments, classifies_incomplete, model_rows
 from choquet_ref.cli.method_arguments import add_model_arguments, model_to_apply
 from choquet_ref.cli.notes import add_raw_argument, cell_text, note, note_escapes
@@ -39,10 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model = model_to_apply(args)
-    scorers = {"score": coded_scores} if args.scores else {}
+    scorers = {"score": prediction.coded_scores} if args.scores else {}
     if args.probabilities:
-        require_probabilities(model)
-        scorers["probability"] = coded_probabilities
+        prediction.require_probabilities(model)
+        scorers["probability"] = prediction.coded_probabilities
     labels = list(map(str, model.classes))
     written = labels if args.raw else list(map(cell_text, labels))
     cells = [csv_line([label], guard=not args.raw) for label in (*written, "")]
@@ -77,16 +71,16 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _answers(
-    model: Model,
+    model: prediction.Model,
     rows: Floats,
     complete: NDArray[np.bool_],
-    scorers: Sequence[Callable[[Model, Floats], Floats]],
+    scorers: Sequence[Callable[[prediction.Model, Floats], Floats]],
 ) -> tuple[list[int], list[str]]:
     """Each row's class or −1, and the rest of its line, left empty if a value is missing."""
     answers = np.full(len(rows), -1)
     rests = ["," * (len(scorers) * len(model.classes)) + "\n"] * len(rows)
     if complete.any():
-        answers[complete] = coded_class_indices(model, rows[complete])
+        answers[complete] = prediction.coded_class_indices(model, rows[complete])
     if complete.any() and scorers:
         figures = np.hstack([scorer(model, rows[complete]) for scorer in scorers])
         for i, own in zip(np.flatnonzero(complete).tolist(), figures.tolist(), strict=True):

@@ -14,14 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     gc.set_threshold(100_000)  # it makes millions of Fractions, and hardly a cycle
     while line := _read():
         if line.strip():
             print(reply_line(line) + "\n", end="", flush=True)  # one write, even if unbuffered
         while len(line) > MAX_REQUEST_BYTES and not line.endswith(b"\n"):
             line = _read()  # the rest of a request that was refused for its length
-    return 0
 
 
 def _read() -> bytes:

@@ -6,10 +6,11 @@ import sys
 from contextlib import redirect_stdout
 
 from choquet_ref._core.checks import require
-from choquet_ref._core.files import require_harmless, write_atomically
+from choquet_ref._core.files import require_harmless
 from choquet_ref._core.text import printable_lines
 from choquet_ref.cli.compare import whole_numbers
 from choquet_ref.cli.method_arguments import code_files, name_or_function
+from choquet_ref.cli.report_files import write_report
 from choquet_ref.oracle.surveying.findings import Survey
 from choquet_ref.oracle.surveying.surveyor import survey, survey_tnorm
 from choquet_ref.variants.operators import FUSIONS
@@ -45,13 +46,10 @@ def run(args: argparse.Namespace) -> int:
     with redirect_stdout(sys.stderr):  # what the user's code prints is no part of the report
         require_harmless({"--json": args.json}, *code_files(args.function))
         result = _surveyed(args)
-    document = json.dumps(result.report, indent=1)
-    if args.json == "-":
-        print(document)
-    else:
+    if args.json != "-":
         print(printable_lines(str(result).splitlines()))
-        if args.json:
-            write_atomically(args.json, document + "\n")
+    if args.json:
+        write_report(args.json, json.dumps(result.report, indent=1) + "\n")
     return 1 if result.errors else 0
 
 

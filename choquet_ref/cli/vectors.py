@@ -17,10 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     files = vector_files(args.folder)
     args.folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         write_atomically(args.folder / name, text)
     note(f"wrote {len(files)} files to {args.folder}")
-    return 0

@@ -8,9 +8,9 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, read_only
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.datasets.columns import Cells, cell_array, coded_cells, value_text, without_marked
+from choquet_ref.datasets import columns
+from choquet_ref.datasets.columns import Cells
 from choquet_ref.datasets.dataset import Dataset, Label
-from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.nominal import UNSEEN, Categories, meaning
 from choquet_ref.datasets.notes import listed
 
@@ -46,13 +46,13 @@ def coded_rows(x: Any, model: Terms) -> CodedRows:
     A nominal cell of `x` is the value itself, never its index, unless `x` is a `Dataset`.
     """
     attributes = model.attributes
-    names = x.attributes if isinstance(x, Dataset) else column_names(x)
+    names = x.attributes if isinstance(x, Dataset) else columns.column_names(x)
     if names and names != tuple(attributes):
         advice = "; see keep_ids" if isinstance(x, Dataset) and x.id_columns else ""
         _require_columns(model, names, f"x does not have{advice}")
         if not isinstance(x, Dataset):
             x = x.select(list(attributes)) if hasattr(x, "column_names") else x[list(attributes)]
-    cells = _dataset_cells(x, attributes) if isinstance(x, Dataset) else cell_array("x", x)
+    cells = _dataset_cells(x, attributes) if isinstance(x, Dataset) else columns.cell_array("x", x)
     return _coded("x", cells, model)
 
 
@@ -65,7 +65,7 @@ def coded_row(row: Any, model: Terms) -> CodedRows:
     cells: Cells = np.ma.asarray(row, dtype=object)
     if cells.ndim != 1:
         raise InputError(f"row must have 1 dimension(s), but its shape is {cells.shape}")
-    return _coded("row", cell_array("row", cells[None, :]), model)
+    return _coded("row", columns.cell_array("row", cells[None, :]), model)
 
 
 def unseen_values(unseen: Mapping[str, Sequence[str]]) -> str:
@@ -110,9 +110,10 @@ def _coded(name: str, cells: Cells, model: Terms) -> CodedRows:
         cells.shape[1] == len(attributes),
         f"the model has {len(attributes)} attributes, but a row has {cells.shape[1]} values",
     )
-    rows = coded_cells(name, without_marked(cells, model.missing), attributes, categories)
+    cells = columns.without_marked(cells, model.missing)
+    rows = columns.coded_cells(name, cells, attributes, categories)
     unseen = {
-        attributes[i]: tuple(dict.fromkeys(map(value_text, cells[rows[:, i] == UNSEEN, i])))
+        attributes[i]: tuple(dict.fromkeys(map(columns.value_text, cells[rows[:, i] == UNSEEN, i])))
         for i, values in enumerate(categories)
         if values and UNSEEN in rows[:, i]
     }

@@ -8,24 +8,37 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from choquet_ref._core.arrays import Floats
+from choquet_ref._core.arrays import Floats, require_cells
 from choquet_ref._core.checks import InputError, require, shown
-from choquet_ref.datasets.frames import declared_categories, plain_rows
-from choquet_ref.datasets.nominal import (
-    MAX_VALUES,
-    NUMBER,
-    Categories,
-    in_order,
-    looks_like_ids,
-    looks_numeric,
-    value_finder,
-)
+from choquet_ref.datasets import nominal
 from choquet_ref.datasets.notes import listed, warn
 
 Cells: TypeAlias = NDArray[Any]
 """An array of numbers, or of objects if any cell is something else."""
 
 _NO_VALUE: Final = ("", "?")  # pandas turns the other usual markers into NaN
+
+
+def column_names(x: Any) -> tuple[str, ...]:
+    """The column names of a data frame; empty for anything else."""
+    fields = x.dtype.names if isinstance(x, np.ndarray) else getattr(x, "column_names", None)
+    names = tuple(fields or getattr(x, "columns", ()))
+    return names if all(isinstance(name, str) for name in names) else ()
+
+
+def plain_rows(x: Any) -> Any:
+    """`x` in a form that numpy takes for rows and columns, with no value changed."""
+    if isinstance(x, np.ndarray) and x.dtype.names:
+        return x.tolist()
+    if hasattr(x, "column_names"):
+        return np.array([column.to_pylist() for column in x.columns], dtype=object).T
+    return x
+
+
+def declared_categories(x: Any) -> dict[int, Any]:
+    """The values of each categorical column of pandas. Those of polars span other columns too."""
+    types = x.dtypes if hasattr(x, "columns") and hasattr(x, "dtypes") else ()
+    return {i: kind.categories for i, kind in enumerate(types) if hasattr(kind, "ordered")}
 
 
 def cell_array(name: str, x: Any) -> Cells:
@@ -58,7 +71,7 @@ def without_marked(cells: Cells, markers: Sequence[str]) -> Cells:
     if not markers:
         return cells
     texts = {marker.strip().lower() for marker in markers}
-    numbers = [float(text) for text in texts if NUMBER.fullmatch(text)]
+    numbers = [float(text) for text in texts if nominal.NUMBER.fullmatch(text)]
     if cells.dtype.kind != "O":
         marked = np.array(numbers, dtype=cells.dtype if cells.dtype.kind == "f" else float)
         return np.where(np.isin(cells, marked), np.nan, cells)
@@ -87,42 +100,44 @@ def value_text(cell: object) -> str:
 
 def found_categories(
     x: Any, cells: Cells, names: Sequence[str], asked: Collection[int]
-) -> Categories:
+) -> nominal.Categories:
     """The values of each column that is `asked` for, or is nominal by the rules of the manual."""
     declared = declared_categories(x)
     worded = [i for i in range(len(names)) if _has_words(cells[:, i])]
     worded += [i for i, given in declared.items() if any(_number(v) is None for v in given)]
-    nominal = {*asked, *worded}
+    chosen = {*asked, *worded}
     if worded:  # a table without words is a matrix, in which True is 1
-        nominal |= {*declared, *(i for i in range(len(names)) if _is_boolean(cells[:, i]))}
+        chosen |= {*declared, *(i for i in range(len(names)) if _is_boolean(cells[:, i]))}
     elif as_numbers := [names[i] for i in declared if i not in asked]:
         warn("x", f"the categories of {listed(as_numbers)} are read as numbers; see nominal=")
     categories: list[tuple[str, ...] | None] = [None] * len(names)
-    for i in sorted(nominal):
+    for i in sorted(chosen):
         if i in declared:
             values = tuple(dict.fromkeys(value_text(v) for v in declared[i] if not is_missing(v)))
         else:
             counts = Counter(value_text(cell) for cell in cells[:, i] if not is_missing(cell))
             if i not in asked:
                 _require_nominal(cells[:, i], i, names[i], counts)
-            values = in_order(counts)
+            values = nominal.in_order(counts)
         categories[i] = checked_values(names[i], values)
-    if judged := [names[i] for i in sorted(nominal) if i not in asked and i not in declared]:
+    if judged := [names[i] for i in sorted(chosen) if i not in asked and i not in declared]:
         warn("x", f"taken as nominal: {listed(judged, 40)}")
-    return tuple(categories) if nominal else ()
+    return tuple(categories) if chosen else ()
 
 
 def checked_values(name: str, values: tuple[str, ...]) -> tuple[str, ...]:
     require(values, f"the column {name!r} has no value in any row; leave it out")
     require(
-        len(values) <= MAX_VALUES,
-        f"the column {name!r} has {len(values):,} values, past the limit of {MAX_VALUES:,} "
+        len(values) <= nominal.MAX_VALUES,
+        f"the column {name!r} has {len(values):,} values, past the limit of {nominal.MAX_VALUES:,} "
         "for a nominal attribute; leave it out",
     )
     return values
 
 
-def coded_cells(name: str, cells: Cells, names: Sequence[str], categories: Categories) -> Floats:
+def coded_cells(
+    name: str, cells: Cells, names: Sequence[str], categories: nominal.Categories
+) -> Floats:
     """Numbers, and the indices of nominal values. A missing cell is NaN, a new value `UNSEEN`."""
     if cells.dtype.kind != "O" and not any(categories):
         rows = cells.astype(np.float64, copy=False)
@@ -131,14 +146,12 @@ def coded_cells(name: str, cells: Cells, names: Sequence[str], categories: Categ
         for i, values in enumerate(categories or [None] * len(names)):
             column = cells[:, i]
             rows[:, i] = _indices(column, values) if values else _numbers(name, column, i, names[i])
-    if (infinite := np.isinf(rows)).any():
-        row, i = np.argwhere(infinite)[0]
-        raise InputError(f"{name}[{row}, {i}] must be finite, but is {rows[row, i]}")
+    require_cells(name, rows, ~np.isinf(rows), "must be finite")
     return rows
 
 
 def _indices(column: Cells, values: Sequence[str]) -> list[float]:
-    find = value_finder(values)
+    find = nominal.value_finder(values)
 
     def index(cell: object) -> float:
         return math.nan if is_missing(cell) else find(value_text(cell))
@@ -188,14 +201,10 @@ def _require_nominal(column: Cells, i: int, name: str, counts: Counter[str]) -> 
     for row, cell in enumerate(column):
         if not isinstance(cell, str | bool | np.bool_) and _number(cell) is None:
             raise InputError(f"x[{row}, {i}] must be a number or text, not {shown(cell)}")
-    if any(_number(text) is not None or looks_numeric(text) for text in counts):
+    if any(_number(text) is not None or nominal.looks_numeric(text) for text in counts):
         row = next(row for row, cell in enumerate(column) if _number(cell) is None)
         raise InputError(
             f"x[{row}, {i}] is {shown(column[row])}, which is not a number, in a column of "
             f"numbers; mend {name!r}, {advice}"
         )
-    require(
-        not looks_like_ids(name, counts),
-        f"the column {name!r} looks like ids or free text, with {len(counts):,} different values "
-        f"in {counts.total():,} rows; leave it out, {advice}",
-    )
+    nominal.refuse_ids(name, counts, f"leave it out, {advice}")

@@ -12,14 +12,7 @@ from numpy.typing import ArrayLike
 
 from choquet_ref._core.arrays import Floats, Ints, finite_array, read_only
 from choquet_ref._core.checks import InputError, numbers, require, same_length, sequence, shown
-from choquet_ref.datasets.columns import (
-    cell_array,
-    coded_cells,
-    decoded,
-    found_categories,
-    is_missing,
-)
-from choquet_ref.datasets.frames import column_names
+from choquet_ref.datasets import columns
 from choquet_ref.datasets.ids import holds_ids, may_hold_ids
 from choquet_ref.datasets.nominal import Categories, meaning
 from choquet_ref.datasets.notes import counted, listed, warn
@@ -86,14 +79,14 @@ def dataset(
         keep_ids: whether to learn from a column that only numbers the rows. A bare matrix
             keeps every column.
     """
-    rows = cell_array("x", x)
+    rows = columns.cell_array("x", x)
     require(rows.size, f"x needs at least one row and one column, but its shape is {rows.shape}")
     labels = tuple(_label(f"y[{i}]", label) for i, label in enumerate(_column(y)))
     same_length(x=rows, y=labels)
-    is_named = attributes is not None or hasattr(x, "columns") or bool(column_names(x))
-    blank = [label for label in set(labels) if is_missing(label)]
+    is_named = attributes is not None or hasattr(x, "columns") or bool(columns.column_names(x))
+    blank = [label for label in set(labels) if columns.is_missing(label)]
     if attributes is None:
-        attributes = column_names(x) or [f"x{i + 1}" for i in range(rows.shape[1])]
+        attributes = columns.column_names(x) or [f"x{i + 1}" for i in range(rows.shape[1])]
     if classes is None:
         classes = sorted({*labels} - {*blank}, key=lambda label: (isinstance(label, str), label))
     if ranges is None:
@@ -105,8 +98,8 @@ def dataset(
     for label in dict.fromkeys(labels):
         if label not in index:
             raise InputError(f"the label {shown(label)} is not among the classes {list(order)}")
-    categories = found_categories(x, rows, names, _named_columns(nominal, names))
-    coded = coded_cells("x", rows, names, categories)
+    categories = columns.found_categories(x, rows, names, _named_columns(nominal, names))
+    coded = columns.coded_cells("x", rows, names, categories)
     if not keep_incomplete and np.isnan(coded).any():
         row, i = np.argwhere(np.isnan(coded))[0]
         raise InputError(
@@ -228,7 +221,7 @@ def checked_range(name: str, given: Any) -> Range:
 
 
 def _named_columns(nominal: Any, names: Sequence[str]) -> set[int]:
-    columns = set()
+    found = set()
     for wanted in sequence("nominal", nominal):
         is_index = isinstance(wanted, int | np.integer) and not isinstance(wanted, bool)
         require(
@@ -236,8 +229,8 @@ def _named_columns(nominal: Any, names: Sequence[str]) -> set[int]:
             f"nominal must list names of columns or indices from 0 to {len(names) - 1}, "
             f"but holds {shown(wanted)}",
         )
-        columns.add(int(wanted) if is_index else names.index(wanted))
-    return columns
+        found.add(int(wanted) if is_index else names.index(wanted))
+    return found
 
 
 def _column(y: Any) -> tuple[Any, ...]:
@@ -249,7 +242,7 @@ def _column(y: Any) -> tuple[Any, ...]:
 
 
 def _label(name: str, value: object) -> Label:
-    plain = decoded(value.item() if isinstance(value, np.generic) else value)
+    plain = columns.decoded(value.item() if isinstance(value, np.generic) else value)
     if isinstance(plain, str | int) or (isinstance(plain, float) and math.isfinite(plain)):
         return plain
     raise InputError(f"{name} must be text or a finite number, not {shown(value)}")

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, TypeAlias
+
+from choquet_ref._core.checks import require
 
 Categories: TypeAlias = tuple[tuple[str, ...] | None, ...]
 """For each attribute, its nominal values, or None if it is numeric. Empty if all are numeric."""
@@ -60,8 +63,12 @@ def looks_numeric(text: str) -> bool:
     return _AMOUNT.fullmatch(text) is not None
 
 
-def looks_like_ids(name: str, counts: Mapping[str, int]) -> bool:
-    """Whether a column with these counts of its values holds ids or free text."""
+def refuse_ids(name: str, counts: Counter[str], advice: str) -> None:
+    """Refuse a column with these counts of its values, if it holds ids or free text."""
     alone = sum(count == 1 for count in counts.values())
-    mostly_alone = len(counts) > _FEW_VALUES and 2 * alone > sum(counts.values())
-    return mostly_alone or len(counts) > MAX_VALUES_UNASKED or bool(ID_NAME.fullmatch(name))
+    mostly_alone = len(counts) > _FEW_VALUES and 2 * alone > counts.total()
+    require(
+        not (mostly_alone or len(counts) > MAX_VALUES_UNASKED or ID_NAME.fullmatch(name)),
+        f"the column {name!r} looks like ids or free text, with {len(counts):,} different values "
+        f"in {counts.total():,} rows; {advice}",
+    )

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import one_of, require, same_length, sequence, whole
 from choquet_ref._core.subsets import Measure, MobiusMeasure, Subsets, checked_subsets
+from choquet_ref.datasets.columns import column_names
 from choquet_ref.datasets.directions import directions_of
-from choquet_ref.datasets.frames import column_names
 from choquet_ref.datasets.ids import holds_ids
 from choquet_ref.datasets.statements import Names, Statements, constraint_text, constraints_of
 from choquet_ref.fitting.conflicts import Trial, conflict_error

@@ -13,7 +13,7 @@ from choquet_ref._core.arrays import Floats, Ints, finite_array, require_cells
 from choquet_ref._core.checks import InputError, require, sequence
 from choquet_ref._core.subsets import MobiusMeasure
 from choquet_ref._core.tables import aligned, text_table
-from choquet_ref.datasets.frames import column_names
+from choquet_ref.datasets.columns import column_names
 from choquet_ref.fitting.linear import difference_unit, index_row, membership, minima, scores
 from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.optimum import lowest_of, never_below

@@ -11,7 +11,7 @@ import pytest
 
 from choquet_ref.cli import fetch, main
 from choquet_ref.datasets import read_dataset
-from choquet_ref.datasets.sources import SOURCES, Source, Wheel
+from choquet_ref.datasets.fetch import SOURCES, Source, Wheel
 from choquet_ref.experiments.papers.frm_table import DATASETS
 from choquet_ref.experiments.papers.published import TABLE_4
 

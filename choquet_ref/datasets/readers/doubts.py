@@ -63,7 +63,7 @@ def question_first_row(sheet: Sheet, data: Dataset, target: int) -> None:
     warn(sheet.source, f"line {line} is taken as a row; if it names the columns, use --header")
 
 
-def question_attributes(source: str, data: Dataset) -> None:
+def question_contents(source: str, data: Dataset) -> None:
     nominal = _nominal(data)
     if nominal:
         warn(source, f"taken as nominal: {listed(list(nominal), 40)}")
@@ -80,9 +80,6 @@ def question_attributes(source: str, data: Dataset) -> None:
                 f"{name!r} has {counted(int(outside), 'value')} outside its declared range, "
                 f"{declared[0]:g} to {declared[1]:g}; rules take such a value as the nearer end",
             )
-
-
-def question_classes(source: str, data: Dataset) -> None:
     _question_spellings(source, map(str, data.classes), "class")
     sizes = np.bincount(data.y)
     lone = [data.classes[k] for k in np.flatnonzero(sizes == 1)]

@@ -4,23 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from choquet_ref._core.checks import InputError, require
 from choquet_ref._core.tables import unguarded
+from choquet_ref.datasets import nominal
 from choquet_ref.datasets.columns import checked_values
-from choquet_ref.datasets.nominal import (
-    MAX_VALUES,
-    UNSEEN,
-    in_order,
-    looks_like_ids,
-    looks_numeric,
-    value_finder,
-)
 from choquet_ref.datasets.notes import excerpt, listed, warn
 from choquet_ref.datasets.readers.cells import Coder, number_in, readings
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.sheet import NONE, Sheet
+
+_ADVICE: Final = "leave it out with --ignore, or name it with --nominal or --target"
 
 
 class TextColumn(NamedTuple):
@@ -43,8 +38,7 @@ def text_columns(sheet: Sheet, inputs: Sequence[int]) -> dict[int, TextColumn]:
         else:
             require(
                 not column.is_text,
-                f"the attribute {column.name!r} is of the type {column.type}; leave it out with "
-                "--ignore, or name it with --nominal or --target",
+                f"the attribute {column.name!r} is of the type {column.type}; {_ADVICE}",
             )
     return found
 
@@ -59,10 +53,10 @@ def is_mostly_numbers(sheet: Sheet, column: int) -> bool:
 
 def _declared(sheet: Sheet, name: str, declared: tuple[str, ...]) -> TextColumn:
     values = checked_values(name, sheet.options.declared(declared))
-    find, markers = value_finder(values), sheet.markers
+    find, markers = nominal.value_finder(values), sheet.markers
 
     def code(line: int, cell: str) -> float:
-        if (index := find(cell)) != UNSEEN:
+        if (index := find(cell)) != nominal.UNSEEN:
             return index
         if cell.lower() in markers:
             return math.nan
@@ -79,7 +73,6 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
     counts: Counter[str] = Counter()
     blanks: set[str] = set()
     markers, first_line, is_numeric = sheet.markers, 0, False
-    advice = "leave it out with --ignore, or name it with --nominal or --target"
 
     def code(line: int, cell: str) -> float | None:
         nonlocal first_line, is_numeric
@@ -89,7 +82,7 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
             if cell.lower() in markers:
                 blanks.add(cell)
                 return math.nan
-            if not is_asked and (readings(cell) or looks_numeric(cell)):
+            if not is_asked and (readings(cell) or nominal.looks_numeric(cell)):
                 if codes:
                     raise InputError(
                         f"line {first_line}: the column {name!r} holds {excerpt(next(iter(codes)))}"
@@ -98,10 +91,10 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
                     )
                 is_numeric = True
                 return None
-            if len(codes) == MAX_VALUES:
+            if len(codes) == nominal.MAX_VALUES:
                 raise InputError(
                     f"the column {name!r} looks like ids or free text, with more values than the "
-                    f"limit of {MAX_VALUES:,} by line {line}; leave it out with --ignore"
+                    f"limit of {nominal.MAX_VALUES:,} by line {line}; leave it out with --ignore"
                 )
             codes[cell], first_line = len(codes), first_line or line
         counts[cell] += 1
@@ -110,18 +103,15 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
     def result() -> tuple[tuple[str, ...], Sequence[int]] | None:
         if not codes:
             return None
-        require(
-            is_asked or not looks_like_ids(name, counts),
-            f"the column {name!r} looks like ids or free text, with {len(counts):,} different "
-            f"values in {counts.total():,} rows; {advice}",
-        )
+        if not is_asked:
+            nominal.refuse_ids(name, counts, _ADVICE)
         for word in sorted(filter(str.isalpha, blanks)):
             warn(
                 sheet.source,
                 f"{word!r} counts as no value of {name!r}; if it is one, use --missing '?'",
             )
         texts = [unguarded(cell) if sheet.delimiter else cell for cell in codes]
-        values = in_order(texts)
-        return values, list(map(value_finder(values), texts))
+        values = nominal.in_order(texts)
+        return values, list(map(nominal.value_finder(values), texts))
 
     return TextColumn(code, result)

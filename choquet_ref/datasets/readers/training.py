@@ -18,14 +18,8 @@ from choquet_ref.datasets.coding import Terms
 from choquet_ref.datasets.dataset import Dataset, without_ids
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
-from choquet_ref.datasets.readers import doubts
+from choquet_ref.datasets.readers import choice, doubts
 from choquet_ref.datasets.readers.cells import number_in, parsed_rows
-from choquet_ref.datasets.readers.choice import (
-    is_index,
-    kept_columns,
-    require_distinct,
-    target_column,
-)
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import NONE, ReadOptions, Sheet, checked_read_options
 from choquet_ref.datasets.readers.text_columns import TextColumn, is_mostly_numbers, text_columns
@@ -49,27 +43,26 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
 def dataset_for(model: Terms, path: FilePath, options: ReadOptions) -> Dataset:
     """The labelled rows of a file, read as the model's training file was."""
     with open_sheet(path, replace(options, keep_ids=True), model.attributes) as sheet:
-        sheet = as_in_training(sheet, model, kept_columns(sheet))
+        sheet = as_in_training(sheet, model, choice.kept_columns(sheet))
         if sheet.named and model.target in sheet.names:
             sheet = replace(sheet, outputs=(sheet.names.index(model.target),))
         return _questioned_dataset(sheet)
 
 
 def _questioned_dataset(sheet: Sheet) -> Dataset:
-    options, kept = sheet.options, kept_columns(sheet)
+    options, kept = sheet.options, choice.kept_columns(sheet)
     target = _target(sheet, kept)
     data = _dataset(sheet, _inputs(sheet, target, kept), target)
     doubts.question_target(sheet, data, target, is_chosen=options.target is not None)
     if not sheet.named and options.header is None:
         doubts.question_first_row(sheet, data, target)
     data = without_ids(data, sheet.source, keep_ids=options.keep_ids)
-    doubts.question_attributes(sheet.source, data)
-    doubts.question_classes(sheet.source, data)
+    doubts.question_contents(sheet.source, data)
     return data
 
 
 def _target(sheet: Sheet, kept: Sequence[int]) -> int:
-    if (chosen := target_column(sheet)) is not None:
+    if (chosen := choice.target_column(sheet)) is not None:
         return chosen
     require(len(sheet.outputs) < 2, "@outputs names several columns; choose one with --target")
     require(kept, "--ignore leaves no column")
@@ -80,19 +73,17 @@ def _target(sheet: Sheet, kept: Sequence[int]) -> int:
 def _inputs(sheet: Sheet, target: int, kept: Sequence[int]) -> list[int]:
     names, declared = sheet.names, set(sheet.inputs or kept) - {target, *sheet.outputs}
     inputs = [i for i in kept if i in declared]
-    for i in [i for i in inputs if not names[i]]:
+    for i in [i for i in inputs if choice.is_index(names[i])]:
         # pandas and R write their row labels first, under no name.
         require(
-            i == 0 or not any(cells[i] for _, cells in sheet.sample),
+            names[i] or i == 0 or not any(cells[i] for _, cells in sheet.sample),
             f"column {i + 1} has no name; name it, or use --ignore {i + 1} or --skip-lines",
         )
-        warn(sheet.source, f"column {i + 1} has no name, and is left out")
-        inputs.remove(i)
-    for i in [i for i in inputs if is_index(names[i])]:
-        warn(sheet.source, f"{names[i]!r} is pandas' index, and is left out")
+        reason = f"{names[i]!r} is pandas' index" if names[i] else f"column {i + 1} has no name"
+        warn(sheet.source, f"{reason}, and is left out")
         inputs.remove(i)
     require(inputs, "there is no attribute beside the class; is --delimiter needed?")
-    require_distinct(sheet, [*inputs, target])
+    choice.require_distinct(sheet, [*inputs, target])
     return inputs
 
 

@@ -42,18 +42,13 @@ _BOXED: Final = {"double": "Double", "int": "Integer", "long": "Long", "boolean"
 _SPELLINGS: Final = {
     "≥": ">=",
     "≤": "<=",
-    "≠": "!=",
     "−": "-",
     "–": "-",
     "·": "*",
-    "×": "*",
     "…": "...",
     "√": "sqrt",
     "Σ": "sum",
     "²": "^2",
-    "∅": "{}",
-    "∈": "in",
-    "Ł": "L",
     "\\": "minus",
 }
 

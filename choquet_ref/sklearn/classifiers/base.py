@@ -12,9 +12,8 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import imports_of_extra, sequence
 from choquet_ref.classifiers.methods import fit, option_names
 from choquet_ref.classifiers.prediction import coded_class_indices, rows_for
-from choquet_ref.datasets.columns import cell_array, is_missing
+from choquet_ref.datasets.columns import cell_array, is_missing, plain_rows
 from choquet_ref.datasets.dataset import Label, Range, dataset
-from choquet_ref.datasets.frames import plain_rows
 
 with imports_of_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
