@@ -5,6 +5,7 @@ Values alone cannot tell ids from years or ranks, so the less a name says, the m
 
 import re
 from typing import Final
+from unicodedata import normalize
 
 import numpy as np
 
@@ -49,7 +50,8 @@ def may_hold_ids(name: str, column: Floats) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)] or [""]
+    plain = re.sub("[\u0300-\u036f]", "", normalize("NFD", name))  # an accent splits no word
+    return [word.lower() for word in _WORD.findall(plain)] or [""]
 
 
 def _never_ties(values: Floats) -> bool:

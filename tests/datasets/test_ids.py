@@ -45,6 +45,9 @@ MEASUREMENTS = {
     "ID": COUNT / 7,
     "price index": RNG.choice(9000, 30, replace=False),
     "acid": COUNT % 50,
+    "idő": 37 * SHUFFLED**2,
+    "idées": 37 * SHUFFLED**2,
+    "Flüid": 37 * SHUFFLED**2,
 }
 
 
