@@ -1,6 +1,6 @@
 """Single fits and their errors, on the scenarios of Fang et al. 2010 or on real rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
@@ -10,9 +10,10 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import whole
 from choquet_ref._core.subsets import Subsets
 from choquet_ref.batch.hyperplane import Hyperplanes, penalised_totals, projections
-from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
+from choquet_ref.classifiers.hyperplane.ga import FlatProjectionWarning
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
-from choquet_ref.classifiers.hyperplane.model import HyperplaneModel, hyperplane_projections
+from choquet_ref.classifiers.hyperplane.model import hyperplane_projections
+from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.classifiers.prediction import class_indices
 from choquet_ref.datasets.dataset import Dataset, dataset, select_rows
 from choquet_ref.experiments.cross_validation import Split
@@ -27,12 +28,6 @@ SCENARIOS: Final = {
     "a": Hyperplane((0.0, 0.20, 0.60, 0.15), a=(0.0, 0.0), b=(1.0, 1.0), thresholds=(0.1,)),
     "b": Hyperplane((0.0, 0.60, 0.20, 0.15), a=(0.2, 0.85), b=(0.85, -0.6), thresholds=(0.12,)),
 }
-
-_FITS: Final[Mapping[str, Callable[..., tuple[HyperplaneModel, Warning | None]]]] = {
-    "hyperplane": lambda data, seed, o: (fit_hyperplane(data, seed, LogisticOptions(**o)), None),
-    "hyperplane_ga": lambda data, seed, o: fit_hyperplane_ga(data, seed, GaOptions(**o)),
-}
-"""Each gives a model, and what is wrong with its projection, if anything."""
 
 
 def boundary_sample(boundary: Hyperplane, seed: int = 0, points: int = POINTS) -> Dataset:
@@ -105,13 +100,13 @@ def split_run(trial: Trial, split: Split) -> Run:
 
 
 def _run(trial: Trial, train: Dataset, test: Dataset, seed: int) -> Run:
-    model, fault = _FITS[trial.method](train, seed, trial.options)
+    model, doubt = doubted_fit(train, trial.method, seed=seed, **trial.options)
     return Run(
         len(train.y),
         *errors_and_excess(train.y, class_indices(model, train)),
         test_rows=len(test.y),
         test_errors=int((class_indices(model, test) != test.y).sum()),
-        warned=fault is not None,
+        warned=isinstance(doubt, FlatProjectionWarning),
     )
 
 

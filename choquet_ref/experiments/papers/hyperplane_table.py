@@ -74,10 +74,10 @@ class HyperplaneTable:
 
     def __str__(self) -> str:
         sections = (
-            _scenario_lines(self.scenarios),
-            _case_study_lines(self.case_studies),
+            _scenario_lines(self.scenarios) if self.scenarios else (),
+            _case_study_lines(self.case_studies) if self.case_studies else (),
             _table_5_lines(),
-            _evidence_lines(self.evidence),
+            _evidence_lines(self.evidence) if self.evidence else (),
         )
         return "\n\n".join(filter(None, map("\n".join, sections)))
 
@@ -156,8 +156,6 @@ def _table_5_trials(name: str) -> tuple[Trial, ...]:
 
 
 def _scenario_lines(lines: Sequence[Line]) -> Iterator[str]:
-    if not lines:
-        return
     yield f"Scenarios: errors in {POINTS} training points, over {len(lines[0].runs)} seeds"
     rows: _Rows = [("scenario", "method", "setting", "median", "no error", "warned", "fresh %")]
     each_run = []
@@ -175,8 +173,6 @@ def _scenario_lines(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _case_study_lines(lines: Sequence[Line]) -> Iterator[str]:
-    if not lines:
-        return
     yield "Data sets: errors, and the excess of predicted over true class counts, in percent"
     rows: _Rows = [
         ("data set", "method", "setting", "Table 4", "train", "excess", "5-fold", "warned")
@@ -202,8 +198,6 @@ def _table_5_lines() -> Iterator[str]:
 
 
 def _evidence_lines(evidence: Mapping[str, Evidence]) -> Iterator[str]:
-    if not evidence:
-        return
     yield "Rows outvoted by identical rows, which every classifier gets wrong; then the"
     yield "errors and the count excess of hyperplane's projection, at the B that maximises D_c"
     rows: _Rows = [("data set", "rows", "outvoted", "%", "errors", "excess")]
