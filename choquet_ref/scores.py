@@ -7,18 +7,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import Number, at_unit_scale, in_common_units, irrational, like
-from choquet_ref._core.checks import (
-    degrees,
-    non_negative,
-    number,
-    numbers,
-    positive,
-    require,
-    same_length,
-    sequence,
-    whole,
-)
+from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure
 from choquet_ref.hyperplane import ascending
 from choquet_ref.integrals import choquet
@@ -32,13 +23,13 @@ def confusion_matrix(
 
     Clause 12.9: C_jk = |{p : class_p = j and prediction_p = k}|.
     """
-    K = whole("class_count", class_count, 1)
-    y, predicted = sequence("classes", classes), sequence("predictions", predictions)
-    same_length(classes=y, predictions=predicted)
+    K = checks.whole("class_count", class_count, 1)
+    y, predicted = checks.sequence("classes", classes), checks.sequence("predictions", predictions)
+    checks.same_length(classes=y, predictions=predicted)
     C = [[0] * (K + 1) for _ in range(K)]
     for j, k in zip(y, predicted, strict=True):
-        column = K if k is None else whole("a prediction", k, 0, K - 1)
-        C[whole("a class", j, 0, K - 1)][column] += 1
+        column = K if k is None else checks.whole("a prediction", k, 0, K - 1)
+        C[checks.whole("a class", j, 0, K - 1)][column] += 1
     return tuple(map(tuple, C))
 
 
@@ -71,10 +62,10 @@ def class_auc(scores: Sequence[Number], classes: Sequence[int], positive: int) -
     Clause 12.12: the share of the pairs of a row of that class and a row of another in which the
     first has the higher score. A tie counts as half. It is None if there is no such pair.
     """
-    s, _ = in_common_units(numbers("scores", scores))
+    s, _ = in_common_units(checks.numbers("scores", scores))
     y = checked_classes(classes)
-    same_length(scores=s, classes=y)
-    whole("positive", positive, 0)
+    checks.same_length(scores=s, classes=y)
+    checks.whole("positive", positive, 0)
     own = [s_p for s_p, k in zip(s, y, strict=True) if k == positive]
     others = [s_p for s_p, k in zip(s, y, strict=True) if k != positive]
     halves = sum(2 if a > b else 1 if a == b else 0 for a in own for b in others)
@@ -86,7 +77,7 @@ def score_shares(scores: Sequence[Number]) -> tuple[Number, ...]:
 
     Clause 12.13: S_k / Σ S_j.
     """
-    S = at_unit_scale(non_negative("scores", scores))
+    S = at_unit_scale(checks.non_negative("scores", scores))
     total = sum(S)
     return tuple(S_k / total if total else like(Fraction(1, len(S)), S_k) for S_k in S)
 
@@ -98,7 +89,8 @@ def interval_probabilities(
 
     Clause 12.14: σ(s · (ϒ − B)) − σ(s · (ϒ − B′)), where σ(t) = 1 / (1 + e^−t).
     """
-    y, s, B = number("projection", projection), positive("scale", scale), ascending(thresholds)
+    y, s = checks.number("projection", projection), checks.positive("scale", scale)
+    B = ascending(thresholds)
     log_odds = (Fraction(s) * (Fraction(y) - Fraction(B_t)) for B_t in B)
     above = (irrational(lambda t: 1 / (1 + (-t).exp()), t, cancelling=False) for t in log_odds)
     return tuple(like(low - high, y, s, B[0]) for low, high in pairwise([1, *above, 0]))
@@ -114,9 +106,9 @@ def weighted_penalised_factor(
 
     Clause 12.15: (Σ_{own class} w·μ − Σ_{other classes} w·μ) / Σ w·μ.
     """
-    mu, y = degrees("matching", matching), checked_classes(classes)
-    same_length(matching=mu, classes=y)
-    w = at_unit_scale(non_negative("class_weights", class_weights))
+    mu, y = checks.degrees("matching", matching), checked_classes(classes)
+    checks.same_length(matching=mu, classes=y)
+    w = at_unit_scale(checks.non_negative("class_weights", class_weights))
     require(all(w) and max(y) < len(w), "class_weights needs a positive weight for each class")
     weighted = [w[k] * mu_p for mu_p, k in zip(mu, y, strict=True)]
     return penalised_certainty_factor(weighted, y, consequent)
@@ -133,8 +125,8 @@ def fused_probabilities(
         probabilities: for each class, the probability that each classifier gives it.
         measure: a fuzzy measure on the classifiers.
     """
-    by_class = [degrees("probabilities", p) for p in sequence("probabilities", probabilities)]
-    return score_shares([choquet(p, measure) for p in by_class])
+    by_class = checks.sequence("probabilities", probabilities)
+    return score_shares([choquet(checks.degrees("probabilities", p), measure) for p in by_class])
 
 
 def defined_mean(values: Sequence[Fraction | None]) -> Fraction | None:
@@ -147,9 +139,10 @@ def _share(part: Fraction | int, total: int) -> Fraction | None:
 
 
 def _checked_confusion(confusion: Sequence[Sequence[int]]) -> list[list[int]]:
-    rows = [sequence("a row of confusion", row) for row in sequence("confusion", confusion)]
+    given = checks.sequence("confusion", confusion)
+    rows = [checks.sequence("a row of confusion", row) for row in given]
     require(
         rows and all(len(row) == len(rows) + 1 for row in rows),
         "confusion needs a row for each class, with a count for each class and one for no class",
     )
-    return [[whole("a count", count, 0) for count in row] for row in rows]
+    return [[checks.whole("a count", count, 0) for count in row] for row in rows]

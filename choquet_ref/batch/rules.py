@@ -155,13 +155,10 @@ def heaviest_proposals(region: Ints, weights: Floats, least: float = float(ROUND
 
 
 def _distinct_rows(table: Ints) -> tuple[Ints, Ints]:
-    """np.unique(axis=0, return_inverse=True), which is several times slower."""
-    order = np.lexsort(table.astype(np.uint16).T[::-1])
-    ordered = table[order]
-    is_new = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
-    inverse = np.empty(len(table), dtype=np.intp)
-    inverse[order] = np.cumsum(is_new) - 1
-    return ordered[is_new], inverse
+    """np.unique(axis=0, return_inverse=True). Each row is one string of bytes, which is quicker."""
+    rows = np.ascontiguousarray(table, dtype=">u2").view(f"V{2 * table.shape[1]}").ravel()
+    _, first, inverse = np.unique(rows, return_index=True, return_inverse=True)
+    return table[first], inverse
 
 
 def _membership_blocks(

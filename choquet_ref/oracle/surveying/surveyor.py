@@ -73,15 +73,6 @@ def survey_tnorm(function: str | Callable[..., Any], *, cases: int = 1000, seed:
     return _survey(tnorm, TNORMS, cases, seed, "a t-norm takes two degrees")
 
 
-def _survey(function: Any, subject: LawSet, cases: int, seed: int, usage: str) -> Survey:
-    require(callable(function), f"function must be a function or a name, not {shown(function)}")
-    cases, seed = whole("cases", cases, 1, MAX_CASES), whole("seed", seed, 0, 2**64 - 1)
-    result = _surveyed(function, subject, cases, seed)
-    if result.errors and not result.refuted and not any(result.not_refuted.values()):
-        raise InputError(f"{result.name} failed in every case ({usage}): {result.errors[0]}")
-    return result
-
-
 class _CallFailed(Exception):
     """The function raised an exception, or gave no number."""
 
@@ -141,7 +132,9 @@ class _Trial:
         return next((c for c in law.claims(function, **args) if not c.holds), None), calls
 
 
-def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
+def _survey(function: Any, subject: LawSet, cases: int, seed: int, usage: str) -> Survey:
+    require(callable(function), f"function must be a function or a name, not {shown(function)}")
+    cases, seed = whole("cases", cases, 1, MAX_CASES), whole("seed", seed, 0, 2**64 - 1)
     # The same samples at every seed, so that the seed does not decide how it is called.
     samples = [_point(_exact(args).values()) for args in subject.samples(_source(0))]
     gauge = gauged(unwrapped(function), samples)
@@ -178,7 +171,7 @@ def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
             open_laws = [k for k in held if k not in found or lengths[k] > len(case["x"])]
             try_laws(case, open_laws, i < 2 * len(points))
 
-    return Survey(
+    result = Survey(
         name_of(function),
         subject.domain,
         seed,
@@ -186,6 +179,9 @@ def _surveyed(function: Any, subject: LawSet, cases: int, seed: int) -> Survey:
         {k: Finding(laws[k].statement, len(seen), found.get(k)) for k, seen in held.items()},
         tuple(_smallest_failure(trial, *failure) for failure in trial.failures.items()),
     )
+    if result.errors and not result.refuted and not any(result.not_refuted.values()):
+        raise InputError(f"{result.name} failed in every case ({usage}): {result.errors[0]}")
+    return result
 
 
 def _narrowed(trial: _Trial, law: Property, args: Args) -> Args:
