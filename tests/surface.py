@@ -41,6 +41,7 @@ SUBJECTS = {  # each heading gathers these files and folders; the longest match 
     "Tensors": ("tensors",),
     "T-norms and other functions of two degrees": ("norms",),
     "Partitions, rules and reasoning": ("partitions", "rules", "frm", "variants.methods"),
+    "Sparse rules": ("sparse_rules",),
     "FARC-HD": ("farc_hd",),
     "Hyperplanes": ("hyperplane",),
     "Genetic algorithms": ("ga",),

@@ -9,22 +9,16 @@ from typing import Any, Final, TypeAlias
 
 import numpy as np
 
-from choquet_ref._core.checks import one_of, require, whole
+from choquet_ref._core.checks import InputError, one_of, require, whole
 from choquet_ref._core.text import comma_separated, numbers
 from choquet_ref.classifiers.history import Progress, silent
 from choquet_ref.classifiers.hyperplane.choquistic import ChoquisticOptions, fit_choquistic
 from choquet_ref.classifiers.hyperplane.ga import GaOptions, fit_hyperplane_ga
 from choquet_ref.classifiers.hyperplane.logistic import LogisticOptions, fit_hyperplane
 from choquet_ref.classifiers.hyperplane.problem import column_options
-from choquet_ref.classifiers.numeric_tables import hyperplane_table, rule_table, training_table
+from choquet_ref.classifiers.numeric_tables import hyperplane_table, training_table
 from choquet_ref.classifiers.prediction import Model, unpredicted_classes
-from choquet_ref.classifiers.rules.fit import (
-    LEARNERS,
-    ModelWarning,
-    fault_of,
-    fit_rules,
-    rule_option_names,
-)
+from choquet_ref.classifiers.rules.fit import LEARNERS, ModelWarning, fit_rules, rule_option_names
 from choquet_ref.classifiers.rules.model import SPARSE_RULES
 from choquet_ref.classifiers.rules.sparse import SPARSE_OPTIONS, fit_sparse_rules
 from choquet_ref.datasets.dataset import Dataset, Label
@@ -46,16 +40,6 @@ class FitMethod:
     refusals: Mapping[str, str] = field(default_factory=dict)  # why it lacks an expected option
 
 
-def _rule_method(name: str) -> FitMethod:
-    def fitted(table: Dataset, seed: int, progress: Progress, **options: Any) -> _Fitted:
-        complete, fills = rule_table(table)
-        model = fit_rules(complete, name, seed, progress=progress, **options)
-        fault = fault_of(model, LEARNERS[model.learner], complete)
-        return model, fills, ModelWarning(fault) if fault else None
-
-    return FitMethod(fitted, partial(rule_option_names, name))
-
-
 def _hyperplane_method(search: Callable[..., Any], options_type: Any, **refusals: str) -> FitMethod:
     def fitted(table: Dataset, seed: int, progress: Progress, **options: Any) -> _Fitted:
         chosen = options_type(**column_options(table, options))
@@ -68,7 +52,7 @@ def _hyperplane_method(search: Callable[..., Any], options_type: Any, **refusals
 
 FIT_METHODS: Final = {
     SPARSE_RULES: FitMethod(fit_sparse_rules, lambda _: SPARSE_OPTIONS),
-    **{name: _rule_method(name) for name in RULE_METHODS},
+    **{m: FitMethod(partial(fit_rules, m), partial(rule_option_names, m)) for m in RULE_METHODS},
     "hyperplane_ga": _hyperplane_method(
         fit_hyperplane_ga,
         GaOptions,
@@ -95,13 +79,22 @@ def default_method(options: Collection[str]) -> str:
     return "card_ga" if is_published else SPARSE_RULES
 
 
-def checked_method(method: str | None, options: Mapping[str, Any]) -> str:
+def checked_method(
+    method: str | None, options: Mapping[str, Any], spelt: Callable[[str], str] = str
+) -> str:
     """The method that is named, or the default one, once it is known to take these options."""
     method = default_method(options) if method is None else method
     allowed = option_names(method, options.get("learner", "chi"))
-    refuse_unsound(method, options)
-    for name in options:
-        require(name in allowed, f"{method} has no option {name}; it takes {', '.join(allowed)}")
+    subject = method
+    if "learner" in options and "learner" in allowed:
+        subject += f" with {spelt('learner')} {options['learner']}"
+    for name in (name for name in options if name not in allowed):
+        others = [n for n in LEARNERS if name in option_names(method, n)]
+        raise InputError(
+            FIT_METHODS[method].refusals.get(name)
+            or f"{subject} has no option {spelt(name)}; it takes {', '.join(map(spelt, allowed))}"
+            + "".join(f". That one needs {spelt('learner')} {n}" for n in others)
+        )
     return method
 
 
@@ -159,17 +152,15 @@ def doubted_fit(
         decimal=table.decimal,
         id_columns=table.id_columns,
     )
-    return model, doubt or _doubt_about_classes(
-        model, table, "class_weight" in option_names(method)
-    )
+    return model, doubt or _doubt_about_classes(model, table)
 
 
-def _doubt_about_classes(model: Model, table: Dataset, takes_weights: bool) -> Warning | None:
+def _doubt_about_classes(model: Model, table: Dataset) -> Warning | None:
     # The message holds no figure, so that the folds of one evaluation give one warning.
     names = ", ".join(repr(model.classes[k]) for k in unpredicted_classes(model, table))
     if not names:
         return None
-    method = "" if takes_weights else "--method hyperplane and "
+    method = "" if "class_weight" in option_names(model.method) else "--method hyperplane and "
     return ModelWarning(
         f"the model gives no training row of {names} its own class, so it may never predict that "
         f"class; weigh it more, as with {method}--class-weight balanced (class_weight='balanced')"
@@ -178,11 +169,6 @@ def _doubt_about_classes(model: Model, table: Dataset, takes_weights: bool) -> W
 
 def option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
     return FIT_METHODS[one_of("method", method, METHODS)].option_names(learner)
-
-
-def refuse_unsound(method: str, options: Mapping[str, Any]) -> None:
-    for name, reason in FIT_METHODS[one_of("method", method, METHODS)].refusals.items():
-        require(name not in options, reason)
 
 
 # Each option's parser, placeholder and help. Defaults and checks belong to `fit`.

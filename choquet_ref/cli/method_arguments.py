@@ -12,13 +12,7 @@ from choquet_ref._core.checks import InputError, require
 from choquet_ref.classifiers.formats.functions import ROLES
 from choquet_ref.classifiers.formats.model_json import read_model_file
 from choquet_ref.classifiers.methods import FLAGS as FLAGS
-from choquet_ref.classifiers.methods import (
-    METHODS,
-    default_method,
-    option_names,
-    options_for,
-    refuse_unsound,
-)
+from choquet_ref.classifiers.methods import METHODS, checked_method, option_names, options_for
 from choquet_ref.classifiers.prediction import Model
 from choquet_ref.classifiers.rules.fit import LEARNERS
 from choquet_ref.datasets.dataset import Dataset
@@ -49,17 +43,7 @@ def add_method_arguments(parser: argparse.ArgumentParser) -> None:
 
 def method_options(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
     options = {name: getattr(args, name) for name in FLAGS if getattr(args, name) is not None}
-    method = args.method or default_method(options)
-    refuse_unsound(method, options)
-    allowed = option_names(method, args.learner or "chi")
-    subject = method + (f" with --learner {args.learner}" if "learner" in options else "")
-    for name in options:
-        if name not in allowed:
-            others = [n for n in LEARNERS if name in option_names(method, n)]
-            raise InputError(
-                f"{subject} has no option {_flag(name)}; it takes {', '.join(map(_flag, allowed))}"
-                + "".join(f". That one needs --learner {n}" for n in others)
-            )
+    checked_method(args.method, options, _flag)
     options |= {role: name_or_function(options[role]) for role in ROLES if role in options}
     return options_for(data, options)
 

@@ -36,6 +36,9 @@ def test_a_model_predicts_the_same_and_is_that_of_its_file(name, tmp_path):
         estimator = loaded(name)
         assert estimator.predict(ROWS).tolist() == expected["classes"]
         assert estimator.decision_function(ROWS) == pytest.approx(np.array(expected["scores"]))
+        if name == "rule_estimator":  # it keeps what were the defaults when it was pickled
+            assert (estimator.method, estimator.fallback) == ("card_ga", "majority")
+            estimator.set_params(method=None, fallback=None)
         assert repr(estimator) == expected["repr"]  # which reads every parameter
         model = estimator.model_
     else:

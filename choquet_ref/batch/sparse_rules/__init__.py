@@ -1,1 +1,1 @@
-"""The method `sparse_rules` on arrays: its scores, its loss, and the search for its rules."""
+"""The method `sparse_rules` on arrays: its scores, and the search for its rules."""

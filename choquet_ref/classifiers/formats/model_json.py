@@ -1,12 +1,10 @@
 """Model files (spec/models.md): each version's fields, which never change, and the one writer."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Final
 
-from choquet_ref._core.checks import InputError, one_of, require
+from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
 from choquet_ref.classifiers.formats.functions import (
     ROLES,
@@ -26,6 +24,7 @@ from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.prediction import Model, require_model
 from choquet_ref.classifiers.rules.model import RuleModel
+from choquet_ref.datasets.notes import naming
 from choquet_ref.norms import TNorm
 from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
@@ -124,7 +123,7 @@ def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions:
     """Without `needs_functions`, a model whose functions are not given can still be described."""
     require(isinstance(text, str | bytes | bytearray), "a model's JSON must be text or bytes")
     version, document = versioned_document(text, FORMAT, "model", VERSIONS)
-    with _damage():
+    with naming("damaged model"):
         kind = one_of("kind", document.pop("kind", None), NEWEST)
         fields = shaped(document, VERSIONS[version][kind], "model")
         marks = tuple(Fingerprint(**mark) for mark in fields.pop("fingerprints", ()))
@@ -135,7 +134,7 @@ def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions:
             fields[role] = restored(role, fields[role], given, own, is_needed=needs_functions)
         else:
             require(given is None, f"a {kind} model takes no {role}")
-    with _damage():
+    with naming("damaged model"):
         return _model(kind, fields, marks)
 
 
@@ -161,14 +160,6 @@ def _picked(value: Any, shape: Any, name: str = "") -> Any:
     return float(value) if isinstance(value, Fraction | float) else value
 
 
-@contextmanager
-def _damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"damaged model: {error}") from None
-
-
 def save_model(model: Model, path: FilePath) -> None:
     """Write the model as JSON. If that fails, an earlier file at `path` is left as it was."""
     write_atomically(path, model_to_json(model))
@@ -183,8 +174,5 @@ def load_model(
 
 def read_model_file(path: FilePath, functions: dict[str, Any], *, needs_functions: bool) -> Model:
     require_path(path)
-    try:
-        with open(path, "rb") as file:
-            return read_model(file.read(), functions, needs_functions=needs_functions)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with naming(str(path)), open(path, "rb") as file:
+        return read_model(file.read(), functions, needs_functions=needs_functions)

@@ -15,9 +15,9 @@ from choquet_ref.classifiers.rules.model import (
     NO_ROWS,
     SPARSE_RULES,
     RuleModel,
+    rule_class_indices,
     rule_score_blocks,
     rule_text,
-    winning_classes,
 )
 from choquet_ref.datasets.dataset import Label
 
@@ -72,7 +72,7 @@ class RuleExplanation:
 def explain_rules(model: RuleModel, row: Floats) -> RuleExplanation:
     x = filled(row[None, :], model.categories, model.fills)
     _, scores, lifts = next(rule_score_blocks(model, x))
-    winner = winning_classes(model, scores)[0]
+    winner = rule_class_indices(model, x)[0]
     return RuleExplanation(
         prediction=None if winner < 0 else model.classes[winner],
         classes=model.classes,

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from choquet_ref import farc_hd
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import whole
 from choquet_ref.batch.farc_hd.candidates import candidates_by_class, frequent_items, memberships_of
@@ -19,23 +20,8 @@ from choquet_ref.batch.rule_base import Reasoning, RuleBase
 from choquet_ref.batch.rules import positions
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights, row_votes
 from choquet_ref.classifiers.history import History
-from choquet_ref.classifiers.rules.learner import (
-    MAX_LABELS,
-    Learned,
-    Learner,
-    Task,
-    check_reasoning,
-    completed,
-    training_partitions,
-)
+from choquet_ref.classifiers.rules import learner
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.farc_hd import (
-    CandidateSearch,
-    checked_penalties,
-    items_of,
-    selected_rules,
-    shifted_partition,
-)
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.ga.chc_driver import chc_states
 from choquet_ref.ga.chc_operators import MixedSettings, check_search
@@ -44,14 +30,14 @@ from choquet_ref.partitions import Partition
 from choquet_ref.rules import Rule
 
 _OPTIONS: Final = (
-    *("labels", *(field.name for field in fields(CandidateSearch)), "coverings"),
+    *("labels", *(field.name for field in fields(farc_hd.CandidateSearch)), "coverings"),
     *("size_penalty", "coverage_penalty", "population", "evaluations", "bits", "class_weight"),
 )
 _COLUMNS: Final = ("generation", "evaluations", "threshold", "restarts", "fitness", "rules")
 
 
 def _learn(
-    task: Task,
+    task: learner.Task,
     labels: int = 5,
     coverings: int = 2,
     size_penalty: float = 0.15,
@@ -61,22 +47,25 @@ def _learn(
     bits: int = 30,
     class_weight: ClassWeight = None,
     **candidate_options: Any,
-) -> Learned:
+) -> learner.Learned:
     data, reasoning = task.data, task.reasoning
-    search, coverings = CandidateSearch(**candidate_options), whole("coverings", coverings, 1, 100)
-    alpha, beta = map(float, checked_penalties(size_penalty, coverage_penalty))
+    search, coverings = (
+        farc_hd.CandidateSearch(**candidate_options),
+        whole("coverings", coverings, 1, 100),
+    )
+    alpha, beta = map(float, farc_hd.checked_penalties(size_penalty, coverage_penalty))
     check_search(population, whole("evaluations", evaluations, 0) or population, bits)
-    partitions, tuned = farc_partitions(data, whole("labels", labels, 2, MAX_LABELS))
+    partitions, tuned = farc_partitions(data, whole("labels", labels, 2, learner.MAX_LABELS))
     weights = relative_weights(data, class_weight)
     rules = tuple(prescreened_rules(data, partitions, search, coverings, task.tnorm, weights))
     base = RuleBase(partitions, rules, len(data.classes), task.tnorm)
     if reasoning.fallback is None:
         reasoning = replace(reasoning, fallback=int(np.bincount(data.y).argmax()))
     searched = base.classes if reasoning.method.reads_q and not reasoning.exponents else 0
-    reasoning = completed(reasoning, base, task.seed)
-    check_reasoning(reasoning, base)
+    reasoning = learner.completed(reasoning, base, task.seed)
+    learner.check_reasoning(reasoning, base)
     if not (evaluations and rules):
-        return Learned(base, reasoning, "cf")
+        return learner.Learned(base, reasoning, "cf")
 
     genes = [(0.0, 1.0, 0.5)] * len(tuned) + [(*GENE_RANGE, 1.0)] * searched
     low, high, start = (tuple(gene[i] for gene in genes) for i in range(3))
@@ -91,35 +80,38 @@ def _learn(
         best, fitness = s.population[0]
         kept = int(best[len(genes) :].sum())
         history.append((s.generation, s.evaluations, s.threshold, s.restarts, fitness, kept))
-        if task.progress:
-            task.progress(s.evaluations, evaluations)
-    return Learned(*_decoded(base, reasoning, tuned, best), "cf", History(_COLUMNS, tuple(history)))
+        task.progress(s.evaluations, evaluations)
+    return learner.Learned(
+        *_decoded(base, reasoning, tuned, best), "cf", History(_COLUMNS, tuple(history))
+    )
 
 
 def farc_partitions(
     data: Dataset, labels: int
 ) -> tuple[tuple[Partition, ...], tuple[tuple[int, int], ...]]:
     """The partitions, and the (attribute, label) of those labels that stage 3 may move."""
-    partitions = list(training_partitions(data, labels))
+    partitions = list(learner.training_partitions(data, labels))
     crisp = {i for i, values in enumerate(data.categories) if values is not None}
     for i, (p, is_integer) in enumerate(zip(partitions, data.integers, strict=False)):
         if is_integer and i not in crisp and p.low % 1 == p.high % 1 == 0 < p.high - p.low < labels:
             partitions[i] = replace(p, labels=int(p.high - p.low) + 1)
             crisp.add(i)
-    return tuple(partitions), tuple((i, k) for i, k in items_of(partitions) if i not in crisp)
+    return tuple(partitions), tuple(
+        (i, k) for i, k in farc_hd.items_of(partitions) if i not in crisp
+    )
 
 
 def prescreened_rules(
     data: Dataset,
     partitions: Sequence[Partition],
-    search: CandidateSearch,
+    search: farc_hd.CandidateSearch,
     coverings: int,
     tnorm: TNorm,
     class_weights: Floats | None = None,
 ) -> Iterator[Rule]:
     """Stages 1 and 2: each class's rules, in the order in which they were found."""
     t, on_arrays = np.ascontiguousarray(positions(data.x, partitions).T), array_function(tnorm)
-    items = np.array(items_of(partitions), dtype=np.intp).reshape(-1, 2)
+    items = np.array(farc_hd.items_of(partitions), dtype=np.intp).reshape(-1, 2)
     items = frequent_items(t, data.y, items, float(search.min_support))
     memberships = memberships_of(t, items)
     by_class = candidates_by_class(
@@ -143,12 +135,14 @@ def _decoded(
     """What a chromosome stands for. A label that no selected rule uses stays where it was."""
     parts = np.split(chromosome, [len(tuned), len(chromosome) - len(base.rules)])
     lateral, of_classes, switches = (part.tolist() for part in parts)
-    rules = selected_rules(base.rules, [int(on) for on in switches])
+    rules = farc_hd.selected_rules(base.rules, [int(on) for on in switches])
     used = {item for rule in rules for item in enumerate(rule.antecedent)}
     gene = {item: g for item, g in zip(tuned, lateral, strict=True) if item in used}
     moved = {i for i, _ in gene}
     partitions = tuple(
-        shifted_partition(p, [gene.get((i, k), 0.5) for k in range(p.labels)]) if i in moved else p
+        farc_hd.shifted_partition(p, [gene.get((i, k), 0.5) for k in range(p.labels)])
+        if i in moved
+        else p
         for i, p in enumerate(base.partitions)
     )
     exponents = tuple(float(gene_exponent(g)) for g in of_classes) or reasoning.exponents
@@ -156,6 +150,4 @@ def _decoded(
     return base, replace(reasoning, exponents=exponents)
 
 
-FARC_HD: Final = Learner(
-    "farc_hd", _learn, lambda _: _OPTIONS, "a lower --min-confidence", has_short_rules=True
-)
+FARC_HD: Final = learner.Learner("farc_hd", _learn, lambda _: _OPTIONS, "a lower --min-confidence")

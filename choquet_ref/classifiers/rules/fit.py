@@ -13,9 +13,10 @@ from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.rule_base import Reasoning, antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
 from choquet_ref.classifiers.formats.functions import training_fingerprints
+from choquet_ref.classifiers.numeric_tables import rule_table
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.farc_hd import FARC_HD
-from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Learner, Task
+from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES, Task
 from choquet_ref.classifiers.rules.model import RuleModel, rule_scores
 from choquet_ref.datasets.dataset import Dataset, Label
 from choquet_ref.norms import TNorm
@@ -45,9 +46,10 @@ def rule_option_names(method: str, learner: str = "chi") -> tuple[str, ...]:
 
 
 def fit_rules(
-    data: Dataset,
     method: str,
+    table: Dataset,
     seed: int,
+    progress: Callable[[int, int], None] | None,
     *,
     learner: str = "chi",
     tnorm: str | TNorm = "product",
@@ -55,9 +57,10 @@ def fit_rules(
     fallback: Label | None = None,
     weights: Sequence[float] | None = None,
     q: Exponents | None = None,
-    progress: Callable[[int, int], None] | None = None,
     **learner_options: Any,
-) -> RuleModel:
+) -> tuple[RuleModel, tuple[float, ...], Warning | None]:
+    """The model, the fill of each attribute, and any doubt about the model."""
+    data, fills = rule_table(table)
     whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
     given = () if weights is None else non_negative("weights", weights)
     reasoning = Reasoning(
@@ -67,9 +70,9 @@ def fit_rules(
         exponents=() if q is None else _given_exponents(data, q),
         weights=tuple(finite_array("weights", given).tolist()),
     )
-    task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress)
+    task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress or (lambda *_: None))
     base, reasoning, rule_weight, history = LEARNERS[learner].learn(task, **learner_options)
-    return RuleModel(
+    model = RuleModel(
         method=method,
         attributes=data.attributes,
         classes=data.classes,
@@ -86,6 +89,8 @@ def fit_rules(
         learner=learner,
         fingerprints=training_fingerprints(base, data.x, tnorm, integral),
     )
+    fault = _fault_of(model, data)
+    return model, fills, ModelWarning(fault) if fault else None
 
 
 def _given_exponents(data: Dataset, q: Exponents) -> tuple[float, ...]:
@@ -123,21 +128,22 @@ class ModelWarning(UserWarning):
     """A model was fitted, but is unlikely to classify well. The message names the cure."""
 
 
-def fault_of(model: RuleModel, learner: Learner, data: Dataset) -> str | None:
+def _fault_of(model: RuleModel, data: Dataset) -> str | None:
     """`data` holds the training rows as the learner had them."""
     # The messages hold no figure, so that the folds of one evaluation give one warning.
     if not model.rules:
-        return f"no rule was learned, so no row can fire one; try {learner.cure} or another --tnorm"
+        cure = LEARNERS[model.learner].cure
+        return f"no rule was learned, so no row can fire one; try {cure} or another --tnorm"
     if len(data.y) < _FEWEST_ROWS:
         return None
     # Steps of the golden ratio spread the sample, whatever period the rows' order has.
     steps = np.arange(_SAMPLE) * (5**0.5 - 1) / 2 % 1
     sample = np.unique((steps * len(data.y)).astype(np.intp))
-    if not learner.has_short_rules and _covers_only_own_rows(model, data, sample):
+    if model.learner == CHI.name and _covers_only_own_rows(model, data, sample):
         return (
             "over a third of the training rows fire no rule but their own, so about as many new "
             "rows will fire none: Chi's rules name every attribute; use --learner farc_hd "
-            "(learner='farc_hd'), whose rules are short, or --method hyperplane"
+            "(learner='farc_hd') or --method sparse_rules, whose rules are short"
         )
     if model.integral != "choquet" and _tied_share(model, data, sample) > 1 / 4:
         return (

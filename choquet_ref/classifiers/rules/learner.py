@@ -29,7 +29,7 @@ class Task(NamedTuple):
     tnorm: TNorm
     reasoning: Reasoning  # its exponents and weights may still be empty
     seed: int
-    progress: Callable[[int, int], None] | None = None  # of the work done, and the work in all
+    progress: Callable[[int, int], None]  # of the work done, and the work in all
 
 
 class Learned(NamedTuple):
@@ -45,7 +45,6 @@ class Learner:
     learn: Callable[..., Learned]  # of a task, and its own options by keyword
     option_names: Callable[[Method], tuple[str, ...]]
     cure: str  # the option to try if it learns no rule
-    has_short_rules: bool  # or else each rule names every attribute
 
 
 def training_partitions(data: Dataset, labels: int) -> tuple[Partition, ...]:

@@ -115,15 +115,10 @@ def rule_scores(model: RuleModel, x: Floats) -> Floats:
 
 
 def rule_class_indices(model: RuleModel, x: Floats) -> Ints:
-    winners = np.empty(len(x), dtype=np.intp)
+    winners, is_sparse = np.empty(len(x), dtype=np.intp), model.method == SPARSE_RULES
     for block, scores, _ in rule_score_blocks(model, x):
-        winners[block] = winning_classes(model, scores)
+        winners[block] = scores.argmax(axis=1) if is_sparse else decisions(scores, model.fallback)
     return winners
-
-
-def winning_classes(model: RuleModel, scores: Floats) -> Ints:
-    is_sparse = model.method == SPARSE_RULES
-    return scores.argmax(axis=1) if is_sparse else decisions(scores, model.fallback)
 
 
 def rule_score_blocks(model: RuleModel, x: Floats) -> Iterator[Scores]:

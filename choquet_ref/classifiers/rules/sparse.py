@@ -7,10 +7,10 @@ import numpy as np
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require, whole
-from choquet_ref.batch.sparse_rules.candidates import conditions_on
-from choquet_ref.batch.sparse_rules.search import searched_terms
+from choquet_ref.batch.sparse_rules.search import conditions_on, searched_terms
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights
-from choquet_ref.classifiers.numeric_tables import each, filled
+from choquet_ref.classifiers.numeric_tables import each, rule_table
+from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES
 from choquet_ref.classifiers.rules.model import NO_ROWS, SPARSE_RULES, RuleModel
 from choquet_ref.classifiers.rules.wording import is_scale
@@ -41,8 +41,8 @@ def fit_sparse_rules(
     depth: int = 3,
     labels: int = 5,
     class_weight: ClassWeight = None,
-) -> tuple[RuleModel, tuple[float, ...], None]:
-    """The model, and the fill of each attribute, as a `FitMethod` gives them."""
+) -> tuple[RuleModel, tuple[float, ...], Warning | None]:
+    """The model, the fill of each attribute, and any doubt about the model."""
     whole("the number of attributes", len(data.attributes), 1, MAX_ATTRIBUTES)
     max_rules, depth = whole("max_rules", max_rules, 1, MAX_RULES), whole("depth", depth, 1, 10)
     labels, weights = whole("labels", labels, 2, 100), relative_weights(data, class_weight)
@@ -57,14 +57,13 @@ def fit_sparse_rules(
         f"{len(y):,} rows are past the limit of {MAX_CELLS:.0e} rows × (labels of all attributes + "
         f"{_CELLS_PER_CLASS} for each class); use a sample of them, or fewer attributes",
     )
-    fills = tuple(map(_fill, data.x.T, categories))
-    x = filled(data.x, data.categories, fills)
+    complete, fills = rule_table(data, _lower_median)
     # The search meets the attributes by name and the rows by value, whatever order they came in.
     by_name = sorted(range(len(partitions)), key=data.attributes.__getitem__)
-    rows = np.lexsort([*(x[:, i] for i in by_name), y])
+    rows = np.lexsort([*(complete.x[:, i] for i in by_name), y])
     # A handful of rows is an illustration. Taken once, they would be no evidence for any rule.
     rows = np.repeat(rows, max(_FEWEST_ROWS // len(y), 1))
-    x, y = x[rows[:, None], by_name], y[rows]
+    x, y = complete.x[rows[:, None], by_name], y[rows]
     spans = [
         (place, *span)
         for place, i in enumerate(by_name)
@@ -95,7 +94,8 @@ def fit_sparse_rules(
         learner=SPARSE_RULES,
         constants=tuple(constants.tolist()),
     )
-    return model, fills if any(data.categories) or data.keeps_incomplete else (), None
+    doubt = "no rule tells the classes apart better than chance, so every row gets the same class"
+    return model, fills, None if rules else ModelWarning(doubt)
 
 
 def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
@@ -118,13 +118,10 @@ def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
     return Partition(low, high, len(peaks), peaks=tuple(peaks.tolist()))
 
 
-def _fill(column: Floats, values: Sequence[str] | None) -> float:
-    """The commonest nominal value, or the lower median, since a skewed mean is no usual value."""
+def _lower_median(column: Floats) -> float:
+    """What stands for a missing value, since the mean of a skewed column is no usual value."""
     known = np.sort(column[~np.isnan(column)])
-    if not len(known):
-        return 0.0
-    median = known[(len(known) - 1) // 2]
-    return float(np.bincount(known.astype(np.intp)).argmax() if values else median)
+    return float(known[(len(known) - 1) // 2]) if len(known) else 0.0
 
 
 def _spans(partition: Partition, *, is_nominal: bool) -> list[tuple[int, int]]:

@@ -28,7 +28,7 @@ KEELS = ("car", "haberman", "iris", "lymphography", "pima", "vehicle", "wine", "
 
 def untuned(data, **options):
     """With the classes and nominal values in the order that the data declare."""
-    return fit_rules(data, "ac", 0, learner="farc_hd", evaluations=0, **options)
+    return fit_rules("ac", data, 0, None, learner="farc_hd", evaluations=0, **options)[0]
 
 
 def matching_of(antecedent, data, partitions, tnorm="product"):
