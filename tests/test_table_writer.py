@@ -4,8 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from choquet_ref._core.latex import latex_tables
-from choquet_ref._core.tables import aligned, csv_table
+from choquet_ref._core.tables import aligned, csv_table, latex_tables
 
 ROWS = [("name", "kind", "n"), ("=a_b", "\x1b", 10), ("c;d", "x", Fraction(1, 3)), ("e", "", "")]
 

@@ -77,9 +77,7 @@ def _tried(function: UserFunction, arrays: tuple[Floats, ...]) -> Floats | None:
 
 
 def _called(function: UserFunction, arrays: tuple[Floats, ...]) -> Any:
-    views = [array.view() for array in arrays]
-    for view in views:
-        view.setflags(write=False)
+    views = [np.broadcast_to(array, array.shape) for array in arrays]  # these are read-only
     with np.errstate(all="ignore"):  # np.where computes the branch that it drops, too
         return function.function(*views)
 

@@ -18,7 +18,7 @@ def silent(done: int, total: int) -> None:
 
 def part(progress: Progress, index: int, count: int) -> Progress:
     """For part `index`, from 0, of `count` equal parts of the work that `progress` follows."""
-    return lambda done, total: progress((index * total + done) * _UNITS // (count * total), _UNITS)
+    return lambda done, total: progress(int((index + done / (total or 1)) / count * _UNITS), _UNITS)
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,7 @@ from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.datasets.dataset import Dataset, select_rows
 from choquet_ref.datasets.nominal import meaning
 from choquet_ref.datasets.notes import naming
-from choquet_ref.experiments.cross_validation import FoldScore, Split, tested_fold
-from choquet_ref.experiments.jobs import run_jobs
+from choquet_ref.experiments.cross_validation import FoldScore, Split, run_jobs, tested_fold
 from choquet_ref.experiments.metrics import HeldOut
 
 Job: TypeAlias = tuple[str, Split, str, Mapping[str, Any]]

@@ -6,18 +6,12 @@ from fractions import Fraction
 from itertools import combinations
 from statistics import fmean, mean
 
-from choquet_ref._core.latex import latex_tables
-from choquet_ref._core.tables import Grid, csv_line, text_table
+from choquet_ref._core.tables import Grid, csv_line, latex_tables, text_table
 from choquet_ref._core.text import printable
+from choquet_ref.experiments import rank_tests
 from choquet_ref.experiments.cross_validation import Evaluation
 from choquet_ref.experiments.metrics import METRICS
-from choquet_ref.experiments.rank_tests import (
-    MAX_PAIRS,
-    Ranking,
-    SignedRanks,
-    ranking,
-    signed_ranks,
-)
+from choquet_ref.experiments.rank_tests import MAX_PAIRS, Ranking, SignedRanks
 
 
 @dataclass(frozen=True)
@@ -63,11 +57,12 @@ class ComparisonTable:
         """The aligned-ranks test and Holm's, which need two data sets and two labels."""
         if min(len(self.datasets), len(self.labels)) < 2:
             return None
-        return ranking(list(zip(*map(self._merits, self.labels), strict=True)), self.labels)
+        merits = list(zip(*map(self._merits, self.labels), strict=True))
+        return rank_tests.ranking(merits, self.labels)
 
     def signed_ranks(self, first: str, second: str) -> SignedRanks:
         """Wilcoxon's test of two labels. `plus` is for the data sets where the first is better."""
-        return signed_ranks(self._merits(first), self._merits(second), float)
+        return rank_tests.signed_ranks(self._merits(first), self._merits(second), float)
 
     def _merits(self, label: str) -> list[Fraction]:
         return [-figure if self.lower_is_better else figure for figure in self.figures(label)]

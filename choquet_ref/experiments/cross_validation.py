@@ -1,34 +1,34 @@
-"""Stratified cross-validation: Barrenechea et al. 2013, Section 4.1."""
+"""Stratified cross-validation: Barrenechea et al. 2013, Section 4.1, and how its fits are run."""
 
 import json
 import warnings
-from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor, as_completed
 from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 from functools import partial
 from statistics import mean, stdev
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from choquet_ref._core.checks import InputError, require, sequence, whole
 from choquet_ref._core.tables import aligned
-from choquet_ref.classifiers.history import Progress
+from choquet_ref.classifiers.history import Progress, part, silent
 from choquet_ref.classifiers.methods import doubted_fit
 from choquet_ref.classifiers.prediction import coded_class_indices, coded_scores
 from choquet_ref.classifiers.rules.model import RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, select_rows
-from choquet_ref.experiments.jobs import run_jobs
 from choquet_ref.experiments.metrics import HeldOut, Metrics, held_out, pooled_metrics
 from choquet_ref.ga.stream import derived_seed, permutation, uniforms
 
 MAX_FOLD_ROWS: Final = 10**9
 """Each fold holds a byte for each row."""
 
-_FOLD_WORK: Final = 1000
+
+_Result = TypeVar("_Result")
 
 
 def stratified_folds(classes: Sequence[int], folds: int, seed: int) -> tuple[int, ...]:
@@ -143,18 +143,15 @@ def evaluate(
         require(report is None or callable(report), f"{name} must be a function of (done, total)")
     require(isinstance(metrics, bool | np.bool_), "metrics must be True or False")
     splits = stratified_splits(data, folds, seed)
-
-    def within(fold: int, done: int, total: int) -> None:
-        if fit_progress:
-            fit_progress(_FOLD_WORK * fold + _FOLD_WORK * done // max(total, 1), _FOLD_WORK * folds)
+    within = [part(fit_progress or silent, i, folds) for i in range(folds)]
 
     def between(done: int, total: int) -> None:
-        within(done, 0, 1)
+        within[done - 1](1, 1)
         if progress:
             progress(done, total)
 
     jobs = [
-        (split, method, options if executor else options | {"progress": partial(within, i)})
+        (split, method, options if executor else options | {"progress": within[i]})
         for i, split in enumerate(splits)
     ]
     fold = partial(tested_fold, metrics=metrics)
@@ -184,8 +181,8 @@ def tested_fold(
         raise InputError("a fold leaves only one class to train on; the others need more rows")
     model, doubt = doubted_fit(train, method, seed=split.seed, **options)
     # A value that only the held-out rows have is to be expected, so it gets no note.
-    rows = [coded_rows(part, model).x for part in (train, test)]
-    on_train, on_test = (coded_class_indices(model, part) for part in rows)
+    rows = [coded_rows(half, model).x for half in (train, test)]
+    on_train, on_test = (coded_class_indices(model, x) for x in rows)
     score = FoldScore(
         train_rows=len(train.y),
         train_correct=int((on_train == train.y).sum()),
@@ -194,6 +191,40 @@ def tested_fold(
         unclassified=int((on_test < 0).sum()),
         rules=len(model.rules) if isinstance(model, RuleModel) else None,
     )
-    if not metrics:
-        return score, doubt, None
-    return score, doubt, held_out(test.y, on_test, coded_scores(model, rows[1]))
+    held = held_out(test.y, on_test, coded_scores(model, rows[1])) if metrics else None
+    return score, doubt, held
+
+
+def run_jobs(
+    function: Callable[..., _Result],
+    arguments: Iterable[tuple[Any, ...]],
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    keep: Callable[[int, _Result], None] = lambda index, result: None,
+) -> tuple[_Result, ...]:
+    """`function(*a)` for each `a` of `arguments`, in order, and the same on any executor or none.
+
+    `keep` is given each job's index and result as soon as it is done.
+    """
+    require(progress is None or callable(progress), "progress must be a function of (done, total)")
+    require(executor is None or hasattr(executor, "submit"), "executor must be an Executor")
+    if executor is not None and hasattr(executor, "get_executor"):
+        executor = executor.get_executor(pure=False)  # a Dask client, whose futures are its own
+    jobs = tuple(arguments)
+    report = progress or silent
+    if executor is None:
+        results = []
+        for job in jobs:
+            results.append(function(*job))
+            keep(len(results) - 1, results[-1])
+            report(len(results), len(jobs))
+        return tuple(results)
+    futures = {executor.submit(function, *job): index for index, job in enumerate(jobs)}
+    try:
+        for done, future in enumerate(as_completed(futures), 1):
+            keep(futures[future], future.result())  # the first failure ends the run
+            report(done, len(jobs))
+    finally:
+        for future in futures:
+            future.cancel()
+    return tuple(future.result() for future in futures)

@@ -12,16 +12,9 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 import numpy as np
 
+from choquet_ref._core import checks
 from choquet_ref._core.arithmetic import ROUNDING, Number
-from choquet_ref._core.checks import (
-    degrees,
-    non_negative,
-    numbers,
-    require,
-    same_length,
-    sequence,
-    whole,
-)
+from choquet_ref._core.checks import require
 
 Results: TypeAlias = Sequence[Sequence[Number]]
 """A row for each data set and a column for each method. Higher is better."""
@@ -81,8 +74,8 @@ def aligned_ranks_statistic(results: Results) -> Fraction:
 
 def chi_square_tail(x: Number, freedom: int) -> float:
     """P(X ≥ x) for a chi-square variable X (clause 12.5)."""
-    h = float(min(non_negative("x", [x])[0], 1e308)) / 2
-    odd = whole("freedom", freedom, 1, MAX_FREEDOM) % 2
+    h = float(min(checks.non_negative("x", [x])[0], 1e308)) / 2
+    odd = checks.whole("freedom", freedom, 1, MAX_FREEDOM) % 2
     if h == 0:
         return 1.0
     powers = (j + odd / 2 for j in range(freedom // 2))
@@ -94,7 +87,7 @@ def control_p_values(results: Results, control: int) -> tuple[float, ...]:
     """Two-sided p-values of each other method against `control`, in order (clause 12.6)."""
     ranks = mean_aligned_ranks(results)
     n, k = len(results), len(ranks)
-    control = whole("control", control, 0, k - 1)
+    control = checks.whole("control", control, 0, k - 1)
     standard_error = math.sqrt(k * (n * k + 1) / 6)
     z = [abs(rank - ranks[control]) / standard_error for rank in ranks]
     return tuple(math.erfc(z[j] / math.sqrt(2)) for j in range(k) if j != control)
@@ -102,7 +95,7 @@ def control_p_values(results: Results, control: int) -> tuple[float, ...]:
 
 def holm(p_values: Sequence[Number]) -> tuple[Number, ...]:
     """Holm's adjusted p-values, in the order given (clause 12.7)."""
-    p = degrees("p_values", p_values)
+    p = checks.degrees("p_values", p_values)
     ascending = sorted(range(len(p)), key=lambda j: p[j])
     scaled = (min((len(p) - i) * p[j], type(p[j])(1)) for i, j in enumerate(ascending))
     adjusted = dict(zip(ascending, accumulate(scaled, max), strict=True))
@@ -134,9 +127,9 @@ def wilcoxon(x: Sequence[Number], y: Sequence[Number]) -> SignedRanks:
 
 def signed_ranks(x: Sequence[Number], y: Sequence[Number], dtype: type) -> SignedRanks:
     """Counting in `float` is far quicker: exact up to 53 pairs, and then right to 13 digits."""
-    x, y = numbers("x", x), numbers("y", y)
-    same_length(x=x, y=y)
-    whole("the number of pairs", len(x), 1, MAX_PAIRS)
+    x, y = checks.numbers("x", x), checks.numbers("y", y)
+    checks.same_length(x=x, y=y)
+    checks.whole("the number of pairs", len(x), 1, MAX_PAIRS)
     pairs = [(Fraction(a), Fraction(b)) for a, b in zip(x, y, strict=True)]
     ties = [ROUNDING * max(abs(a), abs(b)) for a, b in pairs]
     d = [
@@ -160,8 +153,8 @@ def _share_of_signs(ranks: Sequence[Fraction], at_most: Fraction | int, dtype: t
 
 
 def _table(results: Results) -> list[list[Fraction]]:
-    rows = enumerate(sequence("results", results))
-    table = [[Fraction(x) for x in numbers(f"results[{i}]", row)] for i, row in rows]
+    rows = enumerate(checks.sequence("results", results))
+    table = [[Fraction(x) for x in checks.numbers(f"results[{i}]", row)] for i, row in rows]
     require(table and len(table[0]) >= 2, "results needs at least one data set and two methods")
     require(len(set(map(len, table))) == 1, "every row of results must have the same length")
     return table

@@ -44,9 +44,9 @@ def checked_seeds(given: Sequence[int]) -> list[int]:
 
 
 def named_sources(data: Any) -> list[tuple[Any, Any]]:
-    return (
-        [*data.items()] if isinstance(data, Mapping) else [("", s) for s in sequence("data", data)]
-    )
+    if isinstance(data, Mapping):
+        return list(data.items())
+    return [("", source) for source in sequence("data", data)]
 
 
 def is_file(source: Any) -> bool:
@@ -149,11 +149,9 @@ def read_folds(paths: Sequence[Path], **options: Any) -> list[Dataset]:
         warnings.filterwarnings("ignore", _OF_THE_WHOLE_TABLE, DataWarning)
         others = (read_dataset(path, **options | {"keep_ids": True}) for path in paths[1:])
         parts += [without_columns(part, parts[0].id_columns) for part in others]
-    for path, part in zip(paths, parts, strict=True):
-        require(
-            _header(part) == _header(parts[0]),
-            f"{path} does not declare the attributes and classes of {paths[0]}",
-        )
+    first, *headers = ((part.attributes, part.classes, part.categories) for part in parts)
+    for path, own in zip(paths[1:], headers, strict=True):
+        require(own == first, f"{path} does not declare the attributes and classes of {paths[0]}")
     return parts
 
 
@@ -165,7 +163,3 @@ def splits_of(parts: Sequence[Dataset], folds: int, seed: int) -> Iterator[Split
         x, y = np.concatenate([train.x, test.x]), np.concatenate([train.y, test.y])
         data = replace(train, x=read_only(x), y=read_only(y))
         yield Split(data, np.arange(len(y)) >= len(train.y), derived_seed(seed, i))
-
-
-def _header(data: Dataset) -> tuple[object, ...]:
-    return data.attributes, data.classes, data.categories

@@ -16,10 +16,10 @@ from choquet_ref.experiments.cross_validation import (
     Evaluation,
     FoldScore,
     evaluate,
+    run_jobs,
     stratified_folds,
     stratified_tenth,
 )
-from choquet_ref.experiments.jobs import run_jobs
 from choquet_ref.ga.stream import derived_seed
 
 classes = st.lists(st.integers(0, 3), min_size=10, max_size=60)

@@ -13,18 +13,13 @@ from typing import Any, Final, NoReturn
 
 import numpy as np
 
+from choquet_ref import measures
 from choquet_ref._core.arrays import Floats
 from choquet_ref._core.checks import InputError, degrees, one_of, require, same_length
 from choquet_ref.batch.norms import array_function
 from choquet_ref.batch.rule_base import RuleBase, association_blocks
 from choquet_ref.batch.rules import positions
 from choquet_ref.classifiers.formats.ingredients import ingredients
-from choquet_ref.measures import (
-    median_position,
-    order_statistic_measure,
-    power_measure,
-    weighted_mean_measure,
-)
 from choquet_ref.variants.names import integral_of, reasoning_tnorm, stored_integral, stored_tnorm
 from choquet_ref.variants.user_functions import UserFunction, name_of
 
@@ -34,10 +29,11 @@ _PROBES: Final[dict[str, Sequence[Sequence[float]]]] = {
     "tnorm": ((0.3125, 0.8125), (0.6875, 0.5625), (0.1875, 0.0625)),
     "integral": ((0.4375,), (0.8125, 0.15625), (0.0625, 0.90625, 0.34375, 0.5625)),
 }
+_PROBE_MEASURE: Final = partial(measures.power_measure, q=2.0)
 _MEASURES: Final[Sequence[Callable[[int], Any]]] = (
-    *(partial(power_measure, q=q) for q in (1.0, 0.25, 4.0)),
-    lambda n: order_statistic_measure(n, median_position(n)),
-    lambda n: weighted_mean_measure([2 * (i + 1) / (n * (n + 1)) for i in range(n)]),
+    *(partial(measures.power_measure, q=q) for q in (1.0, 0.25, 4.0)),
+    lambda n: measures.order_statistic_measure(n, measures.median_position(n)),
+    lambda n: measures.weighted_mean_measure([2 * (i + 1) / (n * (n + 1)) for i in range(n)]),
 )
 
 
@@ -158,7 +154,7 @@ def _code(function: Any) -> str:
 
 
 def _probed(role: str, function: Any) -> list[float]:
-    return [_value(role, function, x, partial(power_measure, q=2.0)) for x in _PROBES[role]]
+    return [_value(role, function, x, _PROBE_MEASURE) for x in _PROBES[role]]
 
 
 def _values(role: str, function: Any, inputs: Sequence[Sequence[float]]) -> list[float | None]:

@@ -19,8 +19,7 @@ from choquet_ref.classifiers.hyperplane.ladder import WEAKEST_RIDGE
 from choquet_ref.classifiers.hyperplane.model import HYPERPLANE_METHODS
 from choquet_ref.datasets import read_dataset
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.experiments.cross_validation import Split, stratified_splits
-from choquet_ref.experiments.jobs import run_jobs
+from choquet_ref.experiments.cross_validation import Split, run_jobs, stratified_splits
 from choquet_ref.experiments.papers.hyperplane_runs import (
     FRESH_POINTS,
     POINTS,
