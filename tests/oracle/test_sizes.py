@@ -28,6 +28,7 @@ from tests.conftest import ROOT
 from tests.oracle.case_digests import SETTINGS, digests, series_digests
 from tests.oracle.implementations import at_size, correct, in_float32
 from tests.oracle.implementations.edits import edited
+from tests.oracle.reach import REACH
 
 RELEASED = json.loads((ROOT / "tests/stored/v1/case_digests.json").read_text("utf-8"))
 RELEASED_AIMED = json.loads((ROOT / "tests/stored/v2/case_digests.json").read_text("utf-8"))
@@ -82,8 +83,9 @@ def needed_sizes(operation):
             return PAST_A_BYTE if kind.high >= PAST_A_BYTE else min(kind.high, most)
         return PAST_1024_ENTRIES if kind.axis in table_axes else PAST_A_BYTE
 
-    assert operation.reach.keys() <= kinds.keys()
-    return {path: needed(kind) for path, kind in kinds.items()} | dict(operation.reach)
+    reach = REACH.get(operation.name, {})
+    assert reach.keys() <= kinds.keys()
+    return {path: needed(kind) for path, kind in kinds.items()} | reach
 
 
 def outcomes(name, function, cases):
@@ -113,7 +115,7 @@ def test_no_operation_is_left_small(name):
             reached[path] = max(reached[path], size)
     needed = needed_sizes(operation)
     short = {path: reached[path] for path, size in needed.items() if reached[path] < size}
-    assert short == {}, "stretch these with `source.size`, or declare how far they `reach`"
+    assert short == {}, "stretch these with `source.size`, or say in reach.py how far they go"
     assert len(judged(name)) >= 0.8 * len(aimed(name))
 
 

@@ -1,6 +1,6 @@
 """Every operation, in the order of the spec's clauses.
 
-Each folder is a subject. A module in one declares its operations as `OPERATIONS`.
+A module, or each module of a folder, declares its operations as `OPERATIONS`.
 """
 
 from importlib import import_module
@@ -8,7 +8,7 @@ from pkgutil import walk_packages
 from types import MappingProxyType
 from typing import Final
 
-from choquet_ref.oracle.catalogue.measures.table_orders import with_table_orders
+from choquet_ref.oracle.catalogue.measures.tables import with_table_orders
 
 _MODULES: Final = [import_module(found.name) for found in walk_packages(__path__, f"{__name__}.")]
 

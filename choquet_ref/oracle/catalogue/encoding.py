@@ -3,18 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, Final
 
+from choquet_ref import encoding
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.checks import degrees
-from choquet_ref.encoding import (
-    commonest_value,
-    is_rounding_noise,
-    nominal_indicators,
-    nominal_label,
-    seen_values,
-    training_mean,
-)
 from choquet_ref.frm import winning_class
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
@@ -101,42 +95,34 @@ def _memberships(source: Source) -> Args:
     return {"memberships": table}
 
 
+_of_column: Final = partial(d.operation_of, arguments=_COLUMN, inputs=_column, laws=[_rows])
+_of_cell: Final = partial(_of_column, arguments=_CELL, inputs=_cell)
+
 OPERATIONS: Final = (
-    d.operation_of(
-        seen_values,
+    _of_column(
+        encoding.seen_values,
         summary="The values of a nominal attribute that a model knows. `null` is missing.",
-        arguments=_COLUMN,
         result=d.Listed(d.WHOLE),
-        inputs=_column,
-        laws=[_rows],
     ),
-    d.operation_of(
-        commonest_value,
+    _of_column(
+        encoding.commonest_value,
         summary="The value that stands for a missing one in a rule classifier. `null` is missing.",
-        arguments=_COLUMN,
         result=d.WHOLE,
-        inputs=_column,
-        laws=[_rows],
     ),
-    d.operation_of(
-        nominal_label,
+    _of_cell(
+        encoding.nominal_label,
         summary="The label that a nominal cell matches in a rule classifier. `null` is missing.",
-        arguments=_CELL,
         result=d.WHOLE,
-        inputs=_cell,
-        laws=[_rows],
     ),
-    d.operation_of(
-        nominal_indicators,
+    _of_cell(
+        encoding.nominal_indicators,
         summary="The columns that a nominal cell gives a hyperplane. `null` is missing.",
-        arguments=_CELL,
         result=d.Listed(d.REAL),
         bound=d.Bound("m, for m rows", lambda training, **_: len(training)),
-        inputs=_cell,
         laws=[_rows, _sum],
     ),
     d.operation_of(
-        training_mean,
+        encoding.training_mean,
         summary="The number that stands for a missing one. `null` is missing.",
         arguments=_NUMBERS,
         result=d.REAL,
@@ -148,7 +134,7 @@ OPERATIONS: Final = (
         laws=[_between],
     ),
     d.operation_of(
-        is_rounding_noise,
+        encoding.is_rounding_noise,
         arguments={"low": d.REAL, "high": d.REAL},
         result=d.TRUTH,
         replays_doubles=True,

@@ -15,7 +15,7 @@ from choquet_ref.oracle.checking.expectation import discrepancy, expectation, nu
 from choquet_ref.oracle.checking.shrinking import number_count
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.families import FUZZY, NARROW, SIGNED, is_inside, takes_a_measure
-from choquet_ref.oracle.declaring.kinds import Args, Kind, Record, kind_text
+from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, kind_text
 from choquet_ref.oracle.declaring.operation import Bound, Habit, Operation, mistake
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, SINGLE_PRECISION, representable
 
@@ -78,9 +78,7 @@ def diagnoses(outcomes: Sequence[Outcome], subject: Subject) -> tuple[Diagnosis,
             ordered = [habit for habit in habits if habit in chosen]
             if _explain(ordered, bad, good, subject, _fewest_matches(operation, ordered)):
                 return tuple(diagnosis_of(habit, complete=True) for habit in chosen)
-    nearness = set(map(_is_near, failed))
-    is_rounding = True in nearness and False not in nearness
-    is_rounding = is_rounding and 2 * sum(map(_has_six_digits, failed)) > len(failed)
+    is_rounding = _is_rounding(failed)
     simplest = sorted(bad, key=lambda case: number_count(case.args))[:_SAMPLE]
     for other in () if is_rounding else lookalikes(operation):
         if _explain([other], simplest, (), subject, _FEWEST_MATCHES) and _explain(
@@ -172,34 +170,31 @@ def _statuses(habits: Sequence[Habit], cases: Sequence[Case], subject: Subject) 
         yield attempt(replace(case, operation=with_habits(unguarded, habits)), subject).status
 
 
-def _is_near(outcome: Outcome) -> bool | None:
-    """Whether float32 could give this wrong answer; None if float32 cannot hold the case."""
-    case, answer = outcome.case, outcome.calls[0].answer
-    if case.precision is not DOUBLE_PRECISION or case.operation.replays_doubles:
-        return False
-    try:
-        representable(Record(case.arguments), case.args, SINGLE_PRECISION)
-        coarse = expectation(case.operation, case.args, SINGLE_PRECISION)
-    except InputError:
-        return None
-    if coarse.judge:
-        return bool(answer and not coarse.judge(answer.result))
-    results = (coarse.result, *coarse.acceptable)
-    return bool(
-        answer and any(not discrepancy(r, coarse.tolerance, answer.result) for r in results)
-    )
+def _is_rounding(failed: Sequence[Outcome]) -> bool:
+    """Whether float32 could give each wrong answer that it can hold, and most have six digits.
+
+    A tolerance can be wide, or lie on a fit's objective, so the numbers are compared as well.
+    """
+    have_six_digits = []
+    for outcome in failed:
+        case, answer = outcome.case, outcome.calls[0].answer
+        if case.precision is not DOUBLE_PRECISION or case.operation.replays_doubles or not answer:
+            return False
+        try:
+            representable(Record(case.arguments), case.args, SINGLE_PRECISION)
+            coarse = expectation(case.operation, case.args, SINGLE_PRECISION)
+        except InputError:
+            continue
+        misses = partial(_misses, (coarse.result, *coarse.acceptable), answer.result)
+        if coarse.judge(answer.result) if coarse.judge else misses(coarse.tolerance):
+            return False
+        size = max(map(abs, numbers_in(coarse.result)), default=0)
+        have_six_digits.append(not misses(size / 10**5))
+    return 2 * sum(have_six_digits) > len(have_six_digits)
 
 
-def _has_six_digits(outcome: Outcome) -> bool:
-    """A tolerance can be wide, or lie on a fit's objective. This compares the numbers."""
-    case, call = outcome.case, outcome.calls[0]
-    try:
-        coarse = expectation(case.operation, case.args, SINGLE_PRECISION)
-    except InputError:
-        return True  # float32 cannot hold it, or rounding decides it
-    allowed = max(map(abs, numbers_in(coarse.result)), default=0) / 10**5
-    results = (coarse.result, *coarse.acceptable)
-    return any(call.answer and not discrepancy(r, allowed, call.answer.result) for r in results)
+def _misses(results: Sequence[Json], actual: Json, tolerance: Json) -> bool:
+    return all(discrepancy(result, tolerance, actual) for result in results)
 
 
 def family_taken(outcomes: Sequence[Outcome]) -> tuple[Diagnosis, ...]:

@@ -24,7 +24,7 @@ from choquet_ref._core.subsets import (
     subset_of,
 )
 from choquet_ref.oracle.declaring import inputs
-from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind, Listed, SubsetTable
+from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, SubsetTable
 from choquet_ref.oracle.declaring.source import Source, seeded_integers
 from choquet_ref.properties import mobius, zeta
 
@@ -172,14 +172,14 @@ def common_family(families: Iterable[Family]) -> Family | None:
 
 
 def takes_a_measure(arguments: Fields) -> bool:
-    return _is_sparse(arguments) or any(map(_holds_tables, arguments.values()))
+    return _is_sparse(arguments) or bool(_tables(arguments))
 
 
 def is_inside(family: Family, arguments: Fields, args: Args) -> bool:
     """Whether each measure among the arguments is of the family."""
     try:
         if not _is_sparse(arguments):
-            return all(_is_member(family, kind, args[name]) for name, kind in arguments.items())
+            return all(_is_member(family, kind, args[k]) for k, kind in _tables(arguments).items())
         if family.order and not family.is_fuzzy:
             return bool(max(map(len, args["subsets"]), default=0) <= family.order)
         return _is_member(family, _SPARSE, _all_coefficients(args))
@@ -201,7 +201,8 @@ def moved_inside(family: Family, arguments: Fields, args: Args, steps: int = FIN
     """`args` with a member in place of each other measure, or as they are if there is none."""
     try:
         if not _is_sparse(arguments):
-            return {k: _member(family, kind, args[k], steps) for k, kind in arguments.items()}
+            tables = _tables(arguments).items()
+            return {**args, **{k: _member(family, kind, args[k], steps) for k, kind in tables}}
         if family.order and not family.is_fuzzy:
             cut = (sorted(subset)[: int(min(family.order, 1e9))] for subset in args["subsets"])
             terms = dict(zip(map(tuple, cut), args["coefficients"], strict=False))
@@ -215,10 +216,9 @@ def moved_inside(family: Family, arguments: Fields, args: Args, steps: int = FIN
 
 def with_members(family: Family, arguments: Fields, args: Args, seed: str) -> Args:
     """`args` with a fresh member for each table. One seed gives all operations the same ones."""
-    tables = [(name, kind) for name, kind in arguments.items() if isinstance(kind, SubsetTable)]
     drawn = {
         name: _drawn(family, kind, element_count(len(args[name])), f"{family.name} {seed} {i}")
-        for i, (name, kind) in enumerate(tables)
+        for i, (name, kind) in enumerate(_tables(arguments).items())
     }
     return {**args, **drawn} if drawn else moved_inside(family, arguments, args)
 
@@ -250,8 +250,8 @@ def directions(family: Family, kind: SubsetTable, value: Json) -> list[list[floa
     return [list(map(float, mobius(way))) for way in ways] if kind.is_mobius else ways
 
 
-def _holds_tables(kind: Kind) -> bool:
-    return _holds_tables(kind.item) if isinstance(kind, Listed) else isinstance(kind, SubsetTable)
+def _tables(arguments: Fields) -> dict[str, SubsetTable]:
+    return {name: kind for name, kind in arguments.items() if isinstance(kind, SubsetTable)}
 
 
 def _is_sparse(arguments: Fields) -> bool:
@@ -271,11 +271,7 @@ def _values(kind: SubsetTable, value: Json) -> _Table:
     return (zeta if kind.is_mobius else tuple)(list(map(float, value)))
 
 
-def _is_member(family: Family, kind: Kind, value: Json) -> bool:
-    if isinstance(kind, Listed) and _holds_tables(kind):
-        return all(_is_member(family, kind.item, item) for item in value)
-    if not isinstance(kind, SubsetTable):
-        return True
+def _is_member(family: Family, kind: SubsetTable, value: Json) -> bool:
     m = _values(kind, value)
     # Summed from its coefficients, a λ-measure may miss 1 by rounding.
     ends_at_one = abs(m[-1] - 1) <= 2**-47 * kind.is_mobius
@@ -284,10 +280,8 @@ def _is_member(family: Family, kind: Kind, value: Json) -> bool:
     return m[0] == 0 and family.has(m)
 
 
-def _member(family: Family, kind: Kind, value: Json, steps: int) -> Json:
-    if isinstance(kind, Listed) and _holds_tables(kind):
-        return [_member(family, kind.item, item, steps) for item in value]
-    if not isinstance(kind, SubsetTable) or _is_member(family, kind, value):
+def _member(family: Family, kind: SubsetTable, value: Json, steps: int) -> Json:
+    if _is_member(family, kind, value):
         return value
     is_fuzzy, m = family.is_fuzzy or kind.role == "fuzzy measure", [0.0, *_values(kind, value)[1:]]
     member = family.member_like(_as_fuzzy(m, steps) if is_fuzzy else m, is_fuzzy, steps)

@@ -78,8 +78,6 @@ class Operation:
     # precision and the exact arguments by name, and gives a Fault or None.
     judge: Callable[..., Any] | None = None
     inputs: Inputs
-    # The size that cases reach, for each list or integer that cannot be taken past a byte.
-    reach: Mapping[str, int] = field(default_factory=dict)
     fixed_cases: Callable[[str], Sequence[Vector]] = stored_vectors  # of the operation's name
     laws: Sequence[Law] = ()
     habits: Sequence[Habit] = ()

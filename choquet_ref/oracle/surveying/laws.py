@@ -14,7 +14,7 @@ from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import mask_of, subset_of
 from choquet_ref.measures import fuzzy_table
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
-from choquet_ref.oracle.catalogue.norms.plain import norm_inputs, norm_laws
+from choquet_ref.oracle.catalogue.norms import norm_inputs, norm_laws
 from choquet_ref.oracle.declaring import inputs, kinds
 from choquet_ref.oracle.declaring.claims import Approximate, Claim, at_most, equal
 from choquet_ref.oracle.declaring.kinds import REAL, TRUTH, Args, Fields, Values

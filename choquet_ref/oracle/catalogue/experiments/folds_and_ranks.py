@@ -8,12 +8,8 @@ from typing import Any, Final, TypeAlias
 
 from choquet_ref._core.arithmetic import ROUNDING, Number, in_common_units, magnitude
 from choquet_ref._core.checks import require
+from choquet_ref.experiments import rank_tests
 from choquet_ref.experiments.cross_validation import stratified_folds, stratified_tenth
-from choquet_ref.experiments.rank_tests import (
-    aligned_ranks,
-    aligned_ranks_statistic,
-    mean_aligned_ranks,
-)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, inputs
@@ -85,12 +81,9 @@ def _aligned(f: Callable[..., Any], results: Results) -> list[Claim]:
     return [d.equal(f([[x + 1 for x in results[0]], *results[1:]]), f(results))]
 
 
-_ALIGNED: Final = d.law_of(_aligned, RESULTS, _grid_results)
-
-
 def _rank_squares(results: Results) -> tuple[int, int, Fraction, Fraction, Fraction]:
     """n, k, Σ R_j², Σ S_i², and the sum of the squares of all the places."""
-    ranks = aligned_ranks(results)
+    ranks = rank_tests.aligned_ranks(results)
     n, k = len(ranks), len(ranks[0])
     by_method = sum(sum(column) ** 2 for column in zip(*ranks, strict=True))
     by_set = sum(sum(row) ** 2 for row in ranks)
@@ -139,6 +132,18 @@ def _even(f: Callable[..., Any], classes: Sequence[int], folds: int, seed: int) 
 
 _FOLDING: Final[d.Fields] = {"classes": _CLASSES, "folds": d.Whole(2), "seed": d.WORD}
 
+
+def _of_results(function: Callable[[Results], Any], **rest: Any) -> d.Operation:
+    return d.operation_of(
+        function,
+        arguments=RESULTS,
+        reference=lambda results: of_ranks(function(results), results),
+        inputs=results_inputs,
+        laws=[d.law_of(_aligned, RESULTS, _grid_results)],
+        **rest,
+    )
+
+
 OPERATIONS: Final = (
     d.operation_of(
         stratified_folds,
@@ -160,43 +165,33 @@ OPERATIONS: Final = (
             "seed": inputs.word(source),
         },
     ),
-    d.operation_of(
-        aligned_ranks,
+    _of_results(
+        rank_tests.aligned_ranks,
         summary="The rank of each cell of a table of data sets by methods; 1 is the best.",
-        arguments=RESULTS,
         result=RESULTS["results"],
-        reference=lambda results: of_ranks(aligned_ranks(results), results),
-        inputs=results_inputs,
-        laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
-    d.operation_of(
-        mean_aligned_ranks,
+    _of_results(
+        rank_tests.mean_aligned_ranks,
         clause="12.3",
         summary="The mean of those ranks for each method.",
-        arguments=RESULTS,
         result=d.Listed(d.REAL),
-        reference=lambda results: of_ranks(mean_aligned_ranks(results), results),
         bound=d.Bound(
             "n · the result",
-            lambda results: [len(results) * rank for rank in mean_aligned_ranks(results)],
+            lambda results: [
+                len(results) * rank for rank in rank_tests.mean_aligned_ranks(results)
+            ],
         ),
-        inputs=results_inputs,
-        laws=[_ALIGNED],
         habits=[LOWER_IS_BETTER],
     ),
-    d.operation_of(
-        aligned_ranks_statistic,
+    _of_results(
+        rank_tests.aligned_ranks_statistic,
         summary="The statistic T of the Friedman aligned-ranks test.",
-        arguments=RESULTS,
         result=d.REAL,
-        reference=lambda results: of_ranks(aligned_ranks_statistic(results), results),
         bound=d.Bound(
             "2·(n + k + 8)·((k − 1)·Σ R_j² + T·(1² + … + (nk)²)) / the denominator of T",
             _statistic_units,
         ),
-        inputs=results_inputs,
-        laws=[_ALIGNED],
         habits=[d.mistake_of(_keel_aligned_ranks)],
     ),
 )

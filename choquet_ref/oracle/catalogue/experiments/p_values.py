@@ -11,22 +11,9 @@ from typing import Any, Final
 
 from choquet_ref._core.arithmetic import DIGITS, GUARD_DIGITS, ROUNDING, Number, magnitude
 from choquet_ref._core.checks import degrees, non_negative, whole
-from choquet_ref.experiments.rank_tests import (
-    MAX_FREEDOM,
-    chi_square_tail,
-    control_p_values,
-    holm,
-    mean_aligned_ranks,
-    wilcoxon,
-)
+from choquet_ref.experiments import rank_tests
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.experiments.folds_and_ranks import (
-    LOWER_IS_BETTER,
-    RESULTS,
-    Results,
-    of_ranks,
-    results_inputs,
-)
+from choquet_ref.oracle.catalogue.experiments import folds_and_ranks
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
 
 _NEGLIGIBLE: Final = 1000
@@ -89,35 +76,37 @@ def _tail_inputs(source: Source) -> Args:
 
 
 @d.shared
-def _squared_scores(results: Results, control: int) -> Sequence[Fraction]:
+def _squared_scores(results: folds_and_ranks.Results, control: int) -> Sequence[Fraction]:
     """z² of each other method."""
-    ranks = [*mean_aligned_ranks(results)]
+    ranks = [*rank_tests.mean_aligned_ranks(results)]
     n, k = len(results), len(ranks)
     own = ranks.pop(whole("control", control, 0, k - 1))
     return [(rank - own) ** 2 / Fraction(k * (n * k + 1), 6) for rank in ranks]
 
 
 @d.shared
-def _tails(results: Results, control: int) -> Sequence[Fraction]:
+def _tails(results: folds_and_ranks.Results, control: int) -> Sequence[Fraction]:
     """erfc(z / √2) is the chi-square tail at z², with one degree of freedom."""
     return [precise_tail(square, 1) for square in _squared_scores(results, control)]
 
 
-def _control_p_values(results: Results, control: int, sides: int = 2) -> Decision:
-    return of_ranks([tail * sides / 2 for tail in _tails(results, control)], results)
+def _control_p_values(results: folds_and_ranks.Results, control: int, sides: int = 2) -> Decision:
+    return folds_and_ranks.of_ranks(
+        [tail * sides / 2 for tail in _tails(results, control)], results
+    )
 
 
-def _control_slopes(results: Results, control: int) -> list[Fraction]:
+def _control_slopes(results: folds_and_ranks.Results, control: int) -> list[Fraction]:
     return [16 * len(results) * (4 + square) for square in _squared_scores(results, control)]
 
 
-def _control_units(results: Results, control: int) -> list[Fraction]:
+def _control_units(results: folds_and_ranks.Results, control: int) -> list[Fraction]:
     pairs = zip(_control_slopes(results, control), _tails(results, control), strict=True)
     return [slope * tail for slope, tail in pairs]
 
 
 def _control_inputs(source: Source) -> Args:
-    args = results_inputs(source)
+    args = folds_and_ranks.results_inputs(source)
     k = len(args["results"][0])
     return {
         **args,
@@ -167,7 +156,7 @@ def _any_order(f: Callable[..., Any], p_values: Sequence[Fraction]) -> list[Clai
     return [d.equal(f(p_values[::-1])[::-1], f(p_values))]
 
 
-_wilcoxon: Final = d.shared(wilcoxon)
+_wilcoxon: Final = d.shared(rank_tests.wilcoxon)
 
 
 def _signed_rank_test(x: Values, y: Values) -> Decision:
@@ -198,8 +187,8 @@ def _wilcoxon_units(x: Values, y: Values) -> Args:
 
 OPERATIONS: Final = (
     d.operation_of(
-        chi_square_tail,
-        arguments={"x": d.REAL, "freedom": d.Whole(1, MAX_FREEDOM)},
+        rank_tests.chi_square_tail,
+        arguments={"x": d.REAL, "freedom": d.Whole(1, rank_tests.MAX_FREEDOM)},
         result=d.REAL,
         reference=precise_tail,
         bound=d.Bound(
@@ -210,15 +199,15 @@ OPERATIONS: Final = (
         habits=[_one_minus_cdf(d.Bound("256·(4 + x + ν·ln(2 + ν + x))", _tail_slope))],
     ),
     d.operation_of(
-        control_p_values,
+        rank_tests.control_p_values,
         summary="The two-sided p-value of each other method against the column `control`, from 0.",
-        arguments={**RESULTS, "control": d.Whole(index_of="methods")},
+        arguments={**folds_and_ranks.RESULTS, "control": d.Whole(index_of="methods")},
         result=d.Listed(d.REAL),
         reference=_control_p_values,
         bound=d.Bound("16·n·(4 + z²) · the result", _control_units),
         inputs=_control_inputs,
         habits=[
-            LOWER_IS_BETTER,
+            folds_and_ranks.LOWER_IS_BETTER,
             _one_minus_cdf(d.Bound("16·n·(4 + z²)", _control_slopes)),
             d.mistake(
                 "one-sided",
@@ -228,10 +217,10 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        holm,
+        rank_tests.holm,
         arguments={"p_values": d.VECTOR},
         result=d.Listed(d.REAL),
-        bound=d.Bound("the result", holm),
+        bound=d.Bound("the result", rank_tests.holm),
         inputs=_holm_inputs,
         laws=[_between, _any_order],
         habits=[
@@ -244,7 +233,7 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        wilcoxon,
+        rank_tests.wilcoxon,
         summary="The rank sums for and against x, and the exact two-sided p-value.",
         arguments={"x": d.VECTOR, "y": d.VECTOR},
         result=d.Record({"plus": d.REAL, "minus": d.REAL, "p_value": d.REAL}),

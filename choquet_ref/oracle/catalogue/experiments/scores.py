@@ -68,7 +68,6 @@ def _of_confusion(function: Callable[..., Any], summary: str, result: d.Kind) ->
         result=result,
         bound=d.Bound("K, for K classes", lambda confusion: len(confusion)),
         inputs=_confusion,
-        reach={"confusion": 36, "confusion[]": 36},
     )
 
 
@@ -121,7 +120,6 @@ OPERATIONS: Final = (
         },
         result=_COUNTS,
         inputs=_predictions,
-        reach=dict.fromkeys(("class_count", "classes[]", "predictions[]"), 36),
     ),
     _of_confusion(class_precisions, "The precision of each class.", d.Listed(_METRIC)),
     _of_confusion(class_recalls, "The recall of each class.", d.Listed(_METRIC)),
@@ -133,7 +131,6 @@ OPERATIONS: Final = (
         result=_METRIC,
         bound=d.Bound("n, for n rows", lambda scores, **_: len(scores)),
         inputs=_scores,
-        reach={"classes[]": 36, "positive": 13},
     ),
     d.operation_of(
         score_shares,
@@ -160,7 +157,6 @@ OPERATIONS: Final = (
         result=d.REAL,
         bound=d.Bound("4(n + 3)", lambda matching, **_: 4 * (len(matching) + 3)),
         inputs=_rule,
-        reach={"consequent": 13, "classes[]": 67},
     ),
     d.operation_of(
         fused_probabilities,
@@ -172,6 +168,5 @@ OPERATIONS: Final = (
         result=d.Listed(d.REAL),
         bound=d.Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
         inputs=_votes,
-        reach={"probabilities[]": 11},
     ),
 )

@@ -2,28 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Final
 
+from choquet_ref import farc_hd
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.farc_hd import (
-    CandidateSearch,
-    Examined,
-    candidate_rules,
-    examined_rules,
-    fuzzy_confidence,
-    fuzzy_support,
-    is_candidate,
-    is_frequent,
-)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
 from choquet_ref.oracle.catalogue.rules.matching import SHORT_RULES, TNORM, TNORMS, matching_units
-from choquet_ref.oracle.catalogue.rules.weights import (
-    WEIGHT_ARGUMENTS,
-    WEIGHT_BOUND,
-    weight_inputs,
-)
+from choquet_ref.oracle.catalogue.rules.weights import of_matching
 from choquet_ref.oracle.catalogue.ties import is_power_of_two, roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source
 from choquet_ref.partitions import Partition
@@ -65,6 +53,7 @@ def _falls(f: Callable[..., Any], matching: Any, **rest: Any) -> list[Claim]:
 def _confidences_sum(
     f: Callable[..., Any], matching: Any, classes: Any, consequent: int
 ) -> list[Claim]:
+    """The confidences sum to 1."""
     own = [int(k == consequent) for k in classes]
     return [d.equal(f(matching, own, 0) + f(matching, own, 1), int(any(matching)))]
 
@@ -75,10 +64,10 @@ def _units(examples: Any, partitions: Any, min_support: Number, depth: int, **_:
     return 4 * len(examples) * (1 + matching_units(worst) / min_support)
 
 
-def _differences(examined: Examined, search: CandidateSearch) -> Iterator[Number]:
+def _differences(examined: farc_hd.Examined, search: farc_hd.CandidateSearch) -> Iterator[Number]:
     """How far the itemset is from each threshold that decides something about it."""
     yield examined.relative_support - search.min_support
-    if is_frequent(examined, search):
+    if farc_hd.is_frequent(examined, search):
         yield examined.rule.weight - search.min_confidence
         # No confidence is above 1, however it is rounded.
         if search.max_confidence < 1:
@@ -94,9 +83,9 @@ def _candidates(
     has_floor: bool = True,
     **settings: Any,
 ) -> Decision:
-    search = CandidateSearch(**settings | ({} if has_floor else {"min_confidence": 0}))
+    search = farc_hd.CandidateSearch(**settings | ({} if has_floor else {"min_confidence": 0}))
     examined = list(
-        examined_rules(examples, classes, partitions, consequent, search, TNORMS[tnorm])
+        farc_hd.examined_rules(examples, classes, partitions, consequent, search, TNORMS[tnorm])
     )
     units = _units(examples, partitions, **settings)
     cells = {(x, p) for example in examples for x, p in zip(example, partitions, strict=True)}
@@ -114,7 +103,7 @@ def _candidates(
     )
     is_moot = not all(domains.is_unmoved(example, partitions) for example in examples)
     return Decision(
-        [one.rule for one in examined if is_candidate(one, search)],
+        [one.rule for one in examined if farc_hd.is_candidate(one, search)],
         unsafe_from=0 if is_moot else min(closeness, default=math.inf),
     )
 
@@ -170,16 +159,15 @@ def _example_order(f: Callable[..., Any], examples: Any, classes: Any, **rest: A
     ]
 
 
+_CONFIDENCE: Final = of_matching(farc_hd.fuzzy_confidence, laws=[_confidences_sum])
+
 OPERATIONS: Final = (
-    d.operation_of(
-        fuzzy_support,
+    of_matching(
+        farc_hd.fuzzy_support,
         summary="A rule's support, from its matching degree with each classified example.",
-        arguments=WEIGHT_ARGUMENTS,
-        result=d.REAL,
         bound=d.Bound(
             "4m·max μ, for m examples", lambda matching, **_: 4 * len(matching) * max(matching)
         ),
-        inputs=weight_inputs,
         laws=[_classes_sum, _falls],
         habits=[
             d.mistake(
@@ -187,7 +175,7 @@ OPERATIONS: Final = (
                 "it divides by the size of the class, where support divides by all the examples",
                 d.instead(
                     lambda matching, classes, consequent: (
-                        fuzzy_support(matching, classes, consequent)
+                        farc_hd.fuzzy_support(matching, classes, consequent)
                         * len(classes)
                         / max(1, classes.count(consequent))
                     )
@@ -195,24 +183,9 @@ OPERATIONS: Final = (
             )
         ],
     ),
+    replace(_CONFIDENCE, laws=[replace(law, name="classes-sum") for law in _CONFIDENCE.laws]),
     d.operation_of(
-        fuzzy_confidence,
-        arguments=WEIGHT_ARGUMENTS,
-        result=d.REAL,
-        bound=WEIGHT_BOUND,
-        inputs=weight_inputs,
-        laws=[
-            d.Law(
-                "classes-sum",
-                "The confidences sum to 1.",
-                WEIGHT_ARGUMENTS,
-                weight_inputs,
-                _confidences_sum,
-            )
-        ],
-    ),
-    d.operation_of(
-        candidate_rules,
+        farc_hd.candidate_rules,
         summary="One class's candidates, in order. A null label leaves an attribute out of a rule.",
         arguments=_SEARCH,
         defaults=_KEELS,
@@ -220,8 +193,6 @@ OPERATIONS: Final = (
         reference=_candidates,
         bound=d.Bound("4m(1 + K / min_support), for m examples", _units),
         inputs=_search_inputs,
-        # The number of itemsets is a power of these, and each is weighed in exact arithmetic.
-        reach={"examples[]": 67, "partitions": 67, "partitions.labels": 67, "depth": 3},
         laws=[_settings, _example_order],
         habits=[
             d.convention(

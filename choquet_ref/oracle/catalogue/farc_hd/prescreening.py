@@ -4,14 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
+from choquet_ref import farc_hd
 from choquet_ref._core.arithmetic import Number
-from choquet_ref.farc_hd import (
-    example_weight,
-    fuzzy_confidence,
-    prescreen,
-    prescreening_rounds,
-    weighted_relative_accuracy,
-)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules.weights import WEIGHT_ARGUMENTS
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
@@ -45,15 +39,15 @@ def _underflow_from(values: Sequence[Number]) -> Number:
 
 
 def _score(weights: Sequence[Number], has_confidence: bool = True, **rule: Any) -> Decision:
-    score = weighted_relative_accuracy(**rule, weights=weights)
+    score = farc_hd.weighted_relative_accuracy(**rule, weights=weights)
     if score != -1 and not has_confidence:
-        score /= fuzzy_confidence(**rule)
+        score /= farc_hd.fuzzy_confidence(**rule)
     return Decision(score, unsafe_from=_underflow_from([*rule["matching"], *weights]))
 
 
 def _picks(matchings: Sequence[Sequence[Number]], classes: Sequence[int], **rest: int) -> Decision:
     """Copies of one candidate tie however they are rounded, so the first must win."""
-    rounds = list(prescreening_rounds(matchings, classes, **rest))
+    rounds = list(farc_hd.prescreening_rounds(matchings, classes, **rest))
     closeness = (
         roundoff_to_close(scores[pick] - score, 2 * _UNITS * len(classes))
         for pick, scores in rounds
@@ -124,7 +118,7 @@ def _covers(
 
 OPERATIONS: Final = (
     d.operation_of(
-        example_weight,
+        farc_hd.example_weight,
         summary="The weight in prescreening of an example that `count` picked rules cover.",
         arguments=_COVERED,
         defaults={"coverings": 2},
@@ -134,7 +128,7 @@ OPERATIONS: Final = (
         laws=[_falls],
     ),
     d.operation_of(
-        weighted_relative_accuracy,
+        farc_hd.weighted_relative_accuracy,
         summary="A candidate's score in prescreening, where each example has a weight.",
         arguments=_SCORE,
         result=d.REAL,
@@ -151,14 +145,13 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        prescreen,
+        farc_hd.prescreen,
         summary="The candidates that are picked, in order. Each is given by its matching degrees.",
         arguments=_PRESCREEN,
         defaults={"coverings": 2},
         result=d.Listed(d.Whole(index_of="candidates")),
         reference=_picks,
         inputs=_prescreen_inputs,
-        reach={"coverings": 3},  # more only makes for more rounds of the same
         laws=[_covers],
     ),
 )

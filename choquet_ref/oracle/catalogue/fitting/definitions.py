@@ -3,18 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
+from choquet_ref import identification
 from choquet_ref._core.subsets import element_count
-from choquet_ref.identification import (
-    Constraint,
-    preference_margin,
-    shortfalls,
-    squared_distance,
-    squared_error,
-)
 from choquet_ref.indices import favor, variance, veto
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.fitting.problems import (
-    CONSTRAINT_REACH,
     CONSTRAINTS,
     ROWS,
     SCORES,
@@ -23,11 +16,7 @@ from choquet_ref.oracle.catalogue.fitting.problems import (
     constraints_met_by,
     hidden_measure,
 )
-from choquet_ref.oracle.catalogue.measures.tables import (
-    cancellation_units,
-    largest,
-    table_law,
-)
+from choquet_ref.oracle.catalogue.measures import tables
 from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 from choquet_ref.properties import dual_measure
 
@@ -36,9 +25,6 @@ _PREFERENCES: Final = d.Listed(
     d.Record({"better": _ROW, "worse": _ROW, "threshold": d.REAL}, lambda **p: tuple(p.values())),
     "preferences",
 )
-# Exact arithmetic on larger tables is slow, and the operations of chapter 9 try those.
-_REACH: Final = {"measure": 9}
-_ROWS_REACH: Final = _REACH | {"x[]": 9}
 
 
 def _measure(source: Source, most: int = 4) -> list[float]:
@@ -84,17 +70,17 @@ def _shortfall_inputs(source: Source) -> Args:
 
 
 def _score_units(x: Sequence[Values], measure: Values) -> float:
-    return cancellation_units(measure) * max(map(largest, x))
+    return tables.cancellation_units(measure) * max(map(tables.largest, x))
 
 
 def _size(x: Sequence[Values], y: Values) -> float:
-    return max(map(largest, [*x, y]))
+    return max(map(tables.largest, [*x, y]))
 
 
 def _shortfall_units(
-    x: Sequence[Values], constraints: Sequence[Constraint], measure: Values
+    x: Sequence[Values], constraints: Sequence[identification.Constraint], measure: Values
 ) -> list[float]:
-    of_index = cancellation_units(measure)
+    of_index = tables.cancellation_units(measure)
     return [
         2 * (_score_units(x, measure) if c.quantity == "score" else of_index) for c in constraints
     ]
@@ -104,15 +90,14 @@ def _index(function: Callable[..., Any], **rest: Any) -> d.Operation:
     return d.operation_of(
         function,
         arguments={"measure": d.FUZZY_MEASURE},
-        bound=d.Bound("8(n + 4)·3^n", lambda measure: 2 * cancellation_units(measure)),
+        bound=d.Bound("8(n + 4)·3^n", lambda measure: 2 * tables.cancellation_units(measure)),
         inputs=lambda source: {"measure": _measure(source)},
-        reach=_REACH,
         **rest,
     )
 
 
 def _dual_has(statement: str, index: Callable[..., Any]) -> d.Law:
-    return table_law(
+    return tables.table_law(
         "dual",
         statement,
         lambda f, measure: [d.equal(f(dual_measure(measure)), index(measure))],
@@ -122,21 +107,20 @@ def _dual_has(statement: str, index: Callable[..., Any]) -> d.Law:
 
 OPERATIONS: Final = (
     d.operation_of(
-        squared_error,
+        identification.squared_error,
         summary="The sum of squared differences between the rows' integrals and their scores.",
         arguments={"x": ROWS, "y": SCORES, "measure": d.FUZZY_MEASURE},
         result=d.REAL,
         bound=d.Bound(
             "4r·(4(n + 4)·3^n + r)·s², for r rows and values up to s",
             lambda x, y, measure: (
-                4 * len(x) * (cancellation_units(measure) + len(x)) * _size(x, y) ** 2
+                4 * len(x) * (tables.cancellation_units(measure) + len(x)) * _size(x, y) ** 2
             ),
         ),
         inputs=_error_inputs,
-        reach=_ROWS_REACH,
     ),
     d.operation_of(
-        preference_margin,
+        identification.preference_margin,
         summary="The least amount by which a preference between two rows is exceeded.",
         arguments={"x": ROWS, "preferences": _PREFERENCES, "measure": d.FUZZY_MEASURE},
         result=d.REAL,
@@ -144,23 +128,22 @@ OPERATIONS: Final = (
             "8(n + 4)·3^n·max|x|", lambda x, preferences, measure: 2 * _score_units(x, measure)
         ),
         inputs=_margin_inputs,
-        reach=_ROWS_REACH,
     ),
     d.operation_of(
-        squared_distance,
+        identification.squared_distance,
         arguments={"measure": d.FUZZY_MEASURE, "other": d.FUZZY_MEASURE},
         result=d.REAL,
-        bound=d.Bound("16(n + 4)·3^n", lambda measure, other: 4 * cancellation_units(measure)),
+        bound=d.Bound(
+            "16(n + 4)·3^n", lambda measure, other: 4 * tables.cancellation_units(measure)
+        ),
         inputs=_distance_inputs,
-        reach=_REACH | {"other": 9},
     ),
     d.operation_of(
-        shortfalls,
+        identification.shortfalls,
         arguments={"x": ROWS, "constraints": CONSTRAINTS, "measure": d.FUZZY_MEASURE},
         result=d.Listed(d.REAL),
         bound=d.Bound("8(n + 4)·3^n, times max|x| for a score", _shortfall_units),
         inputs=_shortfall_inputs,
-        reach=_ROWS_REACH | CONSTRAINT_REACH,
     ),
     _index(
         veto,

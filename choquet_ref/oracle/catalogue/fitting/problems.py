@@ -25,9 +25,6 @@ CONSTRAINTS: Final = d.Listed(
     "constraints",
 )
 
-CONSTRAINT_REACH: Final = {"constraints.first": 2, "constraints.second": 2}
-"""A quantity has at most two indices."""
-
 _STEPS: Final = 256
 
 

@@ -6,21 +6,14 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import require
 from choquet_ref.batch.ga import binary_ga
-from choquet_ref.ga.binary import (
-    MAX_BITS,
-    BinaryRecord,
-    BinarySettings,
-    decode_gene,
-    flip_bits,
-    line_crossover,
-)
+from choquet_ref.ga import binary
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.ga.stream import DRAWS
+from choquet_ref.oracle.catalogue.ga.selection import DRAWS
 from choquet_ref.oracle.declaring import Args, Decision, Source, inputs
 
 _GENES: Final = d.Listed(d.WHOLE, "n")
-_BITS: Final = d.Whole(1, MAX_BITS)
-_WIDEST: Final = {MAX_BITS: 2}
+_BITS: Final = d.Whole(1, binary.MAX_BITS)
+_WIDEST: Final = {binary.MAX_BITS: 2}
 _MOST_BIT_DRAWS: Final = 100_000_000
 _MOST_EVALUATIONS: Final = 1_000_000
 
@@ -43,7 +36,7 @@ def _gene_inputs(source: Source) -> Args:
 
 
 def _crossed(x: Sequence[int], y: Sequence[int], bits: int, draw: float) -> Decision:
-    children = line_crossover(x, y, bits, draw)
+    children = binary.line_crossover(x, y, bits, draw)
     steps = [(2 * Fraction(draw) - Fraction(1, 2)) * (q - p) for p, q in zip(x, y, strict=True)]
     # A step that is exactly halfway is computed exactly, if the format can hold the genes.
     difference = min(abs(step % 1 - Fraction(1, 2)) or 1 for step in steps)
@@ -68,12 +61,14 @@ def _mutation_inputs(source: Source) -> Args:
 
 def _lowest_bit_first(genes: Sequence[int], bits: int, rate: float, draws: Sequence[float]) -> Any:
     """A gene's first draw goes to its lowest bit, not its highest."""
-    return flip_bits(genes[::-1], bits, rate, draws[::-1])[::-1]
+    return binary.flip_bits(genes[::-1], bits, rate, draws[::-1])[::-1]
 
 
-def _run(seed: int, target: Sequence[int], width: int, **settings: Any) -> Sequence[BinaryRecord]:
+def _run(
+    seed: int, target: Sequence[int], width: int, **settings: Any
+) -> Sequence[binary.BinaryRecord]:
     """The fitness is whole, so it is exact, and has plateaus, so that ties occur."""
-    search = BinarySettings(genes=len(target), **settings)
+    search = binary.BinarySettings(genes=len(target), **settings)
     evaluations = search.population * (search.generations + 1)
     require(
         evaluations <= _MOST_EVALUATIONS
@@ -138,7 +133,7 @@ _PAPER: Final = {
 
 OPERATIONS: Final = (
     d.operation_of(
-        decode_gene,
+        binary.decode_gene,
         summary="The number in [−1, 1) that a gene spells.",
         arguments={"gene": d.WHOLE, "bits": _BITS},
         result=d.REAL,
@@ -153,7 +148,7 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        line_crossover,
+        binary.line_crossover,
         summary="The two children of x and y, from one draw.",
         arguments={"x": _GENES, "y": _GENES, "bits": _BITS, "draw": d.DOUBLE},
         result=d.matrix(d.WHOLE, "child", "gene"),
@@ -161,7 +156,7 @@ OPERATIONS: Final = (
         inputs=_crossing_inputs,
     ),
     d.operation_of(
-        flip_bits,
+        binary.flip_bits,
         summary="A chromosome after mutation, from one draw for each bit.",
         arguments={"genes": _GENES, "bits": _BITS, "rate": d.DOUBLE, "draws": DRAWS},
         result=d.Listed(d.WHOLE),
@@ -175,7 +170,7 @@ OPERATIONS: Final = (
         "the fitness is −Σ ⌊|gene_i − target_i| / width⌋, on the genes as whole numbers.",
         arguments={
             "seed": d.WORD,
-            "target": d.Listed(d.Whole(0, 2**MAX_BITS), "n"),
+            "target": d.Listed(d.Whole(0, 2**binary.MAX_BITS), "n"),
             "width": d.Whole(1),
             "bits": _BITS,
             "population": d.Whole(2),

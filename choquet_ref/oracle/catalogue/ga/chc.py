@@ -5,21 +5,14 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Final
 
-from choquet_ref.ga.chc_operators import (
-    MAX_GRAY_BITS,
-    gray_code,
-    hamming_distance,
-    initial_threshold,
-    may_cross,
-    pcblx,
-)
+from choquet_ref.ga import chc_operators
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, is_power_of_two, roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, inputs
 
 GENES: Final = d.Listed(d.DOUBLE, "n")
 RANGE: Final[d.Fields] = {"low": d.DOUBLE, "high": d.DOUBLE}
-BITS: Final = d.Whole(1, MAX_GRAY_BITS)
+BITS: Final = d.Whole(1, chc_operators.MAX_GRAY_BITS)
 _CROSSING: Final[d.Fields] = {
     "x": GENES,
     "y": GENES,
@@ -41,7 +34,7 @@ def _level(gene: float, low: float, high: float, bits: int) -> tuple[Fraction, F
 
 
 def _gray(gene: float, low: float, high: float, bits: int) -> Decision:
-    code = gray_code(gene, low, high, bits)
+    code = chc_operators.gray_code(gene, low, high, bits)
     level, closeness = _level(gene, low, high, bits)
     rivals = [(k ^ k >> 1, closeness) for k in (math.floor(level), math.ceil(level))]
     # With too many bits for the format, the level can be off by more than one.
@@ -55,7 +48,7 @@ def _gray(gene: float, low: float, high: float, bits: int) -> Decision:
 def _hamming(
     x: Sequence[float], y: Sequence[float], low: float, high: float, bits: int
 ) -> Decision:
-    distance = hamming_distance(x, y, low, high, bits)
+    distance = chc_operators.hamming_distance(x, y, low, high, bits)
     closeness = (_level(gene, low, high, bits)[1] for gene in (*x, *y))
     return Decision(distance, unsafe_from=min(closeness, default=math.inf))
 
@@ -112,21 +105,21 @@ def _in_range(f: Callable[..., Any], **args: Any) -> list[Claim]:
 
 OPERATIONS: Final = (
     d.operation_of(
-        gray_code,
+        chc_operators.gray_code,
         arguments={"gene": d.DOUBLE, **RANGE, "bits": BITS},
         result=d.WHOLE,
         reference=_gray,
         inputs=_gray_inputs,
     ),
     d.operation_of(
-        hamming_distance,
+        chc_operators.hamming_distance,
         arguments={"x": GENES, "y": GENES, **RANGE, "bits": BITS},
         result=d.WHOLE,
         reference=_hamming,
         inputs=lambda source: {**_parents(source), "bits": _bits(source)},
     ),
     d.operation_of(
-        initial_threshold,
+        chc_operators.initial_threshold,
         summary="The threshold of incest prevention at the start.",
         arguments={"genes": d.Whole(1), "bits": BITS},
         result=d.DOUBLE,
@@ -136,14 +129,14 @@ OPERATIONS: Final = (
         },
     ),
     d.operation_of(
-        may_cross,
+        chc_operators.may_cross,
         summary="Whether parents at a Hamming distance may cross.",
         arguments={"distance": d.WHOLE, "threshold": d.DOUBLE},
         result=d.TRUTH,
         inputs=_incest_inputs,
     ),
     d.operation_of(
-        pcblx,
+        chc_operators.pcblx,
         summary="The two children of x and y, from 2n draws.",
         arguments=_CROSSING,
         result=d.matrix(d.DOUBLE, "child", "gene"),

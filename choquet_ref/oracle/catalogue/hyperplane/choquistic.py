@@ -146,6 +146,5 @@ OPERATIONS: Final = (
         bound=d.Bound("none; clause 7.20 says how a fit is judged", lambda **_: 2**43),
         judge=_judge,
         inputs=_examples,
-        reach={"x[]": 7, "classes[]": 12},
     ),
 )

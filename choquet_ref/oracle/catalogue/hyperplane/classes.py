@@ -6,15 +6,8 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import Any, Final
 
+from choquet_ref import hyperplane
 from choquet_ref._core.arithmetic import Number, in_common_units, scale_of, sum_of
-from choquet_ref.hyperplane import (
-    centre_distance,
-    class_order,
-    in_upper_class,
-    interval_class,
-    normalised_hyperplane,
-    projection,
-)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, Values, inputs
@@ -83,7 +76,7 @@ def _keeps_classes(f: Callable[..., Any], x: Values, **given: Values) -> list[Cl
     """Every row stays on its side of each threshold."""
 
     def sides(measure: Values, a: Values, b: Values, thresholds: Values) -> list[Any]:
-        return [projection(x, measure, a, b) - cut for cut in thresholds]
+        return [hyperplane.projection(x, measure, a, b) - cut for cut in thresholds]
 
     normalised = {key: [v.value for v in values] for key, values in f(*given.values()).items()}
     pairs = zip(sides(**given), sides(**normalised), strict=True)
@@ -110,7 +103,10 @@ def _centre_units(upper: Sequence[Values], lower: Sequence[Values]) -> Fraction:
 
 
 def _order(centres: Sequence[Values]) -> Decision:
-    order, values = class_order(centres), [value for centre in centres for value in centre]
+    order, values = (
+        hyperplane.class_order(centres),
+        [value for centre in centres for value in centre],
+    )
     if len(centres) == 1 or is_coarse(values, steps=8):
         return Decision(order)
 
@@ -152,7 +148,7 @@ def _order_inputs(source: Source) -> Args:
 
 OPERATIONS: Final = (
     d.operation_of(
-        in_upper_class,
+        hyperplane.in_upper_class,
         summary="Whether a projection is in class A.",
         arguments={"projected": d.REAL, "threshold": d.REAL},
         result=d.TRUTH,
@@ -164,7 +160,7 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        interval_class,
+        hyperplane.interval_class,
         summary="The class, from 0, of the interval that holds a projection.",
         arguments={"projected": d.REAL, "thresholds": _THRESHOLDS},
         result=d.WHOLE,
@@ -177,7 +173,7 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        normalised_hyperplane,
+        hyperplane.normalised_hyperplane,
         arguments=_HYPERPLANE,
         result=d.Record(_HYPERPLANE),
         bound=d.Bound(
@@ -191,13 +187,15 @@ OPERATIONS: Final = (
                 "threshold-not-shifted",
                 "it shifts a without moving the thresholds by s·μ(N)",
                 d.instead(
-                    lambda a, **rest: normalised_hyperplane(a=[v - min(a) for v in a], **rest)
+                    lambda a, **rest: hyperplane.normalised_hyperplane(
+                        a=[v - min(a) for v in a], **rest
+                    )
                 ),
             )
         ],
     ),
     d.operation_of(
-        centre_distance,
+        hyperplane.centre_distance,
         summary="The Euclidean distance between the mean rows of two classes.",
         arguments={
             side: d.matrix(d.REAL, "row", "attribute", side, "n") for side in ("upper", "lower")
@@ -207,7 +205,7 @@ OPERATIONS: Final = (
         inputs=_centre_inputs,
     ),
     d.operation_of(
-        class_order,
+        hyperplane.class_order,
         summary="The classes from the bottom of the line up, given their centres.",
         arguments={"centres": d.matrix(d.REAL, "class", "attribute", "classes", "n")},
         result=d.Listed(d.WHOLE),

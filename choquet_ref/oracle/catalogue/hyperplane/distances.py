@@ -4,15 +4,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
+from choquet_ref import hyperplane
 from choquet_ref._core.arithmetic import Number, magnitude, sum_of
 from choquet_ref._core.checks import require
-from choquet_ref.hyperplane import (
-    default_penalty,
-    multiclass_distance,
-    penalised_distance,
-    signed_distance,
-    total_distance,
-)
 from choquet_ref.measures import measure_norm
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.hyperplane.signed_measures import squarable_measure
@@ -63,7 +57,7 @@ def _unbounded(
 
 def _no_penalty(f: _Distance, **sides: Any) -> list[Claim]:
     """With c = 1 it is D."""
-    return [d.equal(f(*sides.values(), 1), total_distance(**sides))]
+    return [d.equal(f(*sides.values(), 1), hyperplane.total_distance(**sides))]
 
 
 def _nothing_wrong(
@@ -88,7 +82,7 @@ def _below_total(f: _Distance, penalty: Fraction, **sides: Any) -> list[Claim]:
 def _bounded(f: _Distance, upper: Values, lower: Values, measure: Values) -> list[Claim]:
     """With the c of 7.11, it does not rise as B leaves the data."""
     require(upper and lower, "the law needs both classes")
-    c, points = default_penalty(len(upper), len(lower)), [*upper, *lower]
+    c, points = hyperplane.default_penalty(len(upper), len(lower)), [*upper, *lower]
     return [
         d.at_most(f(upper, lower, end + away, measure, c), f(upper, lower, end, measure, c))
         for end, away in ((min(points), -1024), (max(points), 1024))
@@ -188,7 +182,7 @@ def _penalising(upper_side: int, lower_side: int) -> Callable[..., Number]:
 
 OPERATIONS: Final = (
     d.operation_of(
-        signed_distance,
+        hyperplane.signed_distance,
         summary="The signed distance of a projection from the threshold, for a point of class A.",
         arguments={"projected": d.REAL, "threshold": d.REAL, "measure": d.SIGNED_MEASURE},
         result=d.REAL,
@@ -196,20 +190,20 @@ OPERATIONS: Final = (
             "(2^n + 9)·(|ϒ| + |B|) / ‖μ‖", lambda projected, **rest: _units([projected], **rest)
         ),
         inputs=_point_inputs,
-        habits=[_norm_missing(signed_distance)],
+        habits=[_norm_missing(hyperplane.signed_distance)],
     ),
     d.operation_of(
-        total_distance,
+        hyperplane.total_distance,
         summary="D of Equation 2, from the projections of class A (`upper`) and A′ (`lower`).",
         arguments=SIDES,
         result=d.REAL,
         bound=d.Bound("(2^n + l + 8)·Σ (|ϒ_j| + |B|) / ‖μ‖, over all l points", _sides_units),
         inputs=_sides_inputs,
         laws=TOTAL_LAWS,
-        habits=[_norm_missing(total_distance)],
+        habits=[_norm_missing(hyperplane.total_distance)],
     ),
     d.operation_of(
-        default_penalty,
+        hyperplane.default_penalty,
         summary="The paper's penalty c, from the sizes of the two classes.",
         arguments={"upper_count": d.WHOLE, "lower_count": d.WHOLE},
         result=d.WHOLE,
@@ -219,7 +213,7 @@ OPERATIONS: Final = (
         },
     ),
     d.operation_of(
-        penalised_distance,
+        hyperplane.penalised_distance,
         summary="D_c of Equation 3.",
         arguments=PENALISED,
         result=d.REAL,
@@ -227,7 +221,7 @@ OPERATIONS: Final = (
         inputs=lambda source: {**_sides_inputs(source), "penalty": _penalty(source)},
         laws=PENALISED_LAWS,
         habits=[
-            _norm_missing(penalised_distance),
+            _norm_missing(hyperplane.penalised_distance),
             d.mistake(
                 "penalty-on-right-side",
                 "it penalises the points that are classified correctly",
@@ -246,7 +240,7 @@ OPERATIONS: Final = (
         ],
     ),
     d.operation_of(
-        multiclass_distance,
+        hyperplane.multiclass_distance,
         summary="The sum of D_c over the thresholds between ordered classes.",
         arguments={
             "projections": d.Listed(d.REAL, "rows"),

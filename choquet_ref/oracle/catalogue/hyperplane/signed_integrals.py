@@ -12,14 +12,9 @@ from choquet_ref.oracle.catalogue.hyperplane.signed_measures import (
     sparse_inputs,
     subset_count,
 )
+from choquet_ref.oracle.catalogue.integrals import choquet_laws
 from choquet_ref.oracle.catalogue.integrals.choquet import INTEGRAL_BOUND, integral_units
-from choquet_ref.oracle.catalogue.integrals.choquet_laws import (
-    Integral,
-    comonotone_additive,
-    homogeneous,
-    tie_order,
-)
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
+from choquet_ref.oracle.catalogue.measures.tables import MOBIUS_ARGUMENT
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 
 
@@ -86,20 +81,20 @@ def _fuzzy_inputs(source: Source) -> Args:
     return {"x": inputs.grid(source, n), "measure": inputs.grid_measure(source, n)}
 
 
-def _extends_choquet(f: Integral, x: Values, measure: Values) -> list[Claim]:
+def _extends_choquet(f: choquet_laws.Integral, x: Values, measure: Values) -> list[Claim]:
     """On a fuzzy measure and x ≥ 0 it is the integral of 2.1."""
     return [d.equal(f(x, measure), choquet(x, measure))]
 
 
 def _linear_in_measure(
-    f: Integral, x: Values, c: Fraction, measure: Values, other: Values
+    f: choquet_laws.Integral, x: Values, c: Fraction, measure: Values, other: Values
 ) -> list[Claim]:
     """It is linear in the measure."""
     parts = f(x, measure) + f(x, other) * c
     return [d.equal(f(x, [p + c * q for p, q in zip(measure, other, strict=True)]), parts)]
 
 
-def _translation(f: Integral, x: Values, c: Fraction, measure: Values) -> list[Claim]:
+def _translation(f: choquet_laws.Integral, x: Values, c: Fraction, measure: Values) -> list[Claim]:
     """Adding c to every value adds c · μ(N)."""
     return [d.equal(f([value + c for value in x], measure), f(x, measure) + c * measure[-1])]
 
@@ -116,7 +111,7 @@ _LAWS: Final = (
         {"x": d.VECTOR, "c": d.REAL, "measure": d.SIGNED_MEASURE},
         lambda source: {k: v for k, v in _grid_inputs(source).items() if k != "other"},
     ),
-    *(homogeneous, comonotone_additive, tie_order),
+    *(choquet_laws.homogeneous, choquet_laws.comonotone_additive, choquet_laws.tie_order),
 )
 
 OPERATIONS: Final = (

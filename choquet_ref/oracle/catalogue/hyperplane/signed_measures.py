@@ -137,7 +137,6 @@ OPERATIONS: Final = (
             lambda n, subsets, coefficients: (n + len(subsets)) * sum(map(abs, coefficients)),
         ),
         inputs=_table_inputs,
-        reach={"subsets[]": 10},  # of the elements of the table
     ),
     d.Operation(
         name="regular_coefficients",
@@ -155,7 +154,6 @@ OPERATIONS: Final = (
         arguments={"n": d.Whole(1, 1 << 16), "k": d.Whole(1)},
         result=d.matrix(d.WHOLE, "subset", "of its elements"),
         inputs=_subsets_inputs,
-        reach={"k": 9},  # the result doubles with each step
         habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_of_exactly_k))],
     ),
     d.operation_of(

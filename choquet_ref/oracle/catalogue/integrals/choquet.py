@@ -9,7 +9,7 @@ from choquet_ref._core.subsets import Measure, mask_of
 from choquet_ref.integrals import choquet, levels
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals.choquet_laws import CHOQUET_LAWS
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
+from choquet_ref.oracle.catalogue.measures.tables import MOBIUS_ARGUMENT
 from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 
 

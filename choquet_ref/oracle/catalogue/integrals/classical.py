@@ -10,15 +10,9 @@ from choquet_ref._core.checks import same_length
 from choquet_ref._core.subsets import element_count
 from choquet_ref.integrals import levels, mobius_choquet, sipos, sugeno
 from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.catalogue.integrals import choquet
 from choquet_ref.oracle.catalogue.integrals import choquet_laws as laws
-from choquet_ref.oracle.catalogue.integrals.choquet import (
-    LARGEST_SET_FIRST,
-    SORTED_POSITIONS,
-    integral_units,
-    measure_of_sizes,
-)
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.catalogue.measures.tables import any_table, table_size
+from choquet_ref.oracle.catalogue.measures.tables import MOBIUS_ARGUMENT, any_table, table_size
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 from choquet_ref.properties import mobius
 
@@ -54,7 +48,7 @@ def _sugeno_lower_sets(x: Values, measure: Values) -> Number:
 
 def _sipos_units(x: Values, measure: Values) -> Fraction:
     parts = ([max(sign * value, Fraction()) for value in x] for sign in (1, -1))
-    return sum((integral_units(part, measure) for part in parts), Fraction())
+    return sum((choquet.integral_units(part, measure) for part in parts), Fraction())
 
 
 def _mobius_units(x: Values, coefficients: Values) -> Fraction:
@@ -107,7 +101,7 @@ OPERATIONS: Final = (
             MOBIUS_ARGUMENT,
             d.mistake_of(_sugeno_lower_sets),
             d.mistake(
-                *SORTED_POSITIONS,
+                *choquet.SORTED_POSITIONS,
                 d.instead(lambda x, measure: sugeno(sorted(x), measure)),
             ),
         ],
@@ -118,9 +112,9 @@ OPERATIONS: Final = (
         summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
         arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
         result=d.REAL,
-        reference=lambda x, measure: sugeno(x, measure_of_sizes(measure, len(x))),
+        reference=lambda x, measure: sugeno(x, choquet.measure_of_sizes(measure, len(x))),
         inputs=_by_size_inputs,
-        habits=[LARGEST_SET_FIRST],
+        habits=[choquet.LARGEST_SET_FIRST],
     ),
     d.operation_of(
         sipos,

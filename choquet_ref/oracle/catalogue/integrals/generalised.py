@@ -26,8 +26,7 @@ from choquet_ref.oracle.catalogue.integrals.level_functions import (
     roundoff_to_jump,
     table_on_edge,
 )
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.catalogue.measures.tables import table_size
+from choquet_ref.oracle.catalogue.measures.tables import MOBIUS_ARGUMENT, table_size
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
 from choquet_ref.variants.integrals import (
     CC,

@@ -10,7 +10,7 @@ from choquet_ref._core.subsets import mask_of
 from choquet_ref.integrals import Level
 from choquet_ref.norms import bpc_fusion, gm_fusion, na2_fusion, na_fusion
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.norms.plain import on_unit_square
+from choquet_ref.oracle.catalogue.norms import on_unit_square
 from choquet_ref.oracle.catalogue.ties import is_coarse
 from choquet_ref.oracle.declaring import Source, inputs
 

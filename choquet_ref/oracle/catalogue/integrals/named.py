@@ -19,8 +19,7 @@ from choquet_ref.oracle.catalogue.integrals.level_functions import (
     roundoff_to_jump,
     table_on_edge,
 )
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.catalogue.measures.tables import table_size
+from choquet_ref.oracle.catalogue.measures.tables import MOBIUS_ARGUMENT, table_size
 from choquet_ref.oracle.catalogue.rules.aggregation import (
     WEIGHT_LIST,
     aggregation_units,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from choquet_ref import properties
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import element_count, mask_of
 from choquet_ref.oracle import declaring as d
@@ -14,16 +15,6 @@ from choquet_ref.oracle.catalogue.measures.tables import (
 )
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, is_coarse
 from choquet_ref.oracle.declaring import Args, Decision, Json, Source, Values, inputs
-from choquet_ref.properties import (
-    additivity_order,
-    dual_measure,
-    is_k_additive,
-    is_submodular,
-    is_supermodular,
-    mobius,
-    neighbours,
-    zeta,
-)
 
 ORDER_EXACTLY_K: Final = (
     "order-exactly-k",
@@ -33,10 +24,12 @@ ORDER_EXACTLY_K: Final = (
 
 def _vanishing_above(measure: Values) -> list[Decision]:
     """For each k from 0 to n, whether the larger sets have no coefficient."""
-    n, order = element_count(len(measure)), additivity_order(d.as_doubles(measure))
+    n, order = element_count(len(measure)), properties.additivity_order(d.as_doubles(measure))
     peaks: list[Number] = [0] * (n + 2)
     # Doubles on a coarse grid add without rounding, and far sooner than Fractions.
-    for a, value in enumerate(mobius(d.as_doubles(measure) if is_coarse(measure) else measure)):
+    for a, value in enumerate(
+        properties.mobius(d.as_doubles(measure) if is_coarse(measure) else measure)
+    ):
         peaks[a.bit_count()] = max(peaks[a.bit_count()], magnitude(value))
     return [to_scale(order <= k, max(peaks[k + 1 :]), measure, len(measure)) for k in range(n + 1)]
 
@@ -53,13 +46,13 @@ def _order(measure: Values) -> Decision:
         (k, max(roundoff_for(above[k + 1], True), roundoff_for(above[k], False)))
         for k in range(len(above) - 1)
     ]
-    return Decision(additivity_order(d.as_doubles(measure)), rivals)
+    return Decision(properties.additivity_order(d.as_doubles(measure)), rivals)
 
 
 def _k_additive(measure: Values, k: int) -> Decision:
     decisions = _vanishing_above(measure)
     rivals = decisions[k].rivals if k < len(decisions) else ()
-    return Decision(is_k_additive(d.as_doubles(measure), k), rivals)
+    return Decision(properties.is_k_additive(d.as_doubles(measure), k), rivals)
 
 
 def _exactly_k(measure: Values, k: int) -> Decision:
@@ -83,7 +76,7 @@ def _low_order(source: Source) -> list[Number]:
         source.integer(-4, 8) / 64 if 0 < s.bit_count() <= k and not source.one_in(3) else 0.0
         for s in range(1 << n)
     ]
-    return _spoilt(source, zeta(a))
+    return _spoilt(source, properties.zeta(a))
 
 
 def _k_inputs(source: Source) -> Args:
@@ -94,7 +87,7 @@ def _k_inputs(source: Source) -> Args:
     k = inputs.late(source, n - 1) if n > 9 else source.integer(1, 4)
     a = [source.integer(-4, 8) / 64 * (0 < s.bit_count() <= k) for s in range(1 << n)]
     a[mask_of([n - 1, *source.shuffled(range(n - 1))[:k]])] = source.turn % 2 / 64
-    return {"measure": list(zeta(a)), "k": k}
+    return {"measure": list(properties.zeta(a)), "k": k}
 
 
 def _order_inputs(source: Source) -> Args:
@@ -122,7 +115,8 @@ def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Jso
     def judged(measure: Values) -> Decision:
         m = d.as_doubles(measure)
         differences = (
-            sign * math.fsum([m[a | b], m[a & b], -m[a], -m[b]]) for a, b in neighbours(len(m))
+            sign * math.fsum([m[a | b], m[a & b], -m[a], -m[b]])
+            for a, b in properties.neighbours(len(m))
         )
         return to_scale(holds(m), max(differences, default=0), measure)
 
@@ -163,26 +157,25 @@ def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Jso
 
 
 def _dual(measure: Sequence[Number]) -> Json:
-    return d.as_doubles(dual_measure(measure))
+    return d.as_doubles(properties.dual_measure(measure))
 
 
 OPERATIONS: Final = (
     d.operation_of(
-        additivity_order,
+        properties.additivity_order,
         arguments={"measure": d.SET_FUNCTION},
         result=d.WHOLE,
         reference=_order,
         inputs=_order_inputs,
     ),
     d.operation_of(
-        is_k_additive,
+        properties.is_k_additive,
         arguments={"measure": d.SET_FUNCTION, "k": d.Whole(1)},
         result=d.TRUTH,
         reference=_k_additive,
         inputs=d.never_large(_k_inputs),
-        reach={"k": 7},  # below the n of the table
         habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_exactly_k))],
     ),
-    _modularity(is_submodular, 1, list),
-    _modularity(is_supermodular, -1, _dual),
+    _modularity(properties.is_submodular, 1, list),
+    _modularity(properties.is_supermodular, -1, _dual),
 )

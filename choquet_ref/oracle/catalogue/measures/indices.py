@@ -4,30 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
+from choquet_ref import indices
 from choquet_ref._core.arithmetic import Number, log
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import element_count, mask_of, subset_of
-from choquet_ref.indices import (
-    banzhaf,
-    banzhaf_interaction_indices,
-    entropy,
-    interaction_indices,
-    orness,
-    pairwise_interactions,
-    shapley,
-)
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.measures.table_orders import MOBIUS_ARGUMENT
-from choquet_ref.oracle.catalogue.measures.tables import (
-    any_table,
-    cancellation_units,
-    table_law,
-    table_size,
-)
+from choquet_ref.oracle.catalogue.measures import tables
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
 from choquet_ref.properties import dual_measure, mobius
 
-_BOUND: Final = d.Bound("4(n + 4)·3^n·max|m|", cancellation_units)
+_BOUND: Final = d.Bound("4(n + 4)·3^n·max|m|", tables.cancellation_units)
 
 
 def _other_weights(reference: Callable[..., Any]) -> d.Habit:
@@ -40,14 +26,14 @@ def _index(function: Callable[..., Any], **rest: Any) -> d.Operation:
 
 
 def _any_inputs(source: Source) -> Args:
-    return {"measure": any_table(source)}
+    return {"measure": tables.any_table(source)}
 
 
 def _fuzzy_inputs(least: int) -> d.Inputs:
     def draw(source: Source) -> Args:
         # On a grid, a large table has few different steps, and so few logarithms.
         table = inputs.grid_measure if source.stretched else inputs.fuzzy_measure
-        return {"measure": table(source, table_size(source, least))}
+        return {"measure": table(source, tables.table_size(source, least))}
 
     return draw
 
@@ -72,7 +58,9 @@ def _singletons_are(values: Callable[[Values], Sequence[Number]], name: str) -> 
         index = f(measure)
         return [d.equal(index[1 << i], value) for i, value in enumerate(values(measure))]
 
-    return table_law("singletons", f"The index of a single element is its {name} value.", claims)
+    return tables.table_law(
+        "singletons", f"The index of a single element is its {name} value.", claims
+    )
 
 
 def _symmetric_matrix(f: Callable[..., Any], measure: Values) -> list[Claim]:
@@ -104,7 +92,7 @@ def _pairs_of(
 
 
 def _summing_to_one(measure: Values) -> list[Number]:
-    values = banzhaf(measure)
+    values = indices.banzhaf(measure)
     require(min(values) >= 0 < sum(values), "the convention is for values that are not negative")
     return [value / sum(values) for value in values]
 
@@ -112,24 +100,24 @@ def _summing_to_one(measure: Values) -> list[Number]:
 def _entropy_normalised(measure: Values) -> Number:
     """Entropy is divided by ln n, as in kappalab."""
     require(len(measure) > 2, "the convention divides by ln n, which is 0")
-    return entropy(measure) / log(element_count(len(measure)))
+    return indices.entropy(measure) / log(element_count(len(measure)))
 
 
 _VALUE_LAWS: Final = (
-    table_law("relabelling", "Reversing the elements reverses the values.", _relabelling),
-    table_law(
+    tables.table_law("relabelling", "Reversing the elements reverses the values.", _relabelling),
+    tables.table_law(
         "null-element", "An element that adds nothing gets 0, and changes no other.", _null_element
     ),
-    table_law("dual", "The dual has the same values.", _same_in_dual),
+    tables.table_law("dual", "The dual has the same values.", _same_in_dual),
 )
 
 OPERATIONS: Final = (
     _index(
-        shapley,
+        indices.shapley,
         result=d.Listed(d.REAL),
         inputs=_any_inputs,
         laws=[
-            table_law(
+            tables.table_law(
                 "efficient",
                 "The values sum to m(N) − m(∅).",
                 lambda f, measure: [d.equal(sum(f(measure)), measure[-1] - measure[0])],
@@ -137,48 +125,50 @@ OPERATIONS: Final = (
             ),
             *_VALUE_LAWS,
         ],
-        habits=[MOBIUS_ARGUMENT, _other_weights(banzhaf)],
+        habits=[tables.MOBIUS_ARGUMENT, _other_weights(indices.banzhaf)],
     ),
     _index(
-        banzhaf,
+        indices.banzhaf,
         summary="The Banzhaf value of each element, not scaled.",
         result=d.Listed(d.REAL),
         inputs=_any_inputs,
         laws=_VALUE_LAWS,
         habits=[
-            MOBIUS_ARGUMENT,
+            tables.MOBIUS_ARGUMENT,
             d.convention(
                 "banzhaf-normalised",
                 "Banzhaf values are scaled to sum to 1",
                 d.instead(_summing_to_one),
             ),
-            _other_weights(shapley),
+            _other_weights(indices.shapley),
         ],
     ),
     _index(
-        interaction_indices,
+        indices.interaction_indices,
         result=d.SET_FUNCTION,
         inputs=d.never_large(_any_inputs),
-        laws=[_singletons_are(shapley, "Shapley")],
-        habits=[MOBIUS_ARGUMENT, _other_weights(banzhaf_interaction_indices)],
+        laws=[_singletons_are(indices.shapley, "Shapley")],
+        habits=[tables.MOBIUS_ARGUMENT, _other_weights(indices.banzhaf_interaction_indices)],
     ),
     _index(
-        pairwise_interactions,
+        indices.pairwise_interactions,
         clause="9.19",
         result=d.matrix(d.REAL, "element", "element"),
         inputs=d.never_large(_any_inputs),
         laws=[
-            table_law("symmetric", "It is symmetric, with 0 on the diagonal.", _symmetric_matrix),
-            table_law("dual", "The dual has the opposite indices.", _opposite_in_dual),
+            tables.table_law(
+                "symmetric", "It is symmetric, with 0 on the diagonal.", _symmetric_matrix
+            ),
+            tables.table_law("dual", "The dual has the opposite indices.", _opposite_in_dual),
         ],
         habits=[
-            MOBIUS_ARGUMENT,
+            tables.MOBIUS_ARGUMENT,
             d.convention(
                 "shapley-on-diagonal",
                 "the diagonal of the matrix of interactions holds the Shapley values, not 0",
-                d.instead(_pairs_of(interaction_indices, diagonal=True)),
+                d.instead(_pairs_of(indices.interaction_indices, diagonal=True)),
             ),
-            _other_weights(_pairs_of(banzhaf_interaction_indices)),
+            _other_weights(_pairs_of(indices.banzhaf_interaction_indices)),
             d.mistake(
                 "mobius-for-interaction",
                 "it gives the Möbius coefficient of each pair, which is right only up to order 2",
@@ -187,26 +177,26 @@ OPERATIONS: Final = (
         ],
     ),
     _index(
-        banzhaf_interaction_indices,
+        indices.banzhaf_interaction_indices,
         result=d.SET_FUNCTION,
         inputs=d.never_large(_any_inputs),
-        laws=[_singletons_are(banzhaf, "Banzhaf")],
-        habits=[MOBIUS_ARGUMENT, _other_weights(interaction_indices)],
+        laws=[_singletons_are(indices.banzhaf, "Banzhaf")],
+        habits=[tables.MOBIUS_ARGUMENT, _other_weights(indices.interaction_indices)],
     ),
     d.operation_of(
-        orness,
+        indices.orness,
         arguments={"measure": d.FUZZY_MEASURE},
         result=d.REAL,
         bound=_BOUND,
         inputs=_fuzzy_inputs(least=2),
         laws=[
-            table_law(
+            tables.table_law(
                 "dual",
                 "The orness of m and that of its dual sum to 1.",
                 lambda f, measure: [d.equal(f(measure) + f(dual_measure(measure)), 1)],
                 least=2,
             ),
-            table_law(
+            tables.table_law(
                 "range",
                 "It lies in [0, 1].",
                 lambda f, measure: d.between(0, f(measure), 1),
@@ -214,34 +204,36 @@ OPERATIONS: Final = (
             ),
         ],
         habits=[
-            MOBIUS_ARGUMENT,
+            tables.MOBIUS_ARGUMENT,
             d.mistake(
-                "andness", "it gives 1 − orness", d.instead(lambda measure: 1 - orness(measure))
+                "andness",
+                "it gives 1 − orness",
+                d.instead(lambda measure: 1 - indices.orness(measure)),
             ),
         ],
     ),
     d.operation_of(
-        entropy,
+        indices.entropy,
         arguments={"measure": d.FUZZY_MEASURE},
         result=d.REAL,
         # An error δ in t moves t ln t by up to δ |ln δ|, which is 37 δ at the roundoff.
-        bound=d.Bound("40(n + 4)·3^n", lambda measure: 10 * cancellation_units(measure)),
+        bound=d.Bound("40(n + 4)·3^n", lambda measure: 10 * tables.cancellation_units(measure)),
         inputs=_entropy_inputs,
         laws=[
-            table_law("dual", "The dual has the same entropy.", _same_in_dual),
-            table_law(
+            tables.table_law("dual", "The dual has the same entropy.", _same_in_dual),
+            tables.table_law(
                 "range",
                 "It lies in [0, ln n].",
                 lambda f, measure: d.between(0, f(measure), log(element_count(len(measure)))),
             ),
         ],
         habits=[
-            MOBIUS_ARGUMENT,
+            tables.MOBIUS_ARGUMENT,
             d.convention_of(_entropy_normalised),
             d.convention(
                 "entropy-in-bits",
                 "entropy takes logarithms to base 2",
-                d.instead(lambda measure: entropy(measure) / log(2)),
+                d.instead(lambda measure: indices.entropy(measure) / log(2)),
             ),
         ],
     ),

@@ -3,29 +3,18 @@
 from collections.abc import Callable
 from typing import Any, Final
 
+from choquet_ref import properties
 from choquet_ref._core.subsets import element_count
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.measures.tables import (
-    any_table,
-    largest,
-    table_law,
-    table_size,
-)
+from choquet_ref.oracle.catalogue.measures import tables
 from choquet_ref.oracle.declaring import Claim, Values, inputs
-from choquet_ref.properties import (
-    dual_measure,
-    from_cardinality_order,
-    mobius,
-    to_cardinality_order,
-    zeta,
-)
 
 _COEFFICIENTS: Final = d.SubsetTable("set function", is_mobius=True)
 
 
 def _subset_sum_units(table: Values) -> list[float]:
     """2^|A| terms, each added to a sum of at most as many."""
-    scale = 4 * largest(table)
+    scale = 4 * tables.largest(table)
     return [4 ** a.bit_count() * scale for a in range(len(table))]
 
 
@@ -38,11 +27,13 @@ def _inverse_transform(function: Callable[..., Any]) -> d.Habit:
 
 def _sign_of_subset(measure: Values) -> list[Any]:
     """The sign of a term is (−1)^|B|, not (−1)^(|A| − |B|)."""
-    return [-value if a.bit_count() % 2 else value for a, value in enumerate(mobius(measure))]
+    return [
+        -value if a.bit_count() % 2 else value for a, value in enumerate(properties.mobius(measure))
+    ]
 
 
 def _twice(f: Callable[..., Any], measure: Values) -> list[Claim]:
-    return [d.equal(f(dual_measure(measure)), measure)]
+    return [d.equal(f(properties.dual_measure(measure)), measure)]
 
 
 def _reordering(order: Callable[..., Any], inverse: Callable[..., Any]) -> d.Operation:
@@ -51,7 +42,7 @@ def _reordering(order: Callable[..., Any], inverse: Callable[..., Any]) -> d.Ope
     def by_mask(values: Values) -> list[Any]:
         element_count(len(values))
         masks = sorted(range(len(values)), key=int.bit_count)
-        if order is from_cardinality_order:
+        if order is properties.from_cardinality_order:
             masks = sorted(range(len(values)), key=masks.__getitem__)
         return [values[a] for a in masks]
 
@@ -60,7 +51,7 @@ def _reordering(order: Callable[..., Any], inverse: Callable[..., Any]) -> d.Ope
         arguments={"values": d.Listed(d.REAL, "entries")},
         result=d.Listed(d.REAL),
         reference=lambda values: order(values),
-        inputs=lambda source: {"values": any_table(source)},
+        inputs=lambda source: {"values": tables.any_table(source)},
         habits=[
             d.convention(
                 "sizes-by-mask",
@@ -74,51 +65,51 @@ def _reordering(order: Callable[..., Any], inverse: Callable[..., Any]) -> d.Ope
 
 OPERATIONS: Final = (
     d.operation_of(
-        mobius,
+        properties.mobius,
         summary="The Möbius coefficients of a table.",
         arguments={"measure": d.SET_FUNCTION},
         result=d.SET_FUNCTION,
         bound=d.Bound("4^(|A|+1)·max|m|", lambda measure: _subset_sum_units(measure)),
-        inputs=lambda source: {"measure": any_table(source)},
+        inputs=lambda source: {"measure": tables.any_table(source)},
         laws=[
-            table_law(
+            tables.table_law(
                 "inverse",
                 "It undoes the zeta transform.",
-                lambda f, measure: [d.equal(f(zeta(measure)), measure)],
+                lambda f, measure: [d.equal(f(properties.zeta(measure)), measure)],
                 _COEFFICIENTS,
             ),
-            table_law(
+            tables.table_law(
                 "total",
                 "The coefficients sum to m(N).",
                 lambda f, measure: [d.equal(sum(f(measure)), measure[-1])],
             ),
         ],
-        habits=[_inverse_transform(zeta), d.mistake_of(_sign_of_subset)],
+        habits=[_inverse_transform(properties.zeta), d.mistake_of(_sign_of_subset)],
     ),
     d.operation_of(
-        zeta,
+        properties.zeta,
         summary="The table that has the given Möbius coefficients.",
         arguments={"coefficients": _COEFFICIENTS},
         result=d.SET_FUNCTION,
         bound=d.Bound("4^(|A|+1)·max|a|", lambda coefficients: _subset_sum_units(coefficients)),
-        inputs=lambda source: {"coefficients": any_table(source)},
+        inputs=lambda source: {"coefficients": tables.any_table(source)},
         laws=[
-            table_law(
+            tables.table_law(
                 "inverse",
                 "It undoes the Möbius transform.",
-                lambda f, measure: [d.equal(f(mobius(measure)), measure)],
+                lambda f, measure: [d.equal(f(properties.mobius(measure)), measure)],
             )
         ],
-        habits=[_inverse_transform(mobius)],
+        habits=[_inverse_transform(properties.mobius)],
     ),
     d.operation_of(
-        dual_measure,
+        properties.dual_measure,
         summary="1 − m(N ∖ A), for a fuzzy measure.",
         arguments={"measure": d.FUZZY_MEASURE},
         result=d.FUZZY_MEASURE,
         bound=d.Bound("2^(n+2)", lambda measure: 4 * len(measure)),
-        inputs=lambda source: {"measure": inputs.fuzzy_measure(source, table_size(source))},
-        laws=[table_law("involution", "The dual of the dual is m.", _twice)],
+        inputs=lambda source: {"measure": inputs.fuzzy_measure(source, tables.table_size(source))},
+        laws=[tables.table_law("involution", "The dual of the dual is m.", _twice)],
         habits=[
             d.mistake(
                 "complement-missing",
@@ -133,11 +124,11 @@ OPERATIONS: Final = (
         summary="m(N) − m(N ∖ A), for any table.",
         arguments={"measure": d.SET_FUNCTION},
         result=d.SET_FUNCTION,
-        reference=dual_measure,
-        bound=d.Bound("2^(n+2)·max|m|", lambda measure: 4 * len(measure) * largest(measure)),
-        inputs=d.never_large(lambda source: {"measure": any_table(source)}),
-        laws=[table_law("involution", "The dual of the dual is m, if m(∅) = 0.", _twice)],
+        reference=properties.dual_measure,
+        bound=d.Bound("2^(n+2)·max|m|", lambda measure: 4 * len(measure) * tables.largest(measure)),
+        inputs=d.never_large(lambda source: {"measure": tables.any_table(source)}),
+        laws=[tables.table_law("involution", "The dual of the dual is m, if m(∅) = 0.", _twice)],
     ),
-    _reordering(to_cardinality_order, from_cardinality_order),
-    _reordering(from_cardinality_order, to_cardinality_order),
+    _reordering(properties.to_cardinality_order, properties.from_cardinality_order),
+    _reordering(properties.from_cardinality_order, properties.to_cardinality_order),
 )

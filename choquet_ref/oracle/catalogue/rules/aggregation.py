@@ -6,17 +6,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Final, TypeAlias
 
+from choquet_ref import frm
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.checks import degrees, positive, require
-from choquet_ref.frm import (
-    GENE_RANGE,
-    RULE_METHODS,
-    Aggregation,
-    association_degree,
-    gene_exponent,
-    method_aggregation,
-    soundness_degree,
-)
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.constructors import ASCENDING_OWA, LOWER_MEDIAN
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
@@ -25,7 +17,7 @@ from choquet_ref.variants.methods import named_method
 Deviation: TypeAlias = Callable[[Sequence[Any], Values], Any]
 """Another reading of one method, as a function of the degrees that fire and the weights."""
 
-METHOD: Final = d.Name(RULE_METHODS)
+METHOD: Final = d.Name(frm.RULE_METHODS)
 WEIGHT_LIST: Final = d.Listed(d.REAL, "weights")
 
 _PARAMETERS: Final[d.Fields] = {"method": METHOD, "q": d.REAL, "weights": WEIGHT_LIST}
@@ -34,12 +26,12 @@ _DEFAULTS: Final = {"q": 1, "weights": []}
 
 def aggregation_for(
     method: str, q: Number, weights: Values, **deviations: Deviation
-) -> Aggregation:
+) -> frm.Aggregation:
     if named_method(method).reads_q:
         positive("q", q)  # the measure checks it too, but only once a rule fires
     if method in deviations:
         return lambda fired: deviations[method](fired, weights)
-    return method_aggregation(method, q=q, weights=weights)
+    return frm.method_aggregation(method, q=q, weights=weights)
 
 
 def aggregation_units(n: int, q: Number) -> Number:
@@ -60,7 +52,7 @@ def method_weights(source: Source, method: str, count: int) -> list[float]:
 
 
 def _ascending_owa(fired: Sequence[Fraction], weights: Values) -> Number:
-    return method_aggregation("wmean", weights=weights)(sorted(fired))
+    return frm.method_aggregation("wmean", weights=weights)(sorted(fired))
 
 
 METHOD_HABITS: Final = (
@@ -77,7 +69,7 @@ METHOD_HABITS: Final = (
 def _soundness(
     associations: Values, method: str, q: Fraction, weights: Values, **deviations: Deviation
 ) -> Number:
-    return soundness_degree(associations, aggregation_for(method, q, weights, **deviations))
+    return frm.soundness_degree(associations, aggregation_for(method, q, weights, **deviations))
 
 
 def _aggregate(
@@ -100,7 +92,7 @@ def _bound(name: str) -> d.Bound:
 
 
 def _method_inputs(source: Source, name: str, values: list[float]) -> Args:
-    method = source.choice(RULE_METHODS)
+    method = source.choice(frm.RULE_METHODS)
     return {
         name: values,
         "method": method,
@@ -167,7 +159,7 @@ def _gene(source: Source) -> float:
 
 def _range(f: Callable[..., Any], g: Fraction, h: Fraction) -> list[Claim]:
     """Genes in [0.01, 1.99] give q in [0.01, 100]."""
-    require(GENE_RANGE[0] <= g <= GENE_RANGE[1], "the law is about genes in range")
+    require(frm.GENE_RANGE[0] <= g <= frm.GENE_RANGE[1], "the law is about genes in range")
     return d.between(0.01, f(g), 100)
 
 
@@ -190,14 +182,14 @@ _gene_law: Final = d.law_with({"g": d.REAL, "h": d.REAL}, _gene_and_step)
 
 OPERATIONS: Final = (
     d.operation_of(
-        association_degree,
+        frm.association_degree,
         arguments={"matching": d.REAL, "weight": d.REAL},
         result=d.REAL,
         bound=d.Bound("μ·RW", lambda matching, weight: matching * weight),
         inputs=lambda source: {"matching": inputs.degree(source), "weight": inputs.degree(source)},
     ),
     d.operation_of(
-        soundness_degree,
+        frm.soundness_degree,
         summary="The score of one class from its rules' association degrees, zeros included.",
         arguments={"associations": d.VECTOR, **_PARAMETERS},
         defaults=_DEFAULTS,
@@ -235,10 +227,10 @@ OPERATIONS: Final = (
         habits=METHOD_HABITS,
     ),
     d.operation_of(
-        gene_exponent,
+        frm.gene_exponent,
         arguments={"gene": d.REAL},
         result=d.REAL,
-        bound=d.Bound("2q", lambda gene: 2 * gene_exponent(gene)),
+        bound=d.Bound("2q", lambda gene: 2 * frm.gene_exponent(gene)),
         inputs=lambda source: {"gene": _gene(source)},
         laws=[_gene_law(_range), _gene_law(_continuous), _gene_law(_increasing)],
     ),

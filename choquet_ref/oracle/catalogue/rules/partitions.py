@@ -6,19 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Final
 
+from choquet_ref import partitions
 from choquet_ref._core.arithmetic import ROUNDING, Number, magnitude
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.rules import domains
 from choquet_ref.oracle.catalogue.rules.domains import PARTITION, position_units
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Source, Values, inputs
-from choquet_ref.partitions import (
-    Partition,
-    best_label,
-    fuzzify,
-    memberships,
-    position,
-    trapezoidal_membership,
-)
 
 _ARGUMENTS: Final[d.Fields] = {"x": d.REAL, "partition": PARTITION}
 _BOUND: Final = d.Bound("κ", lambda x, partition: position_units(partition))
@@ -37,7 +30,7 @@ def _near_landmark(source: Source) -> Args:
     return {"x": x, "partition": partition}
 
 
-def _fuzzify(x: Fraction, partition: Partition, falls: bool = False) -> Decision:
+def _fuzzify(x: Fraction, partition: partitions.Partition, falls: bool = False) -> Decision:
     """Only at the very edge of the band can rounding decide whether x is moved."""
     if falls:
         wider = _fuzzify(x, domains.widened(partition))
@@ -45,18 +38,20 @@ def _fuzzify(x: Fraction, partition: Partition, falls: bool = False) -> Decision
     edge = magnitude(domains.snap_distance(x, partition) - ROUNDING)
     units = position_units(partition)
     is_moot = edge <= units / 2**53
-    return Decision(fuzzify(x, partition), unsafe_from=0 if is_moot else math.inf)
+    return Decision(partitions.fuzzify(x, partition), unsafe_from=0 if is_moot else math.inf)
 
 
-def label_decision(x: Number, partition: Partition, any_tie: bool = False) -> Decision:
-    label, t = best_label(x, partition), position(x, partition)
+def label_decision(x: Number, partition: partitions.Partition, any_tie: bool = False) -> Decision:
+    label, t = partitions.best_label(x, partition), partitions.position(x, partition)
     closeness = domains.roundoff_to_landmark(x, partition, Fraction(1, 2))
     if any_tie and t % 1 == Fraction(1, 2):
         closeness = 0
     return Decision(label, [(math.floor(t), closeness), (math.ceil(t), closeness)])
 
 
-def _sums_to_one(f: Callable[..., Any], x: Fraction, partition: Partition) -> list[Claim]:
+def _sums_to_one(
+    f: Callable[..., Any], x: Fraction, partition: partitions.Partition
+) -> list[Claim]:
     """The memberships are not negative, and sum to 1."""
     degrees = f(x, partition)
     return [d.equal(sum(degrees), 1), *(d.at_most(0, degree) for degree in degrees)]
@@ -65,7 +60,7 @@ def _sums_to_one(f: Callable[..., Any], x: Fraction, partition: Partition) -> li
 _RUSPINI: Final = d.law_of(_sums_to_one, _ARGUMENTS, _inputs)
 _FALLING: Final = d.convention(
     *domains.OUTER_LABELS_FALL,
-    d.instead(lambda x, partition: memberships(x, domains.widened(partition))[1:-1]),
+    d.instead(lambda x, partition: partitions.memberships(x, domains.widened(partition))[1:-1]),
 )
 
 
@@ -113,20 +108,20 @@ def _mirror(f: Callable[..., Any], x: Fraction, corners: Values) -> list[Claim]:
 
 def _shoulders(x: Fraction, corners: Values) -> Number:
     """Beyond a vertical side of a trapezoid the membership stays 1."""
-    membership, (a, b, c, end) = trapezoidal_membership(x, corners), corners
+    membership, (a, b, c, end) = partitions.trapezoidal_membership(x, corners), corners
     return 1 if x < a == b or c == end < x else membership
 
 
 def _open_corners(x: Fraction, corners: Values) -> Number:
     """The corner of a trapezoid's vertical side has membership 0."""
-    return trapezoidal_membership(x, corners) * (corners[0] < x < corners[3])
+    return partitions.trapezoidal_membership(x, corners) * (corners[0] < x < corners[3])
 
 
 _trapezoid_law: Final = d.law_with(_TRAPEZOID, _grid_trapezoid)
 
 OPERATIONS: Final = (
     d.operation_of(
-        memberships,
+        partitions.memberships,
         summary="The membership of x in each label of a partition.",
         arguments=_ARGUMENTS,
         result=d.Listed(d.REAL),
@@ -136,7 +131,7 @@ OPERATIONS: Final = (
         habits=[_FALLING],
     ),
     d.operation_of(
-        fuzzify,
+        partitions.fuzzify,
         summary="The same, after a value within ε of a peak or a crossing is moved onto it.",
         arguments=_ARGUMENTS,
         result=d.Listed(d.REAL),
@@ -147,7 +142,7 @@ OPERATIONS: Final = (
         habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
     ),
     d.operation_of(
-        best_label,
+        partitions.best_label,
         arguments=_ARGUMENTS,
         result=d.WHOLE,
         reference=label_decision,
@@ -155,12 +150,11 @@ OPERATIONS: Final = (
         habits=[d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True))],
     ),
     d.operation_of(
-        trapezoidal_membership,
+        partitions.trapezoidal_membership,
         arguments=_TRAPEZOID,
         result=d.REAL,
         bound=d.Bound("8·max(|end| / width) over the sloping sides", _trapezoid_units),
         inputs=_trapezoid_inputs,
-        reach={"corners": 4},
         laws=[_trapezoid_law(_unit_free), _trapezoid_law(_mirror)],
         habits=[d.convention_of(_shoulders), d.mistake_of(_open_corners)],
     ),

@@ -8,39 +8,12 @@ from functools import partial
 from itertools import takewhile
 from typing import Any, Final
 
+from choquet_ref import frm
 from choquet_ref._core.arithmetic import ROUNDING, Number
-from choquet_ref.frm import (
-    RULE_METHODS,
-    Aggregation,
-    class_scores,
-    classify,
-    winning_class,
-)
 from choquet_ref.norms import TNorm
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.rules import domains, large
-from choquet_ref.oracle.catalogue.rules.aggregation import (
-    METHOD,
-    METHOD_HABITS,
-    WEIGHT_LIST,
-    Deviation,
-    aggregation_for,
-    aggregation_units,
-    method_exponent,
-    method_weights,
-)
+from choquet_ref.oracle.catalogue.rules import aggregation, domains, large, matching
 from choquet_ref.oracle.catalogue.rules.domains import PARTITIONS
-from choquet_ref.oracle.catalogue.rules.matching import (
-    FAINT,
-    RULES,
-    SHORT_RULES,
-    TNORM,
-    TNORMS,
-    matching_units,
-    near_labels,
-    relative_units,
-    rule,
-)
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Claim, Decision, Json, Source, inputs
 from choquet_ref.partitions import Partition
@@ -48,12 +21,12 @@ from choquet_ref.rules import Rule, label_row, matching_degree
 
 _ARGUMENTS: Final[d.Fields] = {
     "example": d.VECTOR,
-    "rules": RULES,
+    "rules": matching.RULES,
     "partitions": PARTITIONS,
-    "tnorm": TNORM,
-    "method": METHOD,
+    "tnorm": matching.TNORM,
+    "method": aggregation.METHOD,
     "exponents": d.Listed(d.REAL, "classes"),
-    "weights": WEIGHT_LIST,
+    "weights": aggregation.WEIGHT_LIST,
 }
 _DEFAULTS: Final = {"tnorm": "product", "weights": []}
 _METHODS_WITHOUT_DIVISION: Final = ("max", "ac", "dirac")
@@ -67,7 +40,7 @@ def _winner(
     any_fallback: bool = False,
 ) -> Decision:
     """A class may win if it is about as good as the best, unless an earlier one is its equal."""
-    answer, best = winning_class(scores), max(scores)
+    answer, best = frm.winning_class(scores), max(scores)
     if answer is None:
         return Decision(None, [(k, 0) for k in range(len(scores)) if any_fallback])
     first = {score: k for k, score in reversed(list(enumerate(scores)))}
@@ -88,12 +61,19 @@ def _score_units(
     **_: Any,
 ) -> Number:
     heaviest = max((r.weight for r in rules), default=0)
-    each = matching_units(partitions)
-    degrees = (matching_degree(example, r.antecedent, partitions, TNORMS[tnorm]) for r in rules)
-    faint = list(takewhile(lambda degree: degree < FAINT, degrees))
+    each = matching.matching_units(partitions)
+    degrees = (
+        matching_degree(example, r.antecedent, partitions, matching.TNORMS[tnorm]) for r in rules
+    )
+    faint = list(takewhile(lambda degree: degree < matching.FAINT, degrees))
     if len(faint) == len(rules) and any(faint):
-        each, heaviest = Fraction(relative_units(example, partitions)), heaviest * max(faint)
-    return (len(rules) * each + aggregation_units(len(rules), max(exponents))) * heaviest
+        each, heaviest = (
+            Fraction(matching.relative_units(example, partitions)),
+            heaviest * max(faint),
+        )
+    return (
+        len(rules) * each + aggregation.aggregation_units(len(rules), max(exponents))
+    ) * heaviest
 
 
 def _reasoned(
@@ -106,15 +86,17 @@ def _reasoned(
     exponents: Sequence[Fraction],
     weights: Sequence[Fraction],
     falls: bool = False,
-    **deviations: Deviation,
+    **deviations: aggregation.Deviation,
 ) -> Decision:
     """Rounding near a peak decides which rules fire, so such a case is not judged."""
     seen, shifted = partitions, rules
     if falls:
         seen = list(map(domains.widened, partitions))
         shifted = [replace(r, antecedent=tuple(k + 1 for k in label_row(r))) for r in rules]
-    aggregations = [aggregation_for(method, q, weights, **deviations) for q in exponents]
-    answer = reason(example, shifted, seen, aggregations, TNORMS[tnorm])
+    aggregations = [
+        aggregation.aggregation_for(method, q, weights, **deviations) for q in exponents
+    ]
+    answer = reason(example, shifted, seen, aggregations, matching.TNORMS[tnorm])
     cells = zip(example, partitions, strict=True)
     closeness = min((domains.roundoff_to_landmark(x, p, 0) for x, p in cells), default=math.inf)
     return Decision(answer, unsafe_from=closeness if domains.is_unmoved(example, partitions) else 0)
@@ -124,7 +106,7 @@ def _class_and_scores(
     example: Sequence[Number],
     rules: Sequence[Rule],
     partitions: Sequence[Partition],
-    aggregations: Sequence[Aggregation],
+    aggregations: Sequence[frm.Aggregation],
     tnorm: TNorm,
 ) -> tuple[int | None, list[Number]]:
     """`classify`, and the scores that it finds on its way, which are slow to find again."""
@@ -135,7 +117,7 @@ def _class_and_scores(
         return scores[k]
 
     noted = [partial(noting, k) for k in range(len(aggregations))]
-    return classify(example, rules, partitions, noted, tnorm), scores
+    return frm.classify(example, rules, partitions, noted, tnorm), scores
 
 
 def _classify(any_tie: bool = False, any_fallback: bool = False, **args: Any) -> Decision:
@@ -163,15 +145,15 @@ def _winner_inputs(source: Source) -> Args:
 
 def _inputs(source: Source) -> Args:
     if scene := large.tied_classes(source):
-        rules = [rule(*parts) for parts in sorted(scene.rules)]
+        rules = [matching.rule(*parts) for parts in sorted(scene.rules)]
         args = _request(source, scene.example, rules, scene.partitions, "card_ga", scene.classes)
         # The exponents all differ. The least wins, and belongs to a class with two digits.
         exponents = source.shuffled([k / 4 for k in range(2, scene.classes + 1)])
         exponents.insert(inputs.late(source, scene.classes), 0.25)
         return {**args, "exponents": exponents}
     if scene := large.crowded_scene(source):
-        rules = [rule(*parts) for parts in sorted(scene.rules)]
-        method = source.choice(RULE_METHODS)
+        rules = [matching.rule(*parts) for parts in sorted(scene.rules)]
+        method = source.choice(frm.RULE_METHODS)
         return _request(source, scene.example, rules, scene.partitions, method, scene.classes)
     n = source.integer(11, 12) if source.large else source.integer(1, 3)
     n = min(n, 2) if domains.label_count(source) else n
@@ -182,14 +164,17 @@ def _inputs(source: Source) -> Args:
     else:
         partitions = [domains.any_partition(source) for _ in range(n)]
         example = [domains.inner_value(source, p) for p in partitions]
-    classes, method = source.integer(2, 4), source.choice(RULE_METHODS)
+    classes, method = source.integer(2, 4), source.choice(frm.RULE_METHODS)
     count = source.integer(8 if source.stretched or source.edge else 0, 12)
-    antecedents = {tuple(near_labels(source, example, partitions)) for _ in range(count)}
+    antecedents = {tuple(matching.near_labels(source, example, partitions)) for _ in range(count)}
 
     def weight() -> float:
         return source.integer(1, 4) / 4 if on_grid else source.uniform(0.05, 1)
 
-    rules = [rule(list(a), source.integer(0, classes - 1), weight()) for a in sorted(antecedents)]
+    rules = [
+        matching.rule(list(a), source.integer(0, classes - 1), weight())
+        for a in sorted(antecedents)
+    ]
     return _request(source, example, rules, partitions, method, classes)
 
 
@@ -200,10 +185,10 @@ def _request(
         "example": example,
         "rules": rules,
         "partitions": partitions,
-        "tnorm": source.choice(TNORM.choices),
+        "tnorm": source.choice(matching.TNORM.choices),
         "method": method,
-        "exponents": [method_exponent(source, method) for _ in range(classes)],
-        "weights": method_weights(source, method, len(rules)),
+        "exponents": [aggregation.method_exponent(source, method) for _ in range(classes)],
+        "weights": aggregation.method_weights(source, method, len(rules)),
     }
 
 
@@ -228,7 +213,7 @@ _DECIDING: Final = (
 
 OPERATIONS: Final = (
     d.operation_of(
-        winning_class,
+        frm.winning_class,
         summary="The class with the highest score, or null if every score is 0.",
         arguments={"scores": d.VECTOR},
         result=d.Nullable(d.WHOLE),
@@ -237,14 +222,14 @@ OPERATIONS: Final = (
         habits=_DECIDING,
     ),
     d.operation_of(
-        class_scores,
+        frm.class_scores,
         summary="The score of each class for one example. There is one exponent for each class, "
         "which gives their number; only card_ga reads the values.",
         arguments=_ARGUMENTS,
         defaults=_DEFAULTS,
-        also_served={"rules": SHORT_RULES},
+        also_served={"rules": matching.SHORT_RULES},
         result=d.Listed(d.REAL),
-        reference=partial(_reasoned, class_scores),
+        reference=partial(_reasoned, frm.class_scores),
         bound=d.Bound(
             "(R·K + 8(R + 1)(1 + max q))·max RW, for R rules; if 0 < max μ < 2^−64, "
             "max μ times that, with ρ for K",
@@ -252,18 +237,18 @@ OPERATIONS: Final = (
         ),
         inputs=_inputs,
         laws=[_MAX_EQUIVALENCE],
-        habits=[*METHOD_HABITS, _FALLING],
+        habits=[*aggregation.METHOD_HABITS, _FALLING],
     ),
     d.operation_of(
-        classify,
+        frm.classify,
         summary="The winning class of those scores, or null if no rule fires.",
         arguments=_ARGUMENTS,
         defaults=_DEFAULTS,
-        also_served={"rules": SHORT_RULES},
+        also_served={"rules": matching.SHORT_RULES},
         result=d.Nullable(d.WHOLE),
         reference=_classify,
         inputs=_inputs,
         laws=[_MAX_EQUIVALENCE],
-        habits=[*_DECIDING, *METHOD_HABITS, _FALLING],
+        habits=[*_DECIDING, *aggregation.METHOD_HABITS, _FALLING],
     ),
 )

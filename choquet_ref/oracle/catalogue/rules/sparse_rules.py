@@ -85,7 +85,7 @@ OPERATIONS: Final = (
         arguments={
             "example": d.VECTOR,
             "rules": d.Listed(_RULE),
-            "peaks": d.Listed(d.Listed(d.REAL), "n"),
+            "peaks": d.matrix(d.REAL, "attribute", "label", "n"),
             "constants": d.Listed(d.REAL),
         },
         result=d.Listed(d.REAL),

@@ -1,6 +1,7 @@
 """Clauses 4.3 and 11.20: the weight of a rule."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
 from choquet_ref.oracle import declaring as d
@@ -16,10 +17,10 @@ WEIGHT_ARGUMENTS: Final[d.Fields] = {
     "classes": d.Listed(d.WHOLE, "examples"),
     "consequent": d.WHOLE,
 }
-WEIGHT_BOUND: Final = d.Bound("4m, for m examples", lambda matching, **_: 4 * len(matching))
+_BOUND: Final = d.Bound("4m, for m examples", lambda matching, **_: 4 * len(matching))
 
 
-def weight_inputs(source: Source) -> Args:
+def _inputs(source: Source) -> Args:
     count, classes = inputs.length(source), source.integer(1, 4)
     if many := source.size("classes", 0):
         matching = [source.uniform(0.01, 1) for _ in range(many)]
@@ -50,24 +51,21 @@ def _shares(f: Callable[..., Any], matching: Any, classes: Any, consequent: int)
     return [d.equal(sum(f(matching, classes, k) for k in sorted({consequent, *classes})), 1)]
 
 
+of_matching: Final = partial(
+    d.operation_of, arguments=WEIGHT_ARGUMENTS, result=d.REAL, bound=_BOUND, inputs=_inputs
+)
+"""The operation of a function of a rule's matching degrees, the classes and its own class."""
+
 OPERATIONS: Final = (
-    d.operation_of(
+    of_matching(
         penalised_certainty_factor,
         summary="The weight of a rule, from its matching degree with each classified example.",
-        arguments=WEIGHT_ARGUMENTS,
-        result=d.REAL,
-        bound=WEIGHT_BOUND,
-        inputs=weight_inputs,
         laws=[_range, _opposite],
         habits=[d.convention(*CF_FOR_PCF, d.instead(certainty_factor))],
     ),
-    d.operation_of(
+    of_matching(
         certainty_factor,
         summary="The share of a rule's matching degrees that belongs to its own class.",
-        arguments=WEIGHT_ARGUMENTS,
-        result=d.REAL,
-        bound=WEIGHT_BOUND,
-        inputs=weight_inputs,
         laws=[_shares],
         habits=[
             d.mistake(

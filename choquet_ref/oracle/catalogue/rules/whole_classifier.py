@@ -9,14 +9,7 @@ from choquet_ref._core.arithmetic import ROUNDING, Number
 from choquet_ref._core.checks import require, same_length, whole
 from choquet_ref.frm import RULE_METHODS, winning_class
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.rules import bases, domains, reasoning
-from choquet_ref.oracle.catalogue.rules.aggregation import (
-    METHOD,
-    WEIGHT_LIST,
-    aggregation_units,
-    method_exponent,
-    method_weights,
-)
+from choquet_ref.oracle.catalogue.rules import aggregation, bases, domains, reasoning
 from choquet_ref.oracle.catalogue.rules.bases import KEEPING_HABITS
 from choquet_ref.oracle.catalogue.rules.matching import TNORM, matching_units
 from choquet_ref.oracle.catalogue.ties import is_coarse, roundoff_to_close
@@ -66,7 +59,7 @@ def _predictions(
     rules, weight_units = learned.answer, _LEARN.bound.units(**training)
     # Each rule's degree has the errors of its weight and its matching, and two scores are compared.
     units = 2 * len(rules) * (weight_units + matching_units(partitions))
-    units += 2 * aggregation_units(len(rules), max(exponents))
+    units += 2 * aggregation.aggregation_units(len(rules), max(exponents))
     model = {"rules": rules, "partitions": partitions, "tnorm": tnorm, "exponents": exponents}
     of_scoring = {name: value for name, value in habits.items() if name not in _OF_LEARNING[:-1]}
 
@@ -146,8 +139,8 @@ def _inputs(source: Source) -> Args:
         "ranges": [{"low": 0, "high": 2 * last} if declared else None for declared in is_declared],
         "tnorm": source.choice(TNORM.choices),
         "method": method,
-        "exponents": [method_exponent(source, method) for _ in range(class_count)],
-        "weights": method_weights(source, method, rows),
+        "exponents": [aggregation.method_exponent(source, method) for _ in range(class_count)],
+        "weights": aggregation.method_weights(source, method, rows),
     }
 
 
@@ -166,9 +159,9 @@ OPERATIONS: Final = (
             "labels": d.Whole(2, 1000),
             "ranges": d.Listed(d.Nullable(d.Record({"low": d.REAL, "high": d.REAL})), "n"),
             "tnorm": TNORM,
-            "method": METHOD,
+            "method": aggregation.METHOD,
             "exponents": d.Listed(d.REAL, "classes"),
-            "weights": WEIGHT_LIST,
+            "weights": aggregation.WEIGHT_LIST,
         },
         defaults={"labels": 3, "tnorm": "product", "weights": []},
         result=d.Listed(d.Nullable(d.WHOLE)),

@@ -1,1 +1,0 @@
-"""Chapters 3 and 11: t-norms and t-conorms."""
