@@ -102,22 +102,18 @@ OPERATIONS: Final = (
     _of_column(
         encoding.seen_values,
         summary="The values of a nominal attribute that a model knows. `null` is missing.",
-        result=d.Listed(d.WHOLE),
     ),
     _of_column(
         encoding.commonest_value,
         summary="The value that stands for a missing one in a rule classifier. `null` is missing.",
-        result=d.WHOLE,
     ),
     _of_cell(
         encoding.nominal_label,
         summary="The label that a nominal cell matches in a rule classifier. `null` is missing.",
-        result=d.WHOLE,
     ),
     _of_cell(
         encoding.nominal_indicators,
         summary="The columns that a nominal cell gives a hyperplane. `null` is missing.",
-        result=d.Listed(d.REAL),
         bound=d.Bound("m, for m rows", lambda training, **_: len(training)),
         laws=[_rows, _sum],
     ),
@@ -125,7 +121,6 @@ OPERATIONS: Final = (
         encoding.training_mean,
         summary="The number that stands for a missing one. `null` is missing.",
         arguments=_NUMBERS,
-        result=d.REAL,
         bound=d.Bound(
             "(m + 1) · max |x|, for m rows",
             lambda training: (len(training) + 1) * max(map(abs, _known(training))),
@@ -136,7 +131,6 @@ OPERATIONS: Final = (
     d.operation_of(
         encoding.is_rounding_noise,
         arguments={"low": d.REAL, "high": d.REAL},
-        result=d.TRUTH,
         replays_doubles=True,
         inputs=_ends,
     ),

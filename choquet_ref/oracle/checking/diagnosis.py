@@ -68,7 +68,7 @@ def diagnoses(outcomes: Sequence[Outcome], subject: Subject) -> tuple[Diagnosis,
     """The fewest habits under which the failed cases pass, and the passed ones still do."""
     failed, bad, good = _evidence(outcomes)
     if not failed:
-        return ()
+        return _family_taken(outcomes)
     operation = failed[0].case.operation
     habits = operation.habits
     # A habit that predicts the wrong answers is better evidence than one that excuses them.
@@ -91,7 +91,7 @@ def diagnoses(outcomes: Sequence[Outcome], subject: Subject) -> tuple[Diagnosis,
         mended = sum(status in _FINE for status in _statuses([habit], bad, subject))
         if mended > max(2, len(bad) * 2 // 3) and "failed" not in _statuses([habit], good, subject):
             return (diagnosis_of(habit, complete=False),)
-    return (_ROUNDED_TOO_MUCH,) if is_rounding else ()
+    return (_ROUNDED_TOO_MUCH,) if is_rounding else _family_taken(outcomes)
 
 
 def causes(
@@ -197,7 +197,7 @@ def _misses(results: Sequence[Json], actual: Json, tolerance: Json) -> bool:
     return all(discrepancy(result, tolerance, actual) for result in results)
 
 
-def family_taken(outcomes: Sequence[Outcome]) -> tuple[Diagnosis, ...]:
+def _family_taken(outcomes: Sequence[Outcome]) -> tuple[Diagnosis, ...]:
     """The widest family of measures that holds no failure, and enough passes to show it."""
     plain = [o for o in outcomes if o.case.is_plain and takes_a_measure(o.case.arguments)]
     failed = [o.case for o in plain if o.fault]

@@ -17,13 +17,7 @@ from choquet_ref.oracle.checking.attempt import (
     attempt,
 )
 from choquet_ref.oracle.checking.cases import Case
-from choquet_ref.oracle.checking.diagnosis import (
-    Diagnosis,
-    accounts_for,
-    causes,
-    diagnoses,
-    family_taken,
-)
+from choquet_ref.oracle.checking.diagnosis import Diagnosis, accounts_for, causes, diagnoses
 from choquet_ref.oracle.checking.grouping import Trait, groups, traits_of
 from choquet_ref.oracle.checking.options import Options
 from choquet_ref.oracle.checking.shrinking import complexity, number_count
@@ -71,7 +65,7 @@ def investigated(
     calls = ((call, o.case.form) for o in outcomes if not o.case.law for call in o.calls)
     known = ((call.args, form, call.answer) for call, form in calls if call.answer)
     remembering = Remembering(Rationed(rationed, requests // 2, seconds / 2), known)
-    found = diagnoses(outcomes, remembering) or family_taken(outcomes)
+    found = diagnoses(outcomes, remembering)
     is_one_cause = any(d.kind == "precision" or d.name in (FUZZY.name, SIGNED.name) for d in found)
     unshrunk = list(_grouped(outcomes, causes(outcomes, found, remembering), not is_one_cause))
     # One request is held back, to see whether the smallest input fails on its own.

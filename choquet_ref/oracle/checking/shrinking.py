@@ -36,7 +36,8 @@ def shrunk(
     while start is not args:
         start = args
         cuts: list[_Steps] = [partial(_shorter, axis=axis) for axis in axis_sizes(arguments, args)]
-        for steps in [*(partial(_within, family, step) for step in (*cuts, _rounder)), _plainer]:
+        bold: list[_Steps] = [partial(_within, family, step) for step in (*cuts, _rounder)]
+        for steps in [*bold, _plainer]:
             # After a step that works, go on from the same place: the ones before it have failed.
             place, limit, candidates = 0, complexity(args), steps(kind, args)
             while (candidate := next(candidates, None)) is not None:

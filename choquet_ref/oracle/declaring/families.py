@@ -120,7 +120,7 @@ def _is_lambda(m: _Table) -> bool:
         return _is_of_order(1, m)
     for i in range(element_count(len(m))):
         rebuilt += [value + m[1 << i] + root * value * m[1 << i] for value in rebuilt]
-    allowed = 2**-19 if np.array_equal(m, np.float32(m)) else 2**-47
+    allowed = 2**-19 if np.array_equal(m, np.array(m, np.float32)) else 2**-47
     return root >= -1 and all(abs(a - b) <= allowed for a, b in zip(m, rebuilt, strict=True))
 
 

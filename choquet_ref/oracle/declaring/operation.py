@@ -10,6 +10,7 @@ from operator import is_
 from typing import Any, Final, TypeAlias, TypeVar
 
 from choquet_ref._core.arithmetic import Number
+from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.claims import Claim
 from choquet_ref.oracle.declaring.kinds import Args, Fields, Json, Kind
 from choquet_ref.oracle.declaring.source import Source
@@ -20,6 +21,13 @@ _Result = TypeVar("_Result")
 Inputs: TypeAlias = Callable[[Source], Args]
 Claims: TypeAlias = Callable[..., Sequence[Claim]]
 
+_RESULTS: Final[Mapping[Any, Kind]] = {
+    Number: kinds.REAL,
+    int: kinds.WHOLE,
+    bool: kinds.TRUTH,
+    tuple[Number, ...]: kinds.Listed(kinds.REAL),
+    tuple[int, ...]: kinds.Listed(kinds.WHOLE),
+}
 _CLAUSE: Final = r"[Cc]lause\s+(\d+\.\d+)"
 
 
@@ -99,11 +107,14 @@ def operation_of(
 ) -> Operation:
     """The operation of a library function, which gives it whatever `fields` leave out.
 
-    That is its name, its reference, and from the docstring its clause and summary. A plain
-    function among the laws is tried on the operation's own arguments and inputs.
+    That is its name, its reference, from the docstring its clause and summary, and from the
+    return type a plain result. A plain function among the laws is tried on the operation's own
+    arguments and inputs.
     """
     given: dict[str, Any] = {"name": function.__name__, "reference": function}
     given["summary"] = _summary(function)
+    if result := _RESULTS.get(inspect.signature(function).return_annotation):
+        given["result"] = result
     if cited := re.search(_CLAUSE, _docstring(function)):
         given["clause"] = cited[1]
     own = fields["arguments"], fields["inputs"]

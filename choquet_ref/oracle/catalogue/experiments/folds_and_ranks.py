@@ -147,18 +147,14 @@ def _of_results(function: Callable[[Results], Any], **rest: Any) -> d.Operation:
 OPERATIONS: Final = (
     d.operation_of(
         stratified_folds,
-        summary="The fold, from 0, of each row.",
         arguments=_FOLDING,
-        result=d.Listed(d.WHOLE),
         replays_doubles=True,
         inputs=_fold_inputs,
         laws=[_even],
     ),
     d.operation_of(
         stratified_tenth,
-        summary="The rows, from 0 and ascending, of the 10% sample.",
         arguments={"classes": _CLASSES, "seed": d.WORD},
-        result=d.Listed(d.WHOLE),
         replays_doubles=True,
         inputs=lambda source: {
             "classes": _labelled_rows(source, source.choice([10, 30])),
@@ -167,14 +163,12 @@ OPERATIONS: Final = (
     ),
     _of_results(
         rank_tests.aligned_ranks,
-        summary="The rank of each cell of a table of data sets by methods; 1 is the best.",
         result=RESULTS["results"],
         habits=[LOWER_IS_BETTER],
     ),
     _of_results(
         rank_tests.mean_aligned_ranks,
         clause="12.3",
-        summary="The mean of those ranks for each method.",
         result=d.Listed(d.REAL),
         bound=d.Bound(
             "n · the result",

@@ -200,7 +200,6 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         rank_tests.control_p_values,
-        summary="The two-sided p-value of each other method against the column `control`, from 0.",
         arguments={**folds_and_ranks.RESULTS, "control": d.Whole(index_of="methods")},
         result=d.Listed(d.REAL),
         reference=_control_p_values,
@@ -219,7 +218,6 @@ OPERATIONS: Final = (
     d.operation_of(
         rank_tests.holm,
         arguments={"p_values": d.VECTOR},
-        result=d.Listed(d.REAL),
         bound=d.Bound("the result", rank_tests.holm),
         inputs=_holm_inputs,
         laws=[_between, _any_order],

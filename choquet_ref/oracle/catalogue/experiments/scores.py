@@ -4,21 +4,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Final
 
+from choquet_ref import scores as metrics
 from choquet_ref.integrals import choquet
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.integrals.choquet import integral_units
 from choquet_ref.oracle.declaring import Args, Source, Values, inputs
-from choquet_ref.scores import (
-    balanced_accuracy,
-    class_auc,
-    class_precisions,
-    class_recalls,
-    confusion_matrix,
-    fused_probabilities,
-    interval_probabilities,
-    score_shares,
-    weighted_penalised_factor,
-)
 
 _CLASSES: Final = d.Listed(d.WHOLE, "rows")
 _COUNTS: Final = d.matrix(d.WHOLE, "true class", "predicted class, and a last one for no class")
@@ -111,8 +101,7 @@ def _fusion_units(probabilities: Sequence[Values], measure: Values) -> Fraction:
 
 OPERATIONS: Final = (
     d.operation_of(
-        confusion_matrix,
-        summary="The rows of each class by prediction, and last those whose prediction is `null`.",
+        metrics.confusion_matrix,
         arguments={
             "classes": _CLASSES,
             "predictions": d.Listed(d.Nullable(d.WHOLE), "rows"),
@@ -121,11 +110,11 @@ OPERATIONS: Final = (
         result=_COUNTS,
         inputs=_predictions,
     ),
-    _of_confusion(class_precisions, "The precision of each class.", d.Listed(_METRIC)),
-    _of_confusion(class_recalls, "The recall of each class.", d.Listed(_METRIC)),
-    _of_confusion(balanced_accuracy, "The mean of the defined recalls.", _METRIC),
+    _of_confusion(metrics.class_precisions, "The precision of each class.", d.Listed(_METRIC)),
+    _of_confusion(metrics.class_recalls, "The recall of each class.", d.Listed(_METRIC)),
+    _of_confusion(metrics.balanced_accuracy, "The mean of the defined recalls.", _METRIC),
     d.operation_of(
-        class_auc,
+        metrics.class_auc,
         summary="The area under the ROC curve of one class against the rest, or `null`.",
         arguments={"scores": d.Listed(d.REAL, "rows"), "classes": _CLASSES, "positive": d.WHOLE},
         result=_METRIC,
@@ -133,39 +122,36 @@ OPERATIONS: Final = (
         inputs=_scores,
     ),
     d.operation_of(
-        score_shares,
+        metrics.score_shares,
         arguments={"scores": d.VECTOR},
         result=d.VECTOR,
         bound=d.Bound("n + 2", lambda scores: len(scores) + 2),
         inputs=lambda source: {"scores": inputs.degrees(source, inputs.length(source))},
     ),
     d.operation_of(
-        interval_probabilities,
+        metrics.interval_probabilities,
         arguments={"projection": d.REAL, "thresholds": d.VECTOR, "scale": d.REAL},
-        result=d.Listed(d.REAL),
         bound=d.Bound("16 + 2s·(|ϒ| + max|B|)", _line_units),
         inputs=_line,
     ),
     d.operation_of(
-        weighted_penalised_factor,
+        metrics.weighted_penalised_factor,
         arguments={
             "matching": d.VECTOR,
             "classes": d.Listed(d.WHOLE, "n"),
             "consequent": d.WHOLE,
             "class_weights": d.Listed(d.REAL),
         },
-        result=d.REAL,
         bound=d.Bound("4(n + 3)", lambda matching, **_: 4 * (len(matching) + 3)),
         inputs=_rule,
     ),
     d.operation_of(
-        fused_probabilities,
+        metrics.fused_probabilities,
         summary="Each class's share of the Choquet integrals of n classifiers' probabilities.",
         arguments={
             "probabilities": d.matrix(d.REAL, "class", "classifier", "", "n"),
             "measure": d.FUZZY_MEASURE,
         },
-        result=d.Listed(d.REAL),
         bound=d.Bound("K + 2 + 2·Σ(the bound of each integral) / Σ(the integrals)", _fusion_units),
         inputs=_votes,
     ),

@@ -131,7 +131,6 @@ OPERATIONS: Final = (
         farc_hd.weighted_relative_accuracy,
         summary="A candidate's score in prescreening, where each example has a weight.",
         arguments=_SCORE,
-        result=d.REAL,
         reference=_score,
         bound=d.Bound(f"{_UNITS}m, for m examples", lambda classes, **_: _UNITS * len(classes)),
         inputs=_score_inputs,

@@ -140,7 +140,6 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         selected_rules,
-        summary="The rules whose switch is 1.",
         arguments=_SELECTION,
         result=SHORT_RULES,
         bound=d.Bound("1", lambda **_: 1),
@@ -152,7 +151,6 @@ OPERATIONS: Final = (
         summary="The fitness of a selection of rules. A null prediction is an uncovered example.",
         arguments=_FITNESS,
         defaults=_PENALTIES,
-        result=d.REAL,
         bound=d.Bound("8(100 + α·R + 2β·m), for m examples", _fitness_units),
         inputs=_fitness_inputs,
         laws=[_perfect, _spare_rule],

@@ -7,15 +7,7 @@ from choquet_ref import identification
 from choquet_ref._core.subsets import element_count
 from choquet_ref.indices import favor, variance, veto
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.fitting.problems import (
-    CONSTRAINTS,
-    ROWS,
-    SCORES,
-    alternatives,
-    at_any_scale,
-    constraints_met_by,
-    hidden_measure,
-)
+from choquet_ref.oracle.catalogue.fitting import problems
 from choquet_ref.oracle.catalogue.measures import tables
 from choquet_ref.oracle.declaring import Args, Source, Values, inputs
 from choquet_ref.properties import dual_measure
@@ -35,13 +27,16 @@ def _measure(source: Source, most: int = 4) -> list[float]:
 def _scored(source: Source) -> Args:
     measure = _measure(source, most=3)
     count = source.size("rows", source.integer(1, 3), sizes={263: 1})
-    return {"x": alternatives(source, count, element_count(len(measure))), "measure": measure}
+    return {
+        "x": problems.alternatives(source, count, element_count(len(measure))),
+        "measure": measure,
+    }
 
 
 def _error_inputs(source: Source) -> Args:
     args = _scored(source)
     y = inputs.moderate(source, len(args["x"]))
-    return at_any_scale(source, {"x": args["x"], "y": y, "measure": args["measure"]})
+    return problems.at_any_scale(source, {"x": args["x"], "y": y, "measure": args["measure"]})
 
 
 def _margin_inputs(source: Source) -> Args:
@@ -63,9 +58,9 @@ def _distance_inputs(source: Source) -> Args:
 
 def _shortfall_inputs(source: Source) -> Args:
     args = _scored(source)
-    other = hidden_measure(source, len(args["x"][0]), 2)
+    other = problems.hidden_measure(source, len(args["x"][0]), 2)
     count = source.size("constraints", source.integer(1, 3), sizes={263: 1})
-    constraints = constraints_met_by(source, args["x"], other, count)
+    constraints = problems.constraints_met_by(source, args["x"], other, count)
     return {"x": args["x"], "constraints": constraints, "measure": args["measure"]}
 
 
@@ -109,8 +104,7 @@ OPERATIONS: Final = (
     d.operation_of(
         identification.squared_error,
         summary="The sum of squared differences between the rows' integrals and their scores.",
-        arguments={"x": ROWS, "y": SCORES, "measure": d.FUZZY_MEASURE},
-        result=d.REAL,
+        arguments={"x": problems.ROWS, "y": problems.SCORES, "measure": d.FUZZY_MEASURE},
         bound=d.Bound(
             "4r·(4(n + 4)·3^n + r)·s², for r rows and values up to s",
             lambda x, y, measure: (
@@ -121,9 +115,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         identification.preference_margin,
-        summary="The least amount by which a preference between two rows is exceeded.",
-        arguments={"x": ROWS, "preferences": _PREFERENCES, "measure": d.FUZZY_MEASURE},
-        result=d.REAL,
+        arguments={"x": problems.ROWS, "preferences": _PREFERENCES, "measure": d.FUZZY_MEASURE},
         bound=d.Bound(
             "8(n + 4)·3^n·max|x|", lambda x, preferences, measure: 2 * _score_units(x, measure)
         ),
@@ -132,7 +124,6 @@ OPERATIONS: Final = (
     d.operation_of(
         identification.squared_distance,
         arguments={"measure": d.FUZZY_MEASURE, "other": d.FUZZY_MEASURE},
-        result=d.REAL,
         bound=d.Bound(
             "16(n + 4)·3^n", lambda measure, other: 4 * tables.cancellation_units(measure)
         ),
@@ -140,26 +131,26 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         identification.shortfalls,
-        arguments={"x": ROWS, "constraints": CONSTRAINTS, "measure": d.FUZZY_MEASURE},
-        result=d.Listed(d.REAL),
+        arguments={
+            "x": problems.ROWS,
+            "constraints": problems.CONSTRAINTS,
+            "measure": d.FUZZY_MEASURE,
+        },
         bound=d.Bound("8(n + 4)·3^n, times max|x| for a score", _shortfall_units),
         inputs=_shortfall_inputs,
     ),
     _index(
         veto,
-        result=d.Listed(d.REAL),
         laws=[_dual_has("The veto of the dual is the favor.", favor)],
         habits=[d.mistake("favor-for-veto", "it gives the favor, not the veto", d.instead(favor))],
     ),
     _index(
         favor,
-        result=d.Listed(d.REAL),
         laws=[_dual_has("The favor of the dual is the veto.", veto)],
         habits=[d.mistake("veto-for-favor", "it gives the veto, not the favor", d.instead(veto))],
     ),
     _index(
         variance,
-        result=d.REAL,
         laws=[_dual_has("The dual has the same variance.", variance)],
     ),
 )

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, Final
 
 import numpy as np
@@ -17,37 +18,19 @@ from choquet_ref._core.subsets import (
     subset_text,
     tabulate,
 )
+from choquet_ref.fitting import problem as aims
 from choquet_ref.fitting.conflicts import Trial
 from choquet_ref.fitting.monotonicity import family
 from choquet_ref.fitting.optimum import optimum
-from choquet_ref.fitting.problem import (
-    LEAST_SQUARES,
-    MARGIN,
-    NEAREST,
-    OBJECTIVES,
-    VARIANCE,
-    Objective,
-    Problem,
-    as_mobius,
-    require_needs,
-)
+from choquet_ref.fitting.problem import OBJECTIVES, Objective, Problem, as_mobius, require_needs
 from choquet_ref.fitting.program import FitError
 from choquet_ref.fitting.result import value_array
 from choquet_ref.identification import Constraint, require_constraint, shortfalls
 from choquet_ref.integrals import mobius_choquet
 from choquet_ref.measures import k_additive_subsets
 from choquet_ref.oracle import declaring as d
+from choquet_ref.oracle.catalogue.fitting import problems
 from choquet_ref.oracle.catalogue.fitting.active_set import shortest
-from choquet_ref.oracle.catalogue.fitting.problems import (
-    CONSTRAINTS,
-    ROWS,
-    SCORES,
-    alternatives,
-    at_any_scale,
-    constraints_met_by,
-    hidden_measure,
-    prefer,
-)
 from choquet_ref.oracle.checking.expectation import Fault, discrepancy
 from choquet_ref.oracle.declaring import Args, Json, Source, Values, inputs
 
@@ -58,10 +41,10 @@ _LARGEST: Final = int(sys.float_info.max)  # a tolerance that leaves only the sh
 _DECIMALS: Final = 11  # so that the vectors do not depend on a platform's last bits
 
 _SCALES: Final[dict[Objective, Callable[[Any], float]]] = {
-    LEAST_SQUARES: lambda p: np.square(np.ptp(np.column_stack([p.x, p.y]), axis=1)).sum(),
-    MARGIN: lambda p: np.ptp(p.x),
-    VARIANCE: lambda p: 1,
-    NEAREST: lambda p: 1,
+    aims.LEAST_SQUARES: lambda p: np.square(np.ptp(np.column_stack([p.x, p.y]), axis=1)).sum(),
+    aims.MARGIN: lambda p: np.ptp(p.x),
+    aims.VARIANCE: lambda p: 1,
+    aims.NEAREST: lambda p: 1,
 }
 
 
@@ -123,7 +106,7 @@ def _lags(
     tolerance: float,
 ) -> str:
     value, optimal = objective.value(problem, measure), objective.value(problem, best)
-    lag = optimal - value if objective is MARGIN else value - optimal
+    lag = optimal - value if objective is aims.MARGIN else value - optimal
     allowed = tolerance * _SCALES[objective](problem)
     return (
         f"not optimal: its {objective.title} is {value:.9g}, but {optimal:.9g} can be reached, "
@@ -136,7 +119,7 @@ def _lags(
 def _problem(
     x: Sequence[Values],
     k: int,
-    objective: str = LEAST_SQUARES.name,
+    objective: str = aims.LEAST_SQUARES.name,
     y: Values | None = None,
     target: Values | None = None,
     constraints: Sequence[Constraint] = (),
@@ -174,8 +157,8 @@ def _shape(source: Source) -> tuple[list[list[float]], int]:
     n = source.size("criteria", usual, sizes={5: 2, 7: 1})
     count = source.size("rows", source.integer(1, 8), sizes={36: 1, 263: 1, 1030: 1})
     if source.stretched == "criteria":
-        return alternatives(source, 12 * n, n), source.integer(2, 3 if n == 5 else 2)
-    return alternatives(source, count, n), source.integer(1, n)
+        return problems.alternatives(source, 12 * n, n), source.integer(2, 3 if n == 5 else 2)
+    return problems.alternatives(source, count, n), source.integer(1, n)
 
 
 def _scores(source: Source, x: list[list[float]], measure: MobiusMeasure) -> list[float]:
@@ -196,52 +179,51 @@ def _scores(source: Source, x: list[list[float]], measure: MobiusMeasure) -> lis
 
 def _least_squares_inputs(source: Source) -> Args:
     x, k = _shape(source)
-    y = _scores(source, x, hidden_measure(source, len(x[0]), k))
-    return at_any_scale(source, {"x": x, "y": y, "k": k})
+    y = _scores(source, x, problems.hidden_measure(source, len(x[0]), k))
+    return problems.at_any_scale(source, {"x": x, "y": y, "k": k})
 
 
 def _constrained_inputs(source: Source) -> Args:
     objective = source.choice(list(OBJECTIVES))
     x, k = _shape(source)
     n, count = len(x[0]), source.size("constraints", source.integer(1, 4), sizes={36: 1, 263: 1})
-    constraints = constraints_met_by(source, x, hidden_measure(source, n, k), count)
+    hidden = partial(problems.hidden_measure, source, n, k)
+    constraints = problems.constraints_met_by(source, x, hidden(), count)
     if source.one_in(8):
         first = constraints[0]
-        constraints.append(prefer(first["second"][0], first["first"][0], 0.125 - first["low"]))
-    y = _scores(source, x, hidden_measure(source, n, k)) if objective == "least_squares" else None
+        constraints.append(
+            problems.prefer(first["second"][0], first["first"][0], 0.125 - first["low"])
+        )
+    y = _scores(source, x, hidden()) if objective == "least_squares" else None
     target = inputs.grid_measure(source, n) if objective == "nearest" else None
     args = {"x": x, "k": k, "objective": objective, "constraints": constraints}
-    return at_any_scale(source, args | {"y": y, "target": target})
+    return problems.at_any_scale(source, args | {"y": y, "target": target})
 
+
+_fit: Final = partial(d.Operation, reference=best_fit, bound=_JUDGED, judge=judge)
 
 OPERATIONS: Final = (
-    d.Operation(
+    _fit(
         name="least_squares_fit",
         clause="15.8",
         summary="The Möbius coefficients of a k-additive fuzzy measure with least squared error.",
-        arguments={"x": ROWS, "y": SCORES, "k": _K},
+        arguments={"x": problems.ROWS, "y": problems.SCORES, "k": _K},
         result=d.Listed(d.REAL),
-        reference=best_fit,
-        bound=_JUDGED,
-        judge=judge,
         inputs=_least_squares_inputs,
     ),
-    d.Operation(
+    _fit(
         name="constrained_fit",
         clause="15.9",
         summary="The same for any objective, under constraints; null if no measure meets them.",
         arguments={
-            "x": ROWS,
+            "x": problems.ROWS,
             "k": _K,
             "objective": d.Name(tuple(OBJECTIVES)),
-            "constraints": CONSTRAINTS,
-            "y": d.Nullable(SCORES),
+            "constraints": problems.CONSTRAINTS,
+            "y": d.Nullable(problems.SCORES),
             "target": d.Nullable(d.FUZZY_MEASURE),
         },
         result=d.Nullable(d.Listed(d.REAL)),
-        reference=best_fit,
-        bound=_JUDGED,
-        judge=judge,
         inputs=_constrained_inputs,
         defaults={"constraints": [], "y": None, "target": None},
     ),

@@ -134,7 +134,6 @@ _PAPER: Final = {
 OPERATIONS: Final = (
     d.operation_of(
         binary.decode_gene,
-        summary="The number in [−1, 1) that a gene spells.",
         arguments={"gene": d.WHOLE, "bits": _BITS},
         result=d.REAL,
         bound=d.Bound("4", lambda **_: 4),
@@ -159,7 +158,6 @@ OPERATIONS: Final = (
         binary.flip_bits,
         summary="A chromosome after mutation, from one draw for each bit.",
         arguments={"genes": _GENES, "bits": _BITS, "rate": d.DOUBLE, "draws": DRAWS},
-        result=d.Listed(d.WHOLE),
         inputs=_mutation_inputs,
         habits=[d.mistake_of(_lowest_bit_first)],
     ),

@@ -107,20 +107,17 @@ OPERATIONS: Final = (
     d.operation_of(
         chc_operators.gray_code,
         arguments={"gene": d.DOUBLE, **RANGE, "bits": BITS},
-        result=d.WHOLE,
         reference=_gray,
         inputs=_gray_inputs,
     ),
     d.operation_of(
         chc_operators.hamming_distance,
         arguments={"x": GENES, "y": GENES, **RANGE, "bits": BITS},
-        result=d.WHOLE,
         reference=_hamming,
         inputs=lambda source: {**_parents(source), "bits": _bits(source)},
     ),
     d.operation_of(
         chc_operators.initial_threshold,
-        summary="The threshold of incest prevention at the start.",
         arguments={"genes": d.Whole(1), "bits": BITS},
         result=d.DOUBLE,
         inputs=lambda source: {
@@ -130,9 +127,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         chc_operators.may_cross,
-        summary="Whether parents at a Hamming distance may cross.",
         arguments={"distance": d.WHOLE, "threshold": d.DOUBLE},
-        result=d.TRUTH,
         inputs=_incest_inputs,
     ),
     d.operation_of(

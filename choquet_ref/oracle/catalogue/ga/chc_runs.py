@@ -13,8 +13,7 @@ from choquet_ref.oracle.catalogue.ga.chc import BITS, GENES, PAPER_RANGE, RANGE,
 from choquet_ref.oracle.declaring import Args, Claim, Source, inputs
 
 _MOST_GENE_EVALUATIONS: Final = 2_000_000
-
-
+_EFFORT: Final[d.Fields] = {"population": d.Whole(2), "evaluations": d.Whole(2), "bits": BITS}
 _HISTORY: Final = d.Listed(
     d.Record(
         {
@@ -147,9 +146,7 @@ OPERATIONS: Final = (
             "steps": d.Whole(1, 10**9),
             **RANGE,
             "start": d.DOUBLE,
-            "population": d.Whole(2),
-            "evaluations": d.Whole(2),
-            "bits": BITS,
+            **_EFFORT,
         },
         defaults={**PAPER_RANGE, "start": 1, "population": 50, "evaluations": 20_000, "bits": 30},
         result=_HISTORY,
@@ -178,9 +175,7 @@ OPERATIONS: Final = (
             "wanted": _BIT_LIST,
             "steps": d.Whole(1, 10**9),
             **dict.fromkeys(("low", "high", "start"), GENES),
-            "population": d.Whole(2),
-            "evaluations": d.Whole(2),
-            "bits": BITS,
+            **_EFFORT,
         },
         defaults={"population": 50, "evaluations": 15_000, "bits": 30},
         result=_HISTORY,

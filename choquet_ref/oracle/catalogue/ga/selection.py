@@ -160,14 +160,12 @@ OPERATIONS: Final = (
     d.operation_of(
         permutation,
         arguments={"draws": DRAWS},
-        result=d.Listed(d.WHOLE),
         reference=_shuffle,
         inputs=lambda source: {"draws": inputs.draws(source, inputs.length(source, 0))},
     ),
     d.operation_of(
         survivors,
         arguments={"scores": d.Listed(d.DOUBLE, "n"), "count": d.Whole(1)},
-        result=d.Listed(d.WHOLE),
         inputs=_survivor_inputs,
         habits=[d.mistake_of(_later_wins_ties)],
     ),
@@ -175,7 +173,6 @@ OPERATIONS: Final = (
         relative_fitness,
         summary="Equation 4 for each score. A score of null stands for −∞.",
         arguments=_SCORES,
-        result=d.Listed(d.REAL),
         reference=lambda scores: relative_fitness(_with_infinities(scores)),
         bound=d.Bound("8·max|D| / (D_max − D_min)", _fitness_units),
         inputs=_score_inputs,
@@ -185,7 +182,6 @@ OPERATIONS: Final = (
         selection_probabilities,
         summary="Each chromosome's chance of being picked, from the scores. null stands for −∞.",
         arguments=_SCORES,
-        result=d.Listed(d.REAL),
         reference=lambda scores: selection_probabilities(_with_infinities(scores)),
         bound=d.Bound(
             "(n + 1) times that of relative_fitness",
@@ -205,9 +201,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         roulette,
-        summary="The index that one draw picks.",
         arguments={"probabilities": d.VECTOR, "draw": d.DOUBLE},
-        result=d.WHOLE,
         reference=_pick,
         inputs=_wheel_inputs,
     ),
@@ -215,7 +209,6 @@ OPERATIONS: Final = (
         improves,
         summary="Whether a finite best score is significantly above the one before.",
         arguments={"before": d.REAL, "after": d.REAL, "tolerance": d.REAL},
-        result=d.TRUTH,
         reference=_improves,
         inputs=_improvement_inputs,
     ),

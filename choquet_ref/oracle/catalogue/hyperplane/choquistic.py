@@ -125,7 +125,6 @@ OPERATIONS: Final = (
             "thresholds": d.VECTOR,
             "scale": d.REAL,
         },
-        result=d.REAL,
         bound=d.Bound("N(N + 8)(1 + s·max|ϒ| + s·max|B|), for N terms", _loss_units),
         inputs=_line,
     ),

@@ -149,9 +149,7 @@ def _order_inputs(source: Source) -> Args:
 OPERATIONS: Final = (
     d.operation_of(
         hyperplane.in_upper_class,
-        summary="Whether a projection is in class A.",
         arguments={"projected": d.REAL, "threshold": d.REAL},
-        result=d.TRUTH,
         inputs=_two_class_inputs,
         habits=[
             d.convention(
@@ -161,9 +159,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         hyperplane.interval_class,
-        summary="The class, from 0, of the interval that holds a projection.",
         arguments={"projected": d.REAL, "thresholds": _THRESHOLDS},
-        result=d.WHOLE,
         inputs=_interval_inputs,
         habits=[
             d.convention(
@@ -196,11 +192,9 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         hyperplane.centre_distance,
-        summary="The Euclidean distance between the mean rows of two classes.",
         arguments={
             side: d.matrix(d.REAL, "row", "attribute", side, "n") for side in ("upper", "lower")
         },
-        result=d.REAL,
         bound=d.Bound("(l + n + 4)·Σ|x| over all values of the l rows", _centre_units),
         inputs=_centre_inputs,
     ),
@@ -208,7 +202,6 @@ OPERATIONS: Final = (
         hyperplane.class_order,
         summary="The classes from the bottom of the line up, given their centres.",
         arguments={"centres": d.matrix(d.REAL, "class", "attribute", "classes", "n")},
-        result=d.Listed(d.WHOLE),
         reference=_order,
         inputs=_order_inputs,
     ),

@@ -183,9 +183,7 @@ def _penalising(upper_side: int, lower_side: int) -> Callable[..., Number]:
 OPERATIONS: Final = (
     d.operation_of(
         hyperplane.signed_distance,
-        summary="The signed distance of a projection from the threshold, for a point of class A.",
         arguments={"projected": d.REAL, "threshold": d.REAL, "measure": d.SIGNED_MEASURE},
-        result=d.REAL,
         bound=d.Bound(
             "(2^n + 9)·(|ϒ| + |B|) / ‖μ‖", lambda projected, **rest: _units([projected], **rest)
         ),
@@ -196,7 +194,6 @@ OPERATIONS: Final = (
         hyperplane.total_distance,
         summary="D of Equation 2, from the projections of class A (`upper`) and A′ (`lower`).",
         arguments=SIDES,
-        result=d.REAL,
         bound=d.Bound("(2^n + l + 8)·Σ (|ϒ_j| + |B|) / ‖μ‖, over all l points", _sides_units),
         inputs=_sides_inputs,
         laws=TOTAL_LAWS,
@@ -204,9 +201,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         hyperplane.default_penalty,
-        summary="The paper's penalty c, from the sizes of the two classes.",
         arguments={"upper_count": d.WHOLE, "lower_count": d.WHOLE},
-        result=d.WHOLE,
         inputs=lambda source: {
             f"{side}_count": source.size(side, source.integer(0, 300), sizes=d.COUNT_SIZES)
             for side in ("upper", "lower")
@@ -214,9 +209,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         hyperplane.penalised_distance,
-        summary="D_c of Equation 3.",
         arguments=PENALISED,
-        result=d.REAL,
         bound=d.Bound("c times that of total_distance", _sides_units),
         inputs=lambda source: {**_sides_inputs(source), "penalty": _penalty(source)},
         laws=PENALISED_LAWS,
@@ -249,7 +242,6 @@ OPERATIONS: Final = (
             "measure": d.SIGNED_MEASURE,
             "penalties": d.Listed(d.REAL, "thresholds"),
         },
-        result=d.REAL,
         bound=d.Bound("(k − 1)·Σ that of penalised_distance at each threshold", _multiclass_units),
         inputs=_multiclass_inputs,
     ),

@@ -118,7 +118,6 @@ OPERATIONS: Final = (
     d.operation_of(
         signed_choquet,
         arguments={"x": d.VECTOR, "measure": d.SIGNED_MEASURE},
-        result=d.REAL,
         bound=INTEGRAL_BOUND,
         inputs=_integral_inputs,
         laws=_LAWS,
@@ -154,9 +153,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         weighted_choquet,
-        summary="The signed integral of the products of x ≥ 0 and its weights.",
         arguments={"x": d.VECTOR, "weights": d.Weights(), "measure": d.SIGNED_MEASURE},
-        result=d.REAL,
         bound=d.Bound(
             "twice that of signed_choquet on the products",
             lambda x, weights, measure: 2 * integral_units(_products(x, weights), measure),
@@ -165,9 +162,7 @@ OPERATIONS: Final = (
     ),
     d.operation_of(
         projection,
-        summary="The signed integral of a + b·x.",
         arguments={"x": d.VECTOR, "measure": d.SIGNED_MEASURE, "a": d.VECTOR, "b": d.VECTOR},
-        result=d.REAL,
         bound=d.Bound(
             "that of signed_choquet on a + b·x, plus 8·max|μ|·Σ (|a_i| + |b_i·x_i|)",
             _projection_units,

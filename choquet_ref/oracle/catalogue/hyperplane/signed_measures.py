@@ -113,7 +113,6 @@ OPERATIONS: Final = (
         is_signed_measure,
         summary="Whether a table is a signed measure.",
         arguments={"measure": d.SET_FUNCTION},
-        result=d.TRUTH,
         reference=_signed,
         inputs=_maybe_regular,
     ),
@@ -121,7 +120,6 @@ OPERATIONS: Final = (
         is_regular,
         summary="Whether a table is a signed measure whose largest magnitude is 1.",
         arguments={"measure": d.SET_FUNCTION},
-        result=d.TRUTH,
         reference=_regular,
         inputs=_maybe_regular,
     ),
@@ -160,7 +158,6 @@ OPERATIONS: Final = (
         measure_norm,
         summary="The Euclidean norm of a signed measure's table.",
         arguments={"measure": d.SIGNED_MEASURE},
-        result=d.REAL,
         bound=d.Bound("2^n·‖μ‖", lambda measure: len(measure) * measure_norm(measure)),
         inputs=lambda source: {"measure": squarable_measure(source)},
         habits=[

@@ -1,8 +1,9 @@
 """Chapter 2: the Choquet integral."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Final
+from typing import Any, Final
 
 from choquet_ref._core.checks import require
 from choquet_ref._core.subsets import Measure, mask_of
@@ -50,7 +51,7 @@ def _placed_by_order(x: Values) -> list[Fraction]:
     return [sorted(x)[i] for i in sorted(range(len(x)), key=lambda i: x[i])]
 
 
-def measure_of_sizes(by_size: Values, n: int) -> Measure:
+def _measure_of_sizes(by_size: Values, n: int) -> Measure:
     """Doubles may miss 0, 1 or a neighbour by rounding. This is the exact measure beside them."""
     require(len(by_size) == n + 1, f"{n} values need {n + 1} in the measure")
     levels([0.0] * n, lambda subset: float(by_size[len(subset)]), fuzzy=True)
@@ -59,9 +60,22 @@ def measure_of_sizes(by_size: Values, n: int) -> Measure:
     return lambda subset: exact[len(subset)]
 
 
-def _by_size_inputs(source: Source) -> Args:
-    n = inputs.length(source)
-    return {"x": inputs.magnitudes(source, n), "measure": inputs.measure_by_size(source, n)}
+def by_size(
+    integral: Callable[..., Any], values: Callable[[Source, int], list[float]], **rest: Any
+) -> d.Operation:
+    def draw(source: Source) -> Args:
+        n = inputs.length(source)
+        return {"x": values(source, n), "measure": inputs.measure_by_size(source, n)}
+
+    return d.operation_of(
+        integral,
+        name=f"{integral.__name__}_by_size",
+        summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
+        arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
+        reference=lambda x, measure: integral(x, _measure_of_sizes(measure, len(x))),
+        inputs=draw,
+        **rest,
+    )
 
 
 LARGEST_SET_FIRST: Final = d.convention(
@@ -83,7 +97,6 @@ OPERATIONS: Final = (
     d.operation_of(
         choquet,
         arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
-        result=d.REAL,
         bound=INTEGRAL_BOUND,
         inputs=_inputs,
         laws=CHOQUET_LAWS,
@@ -107,15 +120,10 @@ OPERATIONS: Final = (
             ),
         ],
     ),
-    d.Operation(
-        name="choquet_by_size",
-        clause="2.1",
-        summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
-        arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
-        result=d.REAL,
-        reference=lambda x, measure: choquet(x, measure_of_sizes(measure, len(x))),
+    by_size(
+        choquet,
         bound=d.Bound("4(n + 1)·max x", lambda x, measure: 4 * len(measure) * max(x)),
-        inputs=_by_size_inputs,
+        values=inputs.magnitudes,
         habits=[
             LARGEST_SET_FIRST,
             d.mistake(

@@ -26,11 +26,6 @@ def _sugeno_inputs(source: Source) -> Args:
     return {"x": values(source, n), "measure": inputs.fuzzy_measure(source, n)}
 
 
-def _by_size_inputs(source: Source) -> Args:
-    n = inputs.length(source)
-    return {"x": inputs.degrees(source, n), "measure": inputs.measure_by_size(source, n)}
-
-
 def _sipos_inputs(source: Source) -> Args:
     n = table_size(source)
     return {"x": inputs.reals(source, n), "measure": inputs.fuzzy_measure(source, n)}
@@ -84,7 +79,6 @@ OPERATIONS: Final = (
     d.operation_of(
         sugeno,
         arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
-        result=d.REAL,
         # Nothing rounds unless the measure is summed from its Möbius coefficients.
         bound=d.Bound("(n + 4)·3^n", lambda x, measure: (len(x) + 4) * 3 ** len(x)),
         inputs=_sugeno_inputs,
@@ -106,20 +100,10 @@ OPERATIONS: Final = (
             ),
         ],
     ),
-    d.Operation(
-        name="sugeno_by_size",
-        clause="10.1",
-        summary="The same under a symmetric measure, given as its n + 1 values for sizes 0 to n.",
-        arguments={"x": d.VECTOR, "measure": d.Listed(d.REAL, "n", leading=1)},
-        result=d.REAL,
-        reference=lambda x, measure: sugeno(x, choquet.measure_of_sizes(measure, len(x))),
-        inputs=_by_size_inputs,
-        habits=[choquet.LARGEST_SET_FIRST],
-    ),
+    choquet.by_size(sugeno, inputs.degrees, habits=[choquet.LARGEST_SET_FIRST]),
     d.operation_of(
         sipos,
         arguments={"x": d.VECTOR, "measure": d.FUZZY_MEASURE},
-        result=d.REAL,
         bound=d.Bound("that of `choquet` for x⁺, plus that for x⁻", _sipos_units),
         inputs=_sipos_inputs,
         laws=[
@@ -138,7 +122,6 @@ OPERATIONS: Final = (
     d.operation_of(
         mobius_choquet,
         arguments={"x": d.VECTOR, "coefficients": d.SubsetTable("signed measure", is_mobius=True)},
-        result=d.REAL,
         bound=d.Bound("4(2^n + n)·Σ|a|·max|x|", _mobius_units),
         inputs=_mobius_inputs,
         laws=list(map(_through_mobius, (laws.indicator, laws.comonotone_additive, laws.tie_order))),

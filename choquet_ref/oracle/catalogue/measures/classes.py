@@ -8,11 +8,7 @@ from choquet_ref import properties
 from choquet_ref._core.arithmetic import Number, magnitude
 from choquet_ref._core.subsets import element_count, mask_of
 from choquet_ref.oracle import declaring as d
-from choquet_ref.oracle.catalogue.measures.tables import (
-    table_law,
-    table_size,
-    to_scale,
-)
+from choquet_ref.oracle.catalogue.measures import tables
 from choquet_ref.oracle.catalogue.ties import LOOSE_TOLERANCE, is_coarse
 from choquet_ref.oracle.declaring import Args, Decision, Json, Source, Values, inputs
 
@@ -31,7 +27,10 @@ def _vanishing_above(measure: Values) -> list[Decision]:
         properties.mobius(d.as_doubles(measure) if is_coarse(measure) else measure)
     ):
         peaks[a.bit_count()] = max(peaks[a.bit_count()], magnitude(value))
-    return [to_scale(order <= k, max(peaks[k + 1 :]), measure, len(measure)) for k in range(n + 1)]
+    return [
+        tables.to_scale(order <= k, max(peaks[k + 1 :]), measure, len(measure))
+        for k in range(n + 1)
+    ]
 
 
 def _order(measure: Values) -> Decision:
@@ -70,7 +69,7 @@ def _spoilt(source: Source, m: Sequence[Number]) -> list[Number]:
 
 
 def _low_order(source: Source) -> list[Number]:
-    n = table_size(source)
+    n = tables.table_size(source)
     k = source.integer(1, min(n, 4))
     a = [
         source.integer(-4, 8) / 64 if 0 < s.bit_count() <= k and not source.one_in(3) else 0.0
@@ -83,7 +82,7 @@ def _k_inputs(source: Source) -> Args:
     """In every second large table, one set with the last element has a coefficient past k."""
     if not source.stretched:
         return {"measure": _low_order(source), "k": source.integer(1, 4)}
-    n = table_size(source)
+    n = tables.table_size(source)
     k = inputs.late(source, n - 1) if n > 9 else source.integer(1, 4)
     a = [source.integer(-4, 8) / 64 * (0 < s.bit_count() <= k) for s in range(1 << n)]
     a[mask_of([n - 1, *source.shuffled(range(n - 1))[:k]])] = source.turn % 2 / 64
@@ -95,7 +94,7 @@ def _order_inputs(source: Source) -> Args:
 
 
 def _near_submodular(source: Source) -> list[Number]:
-    n = table_size(source)
+    n = tables.table_size(source)
     if source.stretched:
         # In every second case it fails, and only for the last element with one other.
         pair, step = mask_of([source.integer(0, n - 2), n - 1]), 2**-10 * (-1) ** (source.turn + 1)
@@ -118,7 +117,7 @@ def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Jso
             sign * math.fsum([m[a | b], m[a & b], -m[a], -m[b]])
             for a, b in properties.neighbours(len(m))
         )
-        return to_scale(holds(m), max(differences, default=0), measure)
+        return tables.to_scale(holds(m), max(differences, default=0), measure)
 
     def on_disjoint_sets(measure: Values) -> bool:
         m, masks = d.as_doubles(measure), range(1, len(measure))
@@ -134,7 +133,7 @@ def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Jso
         reference=judged,
         inputs=lambda source: {"measure": mirror(_near_submodular(source))},
         laws=[
-            table_law(
+            tables.table_law(
                 "complements",
                 "Taking the complement of every set does not change it.",
                 lambda f, measure: [d.equal(f(measure[::-1]), f(measure))],
@@ -164,14 +163,12 @@ OPERATIONS: Final = (
     d.operation_of(
         properties.additivity_order,
         arguments={"measure": d.SET_FUNCTION},
-        result=d.WHOLE,
         reference=_order,
         inputs=_order_inputs,
     ),
     d.operation_of(
         properties.is_k_additive,
         arguments={"measure": d.SET_FUNCTION, "k": d.Whole(1)},
-        result=d.TRUTH,
         reference=_k_additive,
         inputs=d.never_large(_k_inputs),
         habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_exactly_k))],

@@ -183,7 +183,6 @@ OPERATIONS: Final = (
     d.operation_of(
         measures.median_position,
         arguments={"n": d.Whole(1)},
-        result=d.WHOLE,
         inputs=lambda source: {
             "n": source.size("n", source.integer(1, source.choice([12, 5000])), sizes=d.COUNT_SIZES)
         },

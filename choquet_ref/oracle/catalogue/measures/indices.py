@@ -114,7 +114,6 @@ _VALUE_LAWS: Final = (
 OPERATIONS: Final = (
     _index(
         indices.shapley,
-        result=d.Listed(d.REAL),
         inputs=_any_inputs,
         laws=[
             tables.table_law(
@@ -130,7 +129,6 @@ OPERATIONS: Final = (
     _index(
         indices.banzhaf,
         summary="The Banzhaf value of each element, not scaled.",
-        result=d.Listed(d.REAL),
         inputs=_any_inputs,
         laws=_VALUE_LAWS,
         habits=[
@@ -186,7 +184,6 @@ OPERATIONS: Final = (
     d.operation_of(
         indices.orness,
         arguments={"measure": d.FUZZY_MEASURE},
-        result=d.REAL,
         bound=_BOUND,
         inputs=_fuzzy_inputs(least=2),
         laws=[
@@ -215,7 +212,6 @@ OPERATIONS: Final = (
     d.operation_of(
         indices.entropy,
         arguments={"measure": d.FUZZY_MEASURE},
-        result=d.REAL,
         # An error δ in t moves t ln t by up to δ |ln δ|, which is 37 δ at the roundoff.
         bound=d.Bound("40(n + 4)·3^n", lambda measure: 10 * tables.cancellation_units(measure)),
         inputs=_entropy_inputs,

@@ -136,9 +136,7 @@ def _for_a_solver(units: Any) -> Any:
 OPERATIONS: Final = (
     d.operation_of(
         sugeno_lambda,
-        summary="The λ with which the measures of the single elements extend to m(N) = 1.",
         arguments={"densities": d.VECTOR},
-        result=d.REAL,
         reference=lambda densities: _root(densities),
         bound=d.Bound(
             "16n(1 + |λ|) / max(|P′(λ) − 1|, e / 2^27), or 16n / e at λ = 0, "

@@ -184,7 +184,6 @@ OPERATIONS: Final = (
     d.operation_of(
         frm.association_degree,
         arguments={"matching": d.REAL, "weight": d.REAL},
-        result=d.REAL,
         bound=d.Bound("μ·RW", lambda matching, weight: matching * weight),
         inputs=lambda source: {"matching": inputs.degree(source), "weight": inputs.degree(source)},
     ),
@@ -193,7 +192,6 @@ OPERATIONS: Final = (
         summary="The score of one class from its rules' association degrees, zeros included.",
         arguments={"associations": d.VECTOR, **_PARAMETERS},
         defaults=_DEFAULTS,
-        result=d.REAL,
         reference=_soundness,
         bound=_bound("associations"),
         inputs=lambda source: _method_inputs(
@@ -229,7 +227,6 @@ OPERATIONS: Final = (
     d.operation_of(
         frm.gene_exponent,
         arguments={"gene": d.REAL},
-        result=d.REAL,
         bound=d.Bound("2q", lambda gene: 2 * frm.gene_exponent(gene)),
         inputs=lambda source: {"gene": _gene(source)},
         laws=[_gene_law(_range), _gene_law(_continuous), _gene_law(_increasing)],

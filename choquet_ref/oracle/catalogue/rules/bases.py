@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 from typing import Final, TypeAlias
 
+from choquet_ref import rules as chi
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.checks import require
 from choquet_ref.oracle import declaring as d
@@ -18,36 +19,25 @@ from choquet_ref.oracle.catalogue.rules.weights import CF_FOR_PCF
 from choquet_ref.oracle.catalogue.ties import roundoff_to_close
 from choquet_ref.oracle.declaring import Args, Decision, Json, Source, inputs
 from choquet_ref.partitions import Partition, fuzzify, position
-from choquet_ref.rules import (
-    Rule,
-    RuleWeight,
-    certainty_factor,
-    chi_antecedent,
-    chi_candidates,
-    chi_rules,
-    label_row,
-    penalised_certainty_factor,
-    resolve_conflicts,
-)
 
-Keep: TypeAlias = Callable[[Rule], Rule | None]
+Keep: TypeAlias = Callable[[chi.Rule], chi.Rule | None]
 """What becomes of an antecedent's heaviest rule, for those who do not follow clause 4.4."""
 
 
-def _rivalries(candidates: Sequence[Rule]) -> Iterator[list[Rule]]:
+def _rivalries(candidates: Sequence[chi.Rule]) -> Iterator[list[chi.Rule]]:
     """The rules of each antecedent, heaviest first."""
     ordered = sorted(candidates, key=lambda r: (r.antecedent, -r.weight, r.consequent))
     return (list(group) for _, group in groupby(ordered, key=lambda r: r.antecedent))
 
 
-def kept_rules(candidates: Sequence[Rule], keep: Keep | None) -> Sequence[Rule]:
+def kept_rules(candidates: Sequence[chi.Rule], keep: Keep | None) -> Sequence[chi.Rule]:
     if keep is None:
-        return resolve_conflicts(candidates)
+        return chi.resolve_conflicts(candidates)
     return list(filter(None, (keep(rivals[0]) for rivals in _rivalries(candidates))))
 
 
 def roundoff_to_rival(
-    candidates: Sequence[Rule], units: Number, exact: bool, all_kept: bool
+    candidates: Sequence[chi.Rule], units: Number, exact: bool, all_kept: bool
 ) -> Number:
     """The roundoff that could change which rules are kept."""
     differences = []
@@ -62,7 +52,7 @@ def roundoff_to_rival(
     )
 
 
-def _resolved(candidates: Sequence[Rule], keep: Keep | None = None) -> Decision:
+def _resolved(candidates: Sequence[chi.Rule], keep: Keep | None = None) -> Decision:
     require(len({len(r.antecedent) for r in candidates}) <= 1, "antecedents differ in length")
     require(all(r.antecedent for r in candidates), "an antecedent needs a label")
     closeness = roundoff_to_rival(candidates, 4, exact=True, all_kept=keep is not None)
@@ -139,7 +129,7 @@ KEEPING_HABITS: Final = (
 
 
 _Examples: TypeAlias = Sequence[Sequence[Number]]
-_Learn: TypeAlias = Callable[[_Examples, Sequence[int], Sequence[Partition]], Iterable[Rule]]
+_Learn: TypeAlias = Callable[[_Examples, Sequence[int], Sequence[Partition]], Iterable[chi.Rule]]
 
 _EXACT_ATTRIBUTES: Final = 4  # beyond this, products of eighths may round in single precision
 _NARROW: Final = 12  # attributes
@@ -164,14 +154,14 @@ def _learned(
     classes: Sequence[int],
     partitions: Sequence[Partition],
     tnorm: str,
-    weigh: RuleWeight = penalised_certainty_factor,
+    weigh: chi.RuleWeight = chi.penalised_certainty_factor,
     keep: Keep | None = None,
     own_rows_only: bool = False,
     skip_ties: bool = False,
     falls: bool = False,
 ) -> Decision:
     """`chi_rules` is `resolve_conflicts` of the candidates, which show how close a call it was."""
-    learn: _Learn = partial(chi_candidates, tnorm=TNORMS[tnorm], rule_weight=weigh)
+    learn: _Learn = partial(chi.chi_candidates, tnorm=TNORMS[tnorm], rule_weight=weigh)
     learn = partial(_by_region, learn) if own_rows_only else learn
     learn = partial(_falling, learn) if falls else learn
     candidates = list(learn(examples, classes, partitions))
@@ -191,9 +181,9 @@ def _learned(
 
 def _by_region(
     learn: _Learn, examples: _Examples, classes: Sequence[int], partitions: Sequence[Partition]
-) -> Iterator[Rule]:
+) -> Iterator[chi.Rule]:
     """The examples of each best region are a training set of their own."""
-    regions = [chi_antecedent(example, partitions) for example in examples]
+    regions = [chi.chi_antecedent(example, partitions) for example in examples]
     for region in set(regions):
         own = [p for p, other in enumerate(regions) if other == region]
         yield from learn([examples[p] for p in own], [classes[p] for p in own], partitions)
@@ -201,9 +191,9 @@ def _by_region(
 
 def _falling(
     learn: _Learn, examples: _Examples, classes: Sequence[int], partitions: Sequence[Partition]
-) -> Iterator[Rule]:
+) -> Iterator[chi.Rule]:
     for candidate in learn(examples, classes, list(map(domains.widened, partitions))):
-        labels = tuple(k - 1 for k in label_row(candidate))
+        labels = tuple(k - 1 for k in chi.label_row(candidate))
         is_inside = all(0 <= k < p.labels for k, p in zip(labels, partitions, strict=True))
         require(is_inside, "the error bound needs each example to match its own rule")
         yield replace(candidate, antecedent=labels)
@@ -235,8 +225,7 @@ def _training_inputs(source: Source) -> Args:
 
 OPERATIONS: Final = (
     d.operation_of(
-        resolve_conflicts,
-        summary="The heaviest rule of each antecedent, if its weight is positive, in rule order.",
+        chi.resolve_conflicts,
         arguments={"candidates": RULES},
         result=RULES,
         reference=_resolved,
@@ -244,8 +233,7 @@ OPERATIONS: Final = (
         habits=KEEPING_HABITS,
     ),
     d.operation_of(
-        chi_rules,
-        summary="The rule base that Chi's algorithm learns from examples and their classes.",
+        chi.chi_rules,
         arguments={
             "examples": domains.EXAMPLES,
             "classes": d.Listed(d.WHOLE, "examples"),
@@ -263,7 +251,7 @@ OPERATIONS: Final = (
         inputs=_training_inputs,
         habits=[
             *KEEPING_HABITS,
-            d.convention(*CF_FOR_PCF, d.setting(weigh=certainty_factor)),
+            d.convention(*CF_FOR_PCF, d.setting(weigh=chi.certainty_factor)),
             d.convention(
                 "own-rows-only",
                 "it weighs a rule only on the examples whose best region is that rule's",

@@ -148,7 +148,6 @@ def _antecedent(
 
 _MATCHING: Final = d.operation_of(
     matching_degree,
-    summary="How strongly an example activates an antecedent.",
     arguments={
         "example": d.VECTOR,
         "antecedent": ANTECEDENT,
@@ -157,7 +156,6 @@ _MATCHING: Final = d.operation_of(
     },
     defaults={"tnorm": "product"},
     also_served={"antecedent": SHORT_ANTECEDENT},
-    result=d.REAL,
     reference=_matching,
     bound=d.Bound("K, or ρ·μ if 0 < μ < 2^−64", _degree_units),
     inputs=_matching_inputs,

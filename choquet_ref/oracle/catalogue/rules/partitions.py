@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, Final
 
 from choquet_ref import partitions
@@ -119,40 +120,32 @@ def _open_corners(x: Fraction, corners: Values) -> Number:
 
 _trapezoid_law: Final = d.law_with(_TRAPEZOID, _grid_trapezoid)
 
+_of_value: Final = partial(d.operation_of, arguments=_ARGUMENTS, inputs=_inputs)
+
 OPERATIONS: Final = (
-    d.operation_of(
+    _of_value(
         partitions.memberships,
         summary="The membership of x in each label of a partition.",
-        arguments=_ARGUMENTS,
-        result=d.Listed(d.REAL),
         bound=_BOUND,
-        inputs=_inputs,
         laws=[_RUSPINI],
         habits=[_FALLING],
     ),
-    d.operation_of(
+    _of_value(
         partitions.fuzzify,
-        summary="The same, after a value within ε of a peak or a crossing is moved onto it.",
-        arguments=_ARGUMENTS,
-        result=d.Listed(d.REAL),
         reference=_fuzzify,
         bound=_BOUND,
         inputs=_near_landmark,
         laws=[_RUSPINI],
         habits=[d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))],
     ),
-    d.operation_of(
+    _of_value(
         partitions.best_label,
-        arguments=_ARGUMENTS,
-        result=d.WHOLE,
         reference=label_decision,
-        inputs=_inputs,
         habits=[d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True))],
     ),
     d.operation_of(
         partitions.trapezoidal_membership,
         arguments=_TRAPEZOID,
-        result=d.REAL,
         bound=d.Bound("8·max(|end| / width) over the sloping sides", _trapezoid_units),
         inputs=_trapezoid_inputs,
         laws=[_trapezoid_law(_unit_free), _trapezoid_law(_mirror)],

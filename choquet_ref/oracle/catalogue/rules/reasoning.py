@@ -28,7 +28,6 @@ _ARGUMENTS: Final[d.Fields] = {
     "exponents": d.Listed(d.REAL, "classes"),
     "weights": aggregation.WEIGHT_LIST,
 }
-_DEFAULTS: Final = {"tnorm": "product", "weights": []}
 _METHODS_WITHOUT_DIVISION: Final = ("max", "ac", "dirac")
 
 
@@ -199,7 +198,6 @@ def _winning_rule(f: Callable[..., Any], **args: Any) -> list[Claim]:
     return [d.equal(f(*given, "owa", ones, top), f(*given, "max", ones, []))]
 
 
-_MAX_EQUIVALENCE: Final = d.law_of(_winning_rule, _ARGUMENTS, _inputs)
 _FALLING: Final = d.convention(*domains.OUTER_LABELS_FALL, d.setting(falls=True))
 _DECIDING: Final = (
     d.convention(*domains.OTHER_TIE_BREAK, d.setting(any_tie=True)),
@@ -209,6 +207,15 @@ _DECIDING: Final = (
         "weight), where the spec gives none",
         d.setting(any_fallback=True),
     ),
+)
+
+_of_example: Final = partial(
+    d.operation_of,
+    arguments=_ARGUMENTS,
+    defaults={"tnorm": "product", "weights": []},
+    also_served={"rules": matching.SHORT_RULES},
+    inputs=_inputs,
+    laws=[_winning_rule],
 )
 
 OPERATIONS: Final = (
@@ -221,34 +228,23 @@ OPERATIONS: Final = (
         inputs=_winner_inputs,
         habits=_DECIDING,
     ),
-    d.operation_of(
+    _of_example(
         frm.class_scores,
         summary="The score of each class for one example. There is one exponent for each class, "
         "which gives their number; only card_ga reads the values.",
-        arguments=_ARGUMENTS,
-        defaults=_DEFAULTS,
-        also_served={"rules": matching.SHORT_RULES},
-        result=d.Listed(d.REAL),
         reference=partial(_reasoned, frm.class_scores),
         bound=d.Bound(
             "(R·K + 8(R + 1)(1 + max q))·max RW, for R rules; if 0 < max μ < 2^−64, "
             "max μ times that, with ρ for K",
             _score_units,
         ),
-        inputs=_inputs,
-        laws=[_MAX_EQUIVALENCE],
         habits=[*aggregation.METHOD_HABITS, _FALLING],
     ),
-    d.operation_of(
+    _of_example(
         frm.classify,
         summary="The winning class of those scores, or null if no rule fires.",
-        arguments=_ARGUMENTS,
-        defaults=_DEFAULTS,
-        also_served={"rules": matching.SHORT_RULES},
         result=d.Nullable(d.WHOLE),
         reference=_classify,
-        inputs=_inputs,
-        laws=[_MAX_EQUIVALENCE],
         habits=[*_DECIDING, *aggregation.METHOD_HABITS, _FALLING],
     ),
 )

@@ -88,7 +88,6 @@ OPERATIONS: Final = (
             "peaks": d.matrix(d.REAL, "attribute", "label", "n"),
             "constants": d.Listed(d.REAL),
         },
-        result=d.Listed(d.REAL),
         reference=_scores,
         bound=d.Bound("κ·W + 2·(m + 1)·(|b| + W), for a class's m rules of total weight W", _units),
         inputs=_inputs,
