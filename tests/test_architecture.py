@@ -48,7 +48,6 @@ EXTRAS = {
     "testing": {"hypothesis", "pytest"},
     "sklearn": {"sklearn"},
     "plots": {"matplotlib"},
-    "oracle": {"torch", "jax"},
     "fitting": {"daqp"},
     "tensors": {"array_api_compat"},
 }

@@ -12,14 +12,13 @@ from functools import lru_cache
 from itertools import chain, product
 from typing import Final, TypeAlias
 
-from choquet_ref._core.checks import InputError
 from choquet_ref.ga.stream import derived_seed, splitmix64
-from choquet_ref.oracle.checking.expectation import worked_out
-from choquet_ref.oracle.checking.forms import BYTE_TYPES, precision_of, type_name
+from choquet_ref.oracle.checking.expectation import is_valid
+from choquet_ref.oracle.checking.forms import REUSED, in_bytes, is_bytes, is_listed, precision_of
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
 from choquet_ref.oracle.declaring.families import NARROW, Family, takes_a_measure, with_members
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Name
-from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation
+from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation, never_large
 from choquet_ref.oracle.declaring.precision import PRECISIONS, Precision
 from choquet_ref.oracle.declaring.source import Sizes, Source, seeded_integers
 
@@ -78,16 +77,28 @@ def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -
     """The first form holds the arguments of the main cases. The others get a sample each."""
     precision, few = PRECISIONS[settings.precision], law_case_count(settings)
     base = Case("", operation, {}, precision_of(forms[0], precision), forms[0])
-    yield from generated(base, "generated", operation.inputs, settings.cases, settings.seed)
+    yield from _generated(base, "generated", operation.inputs, settings.cases, settings.seed)
     for law in operation.laws:
         lawful = replace(base, law=law, comment=law.statement)
-        yield from generated(lawful, f"law-{law.name}", law.inputs, few, settings.seed)
-    for form in (form for form in forms[1:] if type_name(form) not in BYTE_TYPES):
+        yield from _generated(lawful, f"law-{law.name}", law.inputs, few, settings.seed)
+    for form in (form for form in forms[1:] if not is_bytes(form)):
         held = replace(base, form=form, precision=precision_of(form, precision))
         for case in vector_cases(operation, replace(settings, strict=False), form):
             yield replace(held, id=case.id.replace("/", f"/{form}-"), args=case.args)
-        yield from generated(held, form, operation.inputs, few, settings.seed)
+        yield from _generated(held, form, operation.inputs, few, settings.seed)
     yield from aimed_cases(operation, settings, forms[0])
+
+
+def form_cases(operation: Operation, settings: Options, forms: Sequence[str]) -> Iterator[Case]:
+    """Those that only a Python function gets: data in bytes, and containers that are used again."""
+    series = {form: (form, in_bytes(operation, form)) for form in forms}
+    if forms[0] and any(map(is_listed, (*operation.arguments.values(), operation.result))):
+        series["reused"] = REUSED + forms[0], operation.inputs
+    for name, (form, inputs) in series.items():
+        base = Case("", operation, {}, precision_of(form, PRECISIONS[settings.precision]), form)
+        if inputs:
+            few = law_case_count(settings)
+            yield from _generated(base, name, never_large(inputs), few, settings.seed)
 
 
 def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[Case]:
@@ -103,7 +114,7 @@ def aimed_cases(operation: Operation, settings: Options, form: str) -> Iterator[
         yield from family_cases(operation, settings, form, family, range(round_count(settings)))
 
 
-def generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
+def _generated(base: Case, series: str, inputs: Inputs, count: int, seed: int) -> Iterator[Case]:
     prefix = f"{base.operation.name}/{series}"
     args: Args = {}
     for number in range(1, count + 1):
@@ -119,11 +130,8 @@ def _nearly_repeated(operation: Operation, previous: Args, source: Source) -> Ar
     for _ in range(12):
         fresh, name = operation.inputs(source), source.choice(list(previous))
         mixed = {**previous, name: fresh[name]}
-        if mixed != previous and _shape(mixed[name]) == _shape(previous[name]):
-            try:
-                worked_out(operation, mixed)
-            except InputError:
-                continue
+        is_alike = mixed != previous and _shape(mixed[name]) == _shape(previous[name])
+        if is_alike and is_valid(operation, mixed):
             return mixed
     return fresh
 

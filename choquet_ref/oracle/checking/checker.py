@@ -13,11 +13,10 @@ from choquet_ref._core.checks import positive, require, sequence
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking import selection
 from choquet_ref.oracle.checking.attempt import Answer, Outcome, Reply, Subject, Unsupported
-from choquet_ref.oracle.checking.cases import Case, drawn_cases, vector_cases
+from choquet_ref.oracle.checking.cases import Case, drawn_cases, form_cases, vector_cases
 from choquet_ref.oracle.checking.command import Command
 from choquet_ref.oracle.checking.expectation import Fault
-from choquet_ref.oracle.checking.form_cases import form_cases
-from choquet_ref.oracle.checking.forms import FORMS, checked_forms, is_differentiable
+from choquet_ref.oracle.checking.forms import FORMS, checked_forms, framework_name, is_bytes
 from choquet_ref.oracle.checking.functions import Functions
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import Options, covers, is_selected, options_of
@@ -38,6 +37,10 @@ _BREAKDOWNS_PER_OPERATION: Final = 3
 _TIMEOUTS_IN_ALL: Final = 2
 _BREAKDOWNS_BEFORE_ANY_REPLY: Final = 9
 _GIVEN_UP: Final = "breakdowns"
+_RERUN_OPTIONS: Final = (
+    *("seed", "cases", "precision", "where", "domain", "strict", "gradients", "with_respect_to"),
+    *("max_elements", "shrink_requests", "shrink_seconds"),
+)
 _NO_GRADIENT: Final = Fault("missing gradient", "it gives the value, but no gradient")
 _REPLIES_KEPT: Final = 400  # of passed cases, so that a diagnosis need not ask for them again
 
@@ -115,24 +118,15 @@ def command_report(
 
 
 def command_rerun(words: Sequence[str], timeout: float, settings: Options) -> Rerun:
-    usual = Options()
-    flags = [
-        *(["--seed", str(settings.seed)] if settings.seed != usual.seed else []),
-        *(["--cases", str(settings.cases)] if settings.cases > usual.cases else []),
-        *(["--precision", settings.precision] if settings.precision != usual.precision else []),
-        *(["--convention", ",".join(settings.conventions)] if settings.conventions else []),
-        *(word for text in settings.where for word in ("--where", text)),
-        *(word for text in settings.domain for word in ("--domain", text)),
-        *(f"--{name}" for name in ("strict", "gradients") if getattr(settings, name)),
-        *(word for name in settings.with_respect_to for word in ("--with-respect-to", name)),
-        *(
-            word
-            for name in ("max_elements", "shrink_requests", "shrink_seconds")
-            if getattr(settings, name) != getattr(usual, name)
-            for word in (f"--{name.replace('_', '-')}", str(getattr(settings, name)))
-        ),
-        *(["--timeout", f"{timeout:g}"] if timeout != 10 else []),
-    ]
+    usual, flags = Options(), []
+    for name in _RERUN_OPTIONS:
+        flag, value = f"--{name.replace('_', '-')}", getattr(settings, name)
+        if isinstance(value, list | tuple):
+            flags += [word for item in value for word in (flag, item)]
+        elif value != getattr(usual, name) and (name != "cases" or value > usual.cases):
+            flags += [flag] if value is True else [flag, str(value)]
+    flags += ["--convention", ",".join(settings.conventions)] if settings.conventions else []
+    flags += ["--timeout", f"{timeout:g}"] if timeout != 10 else []
     return lambda patterns: shlex.join(
         ["choquet-ref", "check", "--only", ",".join(patterns), *flags, "--", *words]
     )
@@ -155,45 +149,35 @@ def function_check(
     forms = checked_forms(forms, settings.precision)
     require(isinstance(functions, Mapping), 'functions must be a dict, such as {"choquet": mine}')
     own = gradients if isinstance(gradients, Mapping) else {}
+    is_known = gradients in (None, "auto", own)
+    require(is_known, 'gradients must be "auto" or a dict, such as {"choquet": mine}')
+    tensors = tuple(form for form in forms if framework_name(form) and not is_bytes(form))
+    require(
+        gradients != "auto" or tensors,
+        'gradients="auto" needs a form of tensors, as in forms=["torch"] or forms=["jax"]',
+    )
     for name, function in (*functions.items(), *batched.items(), *own.items()):
         if name not in OPERATIONS:
             raise selection.unknown("operation", str(name), OPERATIONS)
         require(callable(function), f"what is given for {name} is not a function")
+    for name in own:
+        require(name in DIFFERENTIABLE, f"{name} has no gradient that can be checked")
+        require(name in functions, f"{name} has a gradient, but no entry in functions")
     named = dict(functions)
     for name, twin in product(batched, ("rows", "batch")):
         named[f"{name}_{twin}"] = partial(_with_axis, batched[name])
-    differentiated = _differentiated(gradients, functions, batched, forms)
+    every = [*DIFFERENTIABLE, *(f"{name}_batch" for name in DIFFERENTIABLE)]
     singles, spread = ([OPERATIONS[name] for name in given] for given in (functions, batched))
-    planned = plans(singles, settings, spread, differentiated)
+    planned = plans(singles, settings, spread, every if gradients == "auto" else own)
     for i, plan in enumerate(planned):
         if (plain := plan.plain.gradient_of) and own:
             named[plan.plain.name] = by_function(own[plain.name], plan.plain)
         elif plain:
             named[plan.plain.name] = by_framework(named[plain.name], plan.plain)
-            planned[i] = replace(plan, forms=tuple(filter(is_differentiable, forms)))
+            planned[i] = replace(plan, forms=tensors)
     is_judged = any(plan.plain.gradient_of for plan in planned)
     require(is_judged or not gradients, "none of these operations has such a gradient to check")
     return FunctionCheck(planned, named, settings, forms)
-
-
-def _differentiated(
-    gradients: Implementation | str | None,
-    functions: Implementation,
-    batched: Implementation,
-    forms: Sequence[str],
-) -> list[str]:
-    if gradients is None or isinstance(gradients, Mapping):
-        for name in gradients or ():
-            require(name in DIFFERENTIABLE, f"{name} has no gradient that can be checked")
-            require(name in functions, f"{name} has a gradient, but no entry in functions")
-        return list(gradients or ())
-    require(gradients == "auto", 'gradients must be "auto" or a dict, such as {"choquet": mine}')
-    require(
-        any(map(is_differentiable, forms)),
-        'gradients="auto" needs a form of tensors, as in forms=["torch"] or forms=["jax"]',
-    )
-    singles = [name for name in functions if name in DIFFERENTIABLE]
-    return singles + [f"{name}_batch" for name in batched if name in DIFFERENTIABLE]
 
 
 def _with_axis(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -262,6 +246,7 @@ def _checked(
 
     outcomes: list[Outcome] = []
     not_run: Counter[str] = Counter()
+    narrowed: set[str] = set()
     breakdowns = moved = 0
     for case in _cases(plan, options, forms, outcomes):
         if not is_selected(case.id, options):
@@ -272,6 +257,7 @@ def _checked(
             continue
         outcome, is_moved = selection.planned_outcome(plan, case, subject)
         moved += is_moved
+        narrowed |= {outcome.case.precision.name} - {case.precision.name}
         is_kept = outcome.fault or len(outcomes) < _REPLIES_KEPT
         outcomes.append(outcome if is_kept else replace(outcome, calls=()))
         if outcome.fault and outcome.fault.symptom in _BREAKDOWNS and is_new_failure(outcome):
@@ -292,6 +278,7 @@ def _checked(
         reasons={outcome.case.id: outcome.reason for outcome in outcomes if outcome.reason},
         not_run=not_run,
         moved=moved,
+        result_types=tuple(sorted(narrowed)),
         too_few=selection.too_few(outcomes),
         idle_conventions=selection.idle_conventions(plan, options, answered + excused),
     )

@@ -10,9 +10,9 @@ from itertools import repeat
 from operator import truediv
 from typing import Any, Final
 
-from choquet_ref._core.checks import require
+from choquet_ref._core.checks import InputError, require
 from choquet_ref.oracle.declaring.kinds import Args, Json, as_doubles, decoded_fields, encoded
-from choquet_ref.oracle.declaring.operation import Decision, Operation
+from choquet_ref.oracle.declaring.operation import Operation, decision_of
 from choquet_ref.oracle.declaring.precision import Precision
 
 PRINTING_UNITS: Final = 64
@@ -43,7 +43,7 @@ class Fault:
 
 def reference_result(operation: Operation, args: Args) -> Json:
     found = operation.reference(**decoded_fields(operation.arguments, args))
-    return encoded(operation.result, found.answer if isinstance(found, Decision) else found)
+    return encoded(operation.result, decision_of(found).answer)
 
 
 def worked_out(operation: Operation, args: Args) -> tuple[Args, Any]:
@@ -58,10 +58,18 @@ def worked_out(operation: Operation, args: Args) -> tuple[Args, Any]:
     return found
 
 
+def is_valid(operation: Operation, args: Args) -> bool:
+    try:
+        worked_out(operation, args)
+    except InputError:
+        return False
+    return True
+
+
 def expectation(operation: Operation, args: Args, precision: Precision) -> Expectation:
     """Raises InputError if the input is invalid, or too near a tie to be judged."""
     values, found = worked_out(operation, args)
-    decision = found if isinstance(found, Decision) else Decision(found)
+    decision = decision_of(found)
     require(precision.roundoff < decision.unsafe_from, "rounding could change the whole result")
     result = encoded(operation.result, decision.answer)
     rivals = (rival for rival, roundoff in decision.rivals if roundoff <= precision.roundoff)
@@ -75,8 +83,7 @@ def expectation(operation: Operation, args: Args, precision: Precision) -> Expec
             return _tolerance(result, units, precision)
         # In 16 bits, the bounds for the worst case would let any number pass.
         scale = max(map(abs, numbers_in([args, result])), default=0)
-        most = Fraction(math.sqrt(precision.roundoff) * scale)
-        return _capped(_tolerance(result, units, precision), most)
+        return _tolerance(result, units, precision, Fraction(math.sqrt(precision.roundoff) * scale))
 
     return Expectation(
         result,
@@ -192,24 +199,18 @@ def _wrong_type(path: str, wanted: str, actual: Json) -> Fault:
     return Fault("wrong type", f"{path} must be {wanted}, not {brief(actual)}{hint}")
 
 
-def _tolerance(result: Json, units: Any, precision: Precision) -> Json:
+def _tolerance(result: Json, units: Any, precision: Precision, most: Any = None) -> Json:
     if type(result) is Fraction:
         per_u, per_eta = precision.roundoff.denominator, precision.smallest.denominator
-        return _allowance(*result.as_integer_ratio(), *units.as_integer_ratio(), per_u, per_eta)
+        found = _allowance(*result.as_integer_ratio(), *units.as_integer_ratio(), per_u, per_eta)
+        return found if most is None else min(found, most)
     if isinstance(result, list):
         pairs = zip(result, _spread(units, result), strict=True)
-        return [_tolerance(r, e, precision) for r, e in pairs]
+        return [_tolerance(r, e, precision, most) for r, e in pairs]
     if isinstance(result, dict):
         each = _spread(units, result)
-        return {key: _tolerance(r, each.get(key, 0), precision) for key, r in result.items()}
+        return {key: _tolerance(r, each.get(key, 0), precision, most) for key, r in result.items()}
     return 0
-
-
-def _capped(tolerance: Json, most: Fraction) -> Json:
-    if isinstance(tolerance, dict):
-        return {key: _capped(item, most) for key, item in tolerance.items()}
-    is_list = isinstance(tolerance, list)
-    return [_capped(item, most) for item in tolerance] if is_list else min(tolerance, most)
 
 
 @lru_cache(maxsize=256)  # a long result repeats its values, and reducing this Fraction is slow

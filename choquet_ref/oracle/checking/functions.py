@@ -1,6 +1,6 @@
 """Python functions as an implementation: calling one, and reading what it returns."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,12 +11,11 @@ import numpy as np
 
 from choquet_ref.oracle.checking.attempt import Answer, Refusal, Reply, Unsupported
 from choquet_ref.oracle.checking.expectation import Fault, brief
-from choquet_ref.oracle.checking.forms import FLOAT_TYPES, REUSED, framework_name, held_arguments
-from choquet_ref.oracle.checking.frameworks import is_tensor
+from choquet_ref.oracle.checking.forms import REUSED, framework_name, held_arguments, is_tensor
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.kinds import Args, Json, Kind, Record, field_of
 from choquet_ref.oracle.declaring.operation import Operation
-from choquet_ref.oracle.declaring.precision import Precision
+from choquet_ref.oracle.declaring.precision import FLOAT_TYPES, Precision
 
 _DEEPEST: Final = 8
 _MOST_BITS: Final = 10_000  # Python refuses to write an integer of over 4,300 digits
@@ -48,7 +47,7 @@ class Functions:
             used = held_arguments(operation.arguments, decoy, form.removeprefix(REUSED))
             with suppress(Exception, SystemExit):  # the decoy is not judged, and may be invalid
                 earlier = function(*used.values())
-            values = _overwritten(used, values)
+            values = {name: _overwritten(used[name], value) for name, value in values.items()}
         intact = _read(operation.result, earlier)
         try:
             result = function(*values.values())
@@ -63,8 +62,7 @@ class Functions:
             change = f"from {brief(intact)} to {brief(now)}"
             return Fault("changed result", f"this call changed an earlier result {change}")
         names_a_type = framework_name(form) and "-" in form
-        coarsest = max(_precisions(result), key=lambda found: found.roundoff, default=None)
-        return Answer(_read(operation.result, result), None if names_a_type else coarsest)
+        return Answer(_read(operation.result, result), None if names_a_type else _precision(result))
 
     def restart(self) -> None:
         """A function's own state is out of reach."""
@@ -73,41 +71,29 @@ class Functions:
 def _decoy(kind: Kind, value: Json) -> Json:
     """Another value of the same shape: the elements in reverse order, or half of a number."""
     match kind:
-        case kinds.Real() | kinds.Listed() if isinstance(value, list):
-            item = kind.item if isinstance(kind, kinds.Listed) else kind
-            if isinstance(kind, kinds.Listed) and kind.leading:
-                return [v * v for v in value]  # a measure by size must still rise from 0 to 1
-            return [_decoy(item, v) if isinstance(v, list) else v for v in reversed(value)]
-        case kinds.Weights():
+        case kinds.Listed(leading=1):  # a measure by size must still rise from 0 to 1
+            return [v * v for v in value]
+        case kinds.Listed() | kinds.Weights():
             return value[::-1]
         case kinds.SubsetTable():
             return np.reshape(value, [2] * (len(value).bit_length() - 1)).T.ravel().tolist()
-        case kinds.Real():
-            return value / 2
-    return value
+    return value / 2 if kind == kinds.REAL else value
 
 
 def _overwritten(old: Any, new: Any) -> Any:
-    """The containers of `old` with the contents of `new`, except JAX's, which never change."""
-    if isinstance(old, dict):
-        old.update({key: _overwritten(old[key], item) for key, item in new.items()})
-    elif isinstance(old, list):
-        old[:] = new
-    elif is_tensor(old) and not isinstance(old, np.generic) and not hasattr(old, "at"):
-        old[...] = new
-    else:
+    """The list or array `old` with the contents of `new`. JAX's arrays never change."""
+    if not isinstance(old, list) and (np.ndim(old) == 0 or hasattr(old, "at")):
         return new
+    old[:] = new
     return old
 
 
-def _precisions(result: Any, depth: int = 0) -> Iterator[Precision]:
-    """That of each tensor in a result that is coarser than doubles. Numpy's arrays have none."""
-    if is_tensor(result) and not isinstance(result, np.ndarray | np.generic):
-        if (name := str(result.dtype).rpartition(".")[2]) in FLOAT_TYPES.keys() - {"float64"}:
-            yield FLOAT_TYPES[name]
-    elif type(result) in (list, tuple, dict) and depth < 2:
-        for item in result.values() if isinstance(result, dict) else result:
-            yield from _precisions(item, depth + 1)
+def _precision(result: Any) -> Precision | None:
+    """That of a tensor, or of the coarsest in a list of them, if it is coarser than doubles."""
+    parts = result if type(result) in (list, tuple) else [result]
+    tensors = (p for p in parts if is_tensor(p) and not isinstance(p, np.ndarray | np.generic))
+    types = {str(tensor.dtype).removeprefix("torch.") for tensor in tensors} - {"float64"}
+    return next((FLOAT_TYPES[name] for name in reversed(FLOAT_TYPES) if name in types), None)
 
 
 def _read(kind: Kind, result: Any) -> Json:
@@ -125,8 +111,6 @@ def _as_json(kind: Kind, result: Any) -> Json:
             return str(value)
         case kinds.Listed(item) if isinstance(value, list | tuple):
             return [_as_json(item, v) for v in value]
-        case kinds.Weights() | kinds.SubsetTable():
-            return _as_json(kinds.Listed(kinds.REAL), value)
         case Record(fields):
             try:
                 return {k: _as_json(field, field_of(value, k)) for k, field in fields.items()}
@@ -134,21 +118,17 @@ def _as_json(kind: Kind, result: Any) -> Json:
                 return value
         case kinds.Nullable(present):
             return _as_json(present, value)
-        case kinds.Real() if isinstance(value, Decimal):
-            return (
-                Fraction(value)
-                if value.is_finite() and abs(value.adjusted()) < 1000
-                else float(value)
-            )
-        case kinds.Real() if isinstance(value, float | np.floating):
-            return float(value)
     return value
 
 
 def _plain(value: Any, depth: int = 0) -> Json:
-    """`value` in types that can be compared and printed without running the user's code."""
+    """`value` in types that can be compared and printed without running the user's code again."""
     if type(value) in (float, bool, str, Fraction) or value is None:
         return value
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 1000:
+        return Fraction(value)
+    if isinstance(value, float | np.floating | Decimal):
+        return float(value)
     if type(value) is int:
         is_printable = value.bit_length() <= _MOST_BITS
         return value if is_printable else _Foreign(f"an integer of {value.bit_length():,} bits")

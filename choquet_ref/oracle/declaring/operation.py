@@ -102,6 +102,11 @@ class Operation:
         return self.fixed_cases(self.name)
 
 
+def decision_of(found: Any) -> Decision:
+    """What a reference gave, be it a plain answer or not."""
+    return found if isinstance(found, Decision) else Decision(found)
+
+
 def operation_of(
     function: Callable[..., Any], /, *, laws: Sequence[Law | Claims] = (), **fields: Any
 ) -> Operation:

@@ -35,12 +35,17 @@ class Precision:
 
 DOUBLE_PRECISION: Final = Precision("double", Fraction(1, 2**53), Fraction(1, 2**1022), 150)
 SINGLE_PRECISION: Final = Precision("single", Fraction(1, 2**24), Fraction(1, 2**126), 15)
-HALF_PRECISION: Final = Precision("half", Fraction(1, 2**11), Fraction(1, 2**14), 3)
-BFLOAT16_PRECISION: Final = Precision("bfloat16", Fraction(1, 2**8), Fraction(1, 2**126), 15)
 EXACT_PRECISION: Final = Precision("exact", Fraction(1, 10**50), Fraction(1, 10**400), 150)
 """For functions on Fractions. The roundoff leaves room only for irrational values."""
 
 PRECISIONS: Final = {p.name: p for p in (DOUBLE_PRECISION, SINGLE_PRECISION, EXACT_PRECISION)}
+
+FLOAT_TYPES: Final = {
+    "float64": DOUBLE_PRECISION,
+    "float32": SINGLE_PRECISION,
+    "float16": Precision("float16", Fraction(1, 2**11), Fraction(1, 2**14), 3),
+    "bfloat16": Precision("bfloat16", Fraction(1, 2**8), Fraction(1, 2**126), 15),
+}
 
 _LONGEST_NARROW: Final = 64  # a longer sum of 16-bit numbers may have no right digit
 
@@ -77,7 +82,7 @@ def _rounded(value: Json, precision: Precision) -> Json:
         return value
     if precision is DOUBLE_PRECISION:
         return value if type(value) is int else float(value)
-    largest = 1e4 if precision is HALF_PRECISION else 1e30
+    largest = 1e4 if precision.name == "float16" else 1e30
     require(value == 0 or 1 / largest < abs(value) < largest, f"{value} is past the precision")
     mantissa, exponent = math.frexp(value)
     return math.ldexp(round(mantissa * steps) / steps, exponent)

@@ -9,18 +9,9 @@ from typing import Any, Final
 import numpy as np
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    VECTOR,
-    WHOLE,
-    Args,
-    Fields,
-    Json,
-    Listed,
-    Record,
-    Whole,
-)
-from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import REAL, VECTOR, Args, Fields, Json, Listed, Whole
+from choquet_ref.oracle.declaring.operation import Bound, Decision, Habit, Operation, decision_of
 from choquet_ref.oracle.declaring.source import SLOW_SIZES, Sizes, Source
 from choquet_ref.oracle.declaring.vectors import Vector
 
@@ -57,15 +48,9 @@ def over_rows(single: Operation) -> Operation:
     def send(args: Args) -> Args:
         others = {key: value for key, value in args.items() if key != "axis"}
         sent = [single.send({**others, first: row}) for row in args[first]]
-        matrix = [one[first] for one in sent]
-        return {
-            **sent[0],
-            first: matrix if args["axis"] else _transposed(matrix),
-            "axis": args["axis"],
-        }
-
-    def batched(habit: Habit) -> Habit:
-        return replace(habit, change=lambda _: over_rows(habit.change(single)))
+        rows = [one[first] for one in sent]
+        matrix = rows if args["axis"] else list(map(list, zip(*rows, strict=True)))
+        return {**sent[0], first: matrix, "axis": args["axis"]}
 
     return Operation(
         name=f"{single.name}_rows",
@@ -82,7 +67,7 @@ def over_rows(single: Operation) -> Operation:
             if "invalid" not in vector.flags
             for axis in (0, 1)
         ],
-        habits=tuple(map(batched, single.habits)),
+        habits=[_spread(habit, single, over_rows) for habit in single.habits],
         send=send,
     )
 
@@ -99,7 +84,7 @@ def over_batches(single: Operation, axes: int = MAX_AXES) -> Operation:
         require(0 < len(shape) < axes and math.prod(shape) <= _MOST_ROWS, "the shape is not tried")
         require(axis in _axes_of(shape, axes), "the batch has no such axis")
         found = function(**args, axis=1)
-        each = found.answer if isinstance(found, Decision) else found
+        each = decision_of(found).answer
         values = [each[i] for i in _pattern(shape, len(each)).ravel().tolist()]
         whole = {"shape": shape, "values": values}
         return replace(found, answer=whole) if isinstance(found, Decision) else {"values": values}
@@ -123,23 +108,26 @@ def over_batches(single: Operation, axes: int = MAX_AXES) -> Operation:
         batch = np.array(sent[first])[_pattern(args["shape"], len(sent[first]))]
         return {**sent, first: np.moveaxis(batch, -1, args["axis"]).tolist(), "axis": args["axis"]}
 
-    def batched(habit: Habit) -> Habit:
-        return replace(habit, change=lambda _: over_batches(habit.change(single), axes))
-
     layout: Fields = {"shape": Listed(Whole(1, _MOST_ROWS), "axes"), "axis": Whole(-axes, axes - 1)}
     return replace(
         matrix,
         name=f"{single.name}_batch",
         arguments={**single.arguments, first: matrix.arguments[first], **layout},
-        result=Record({"shape": Listed(WHOLE), "values": Listed(REAL)}),
+        result=kinds.Record({"shape": Listed(Whole()), "values": Listed(REAL)}),
         reference=partial(spread, matrix.reference),
         bound=matrix.bound and replace(matrix.bound, units=partial(spread, matrix.bound.units)),
         inputs=inputs,
         fixed_cases=lambda _: (),
-        habits=tuple(map(batched, single.habits)),
+        habits=[
+            _spread(habit, single, partial(over_batches, axes=axes)) for habit in single.habits
+        ],
         send=send,
         receive=_flattened,
     )
+
+
+def _spread(habit: Habit, single: Operation, twin: Callable[[Operation], Operation]) -> Habit:
+    return replace(habit, change=lambda _: twin(habit.change(single)))
 
 
 def _rows_like(row: Sequence[float], count: int, source: Source) -> list[Sequence[float]]:
@@ -166,7 +154,7 @@ def _flattened(result: Json) -> Json:
 
 def _joined(rows: Sequence[Any]) -> Decision:
     """The rows' answers, which cannot be judged if rounding could decide any one of them."""
-    each = [row if isinstance(row, Decision) else Decision(row) for row in rows]
+    each = list(map(decision_of, rows))
     return Decision([row.answer for row in each], unsafe_from=min(row.unsafe_from for row in each))
 
 
@@ -174,7 +162,3 @@ def _twice(vector: Vector, first: str, axis: int) -> Vector:
     row = vector.args[first]
     args = {**vector.args, first: [row, [v / 2 for v in reversed(row)]], "axis": axis}
     return Vector(f"{vector.name}-axis{axis}", vector.comment, ("axis",), args)
-
-
-def _transposed(matrix: Sequence[Json]) -> Json:
-    return [list(column) for column in zip(*matrix, strict=True)]

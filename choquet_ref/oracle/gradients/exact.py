@@ -41,25 +41,19 @@ class Entry(NamedTuple):
         return self.name + "".join(f"[{i}]" for i in self.path)
 
 
-def is_real(kind: Kind) -> bool:
-    if isinstance(kind, kinds.Listed):
-        return is_real(kind.item)
-    return isinstance(kind, kinds.Real | kinds.Weights | kinds.SubsetTable)
-
-
 @dataclass(frozen=True)
 class Landscape:
     """A function that gives one exact number, around one input."""
 
     function: Callable[..., Fraction]  # of the arguments by name
-    arguments: Fields
+    arguments: Fields  # those that are made of real numbers
     values: Mapping[str, Any]
 
     @cached_property
     def entries(self) -> list[Entry]:
         found: list[Entry] = []
         for name, kind in self.arguments.items():
-            for path, value, inside in _leaves(kind, self.values[name]) if is_real(kind) else ():
+            for path, value, inside in _leaves(kind, self.values[name]):
                 # Later entries go higher, so equal values are taken in the order of their indices.
                 usual = Fraction(4_194_301 + 27_191 * len(found) + len(found) ** 2, 2**25)
                 found.append(Entry(name, path, value, usual if inside is ... else inside))
@@ -76,8 +70,8 @@ class Landscape:
 
     def arguments_at(self, point: Sequence[Any]) -> dict[str, Any]:
         """The real arguments, with the items of `point` in place of their numbers."""
-        items, real = iter(point), (k for k, kind in self.arguments.items() if is_real(kind))
-        return {name: _refilled(self.values[name], items) for name in real}
+        items = iter(point)
+        return {name: _refilled(self.values[name], items) for name in self.arguments}
 
     def at(self, point: Point) -> Fraction:
         return self.function(**{**self.values, **self.arguments_at(point)})
@@ -124,6 +118,11 @@ class Landscape:
             slope if (slope := slopes.get(i)) is None or abs(slope) > noise else Fraction(0)
             for i in range(len(point))
         ]
+
+
+def is_table(kind: Kind) -> bool:
+    """Whether it holds a measure: on every subset, or on one of each size."""
+    return isinstance(kind, kinds.SubsetTable) or getattr(kind, "leading", 0) == 1
 
 
 def moved(point: Point, direction: Direction, step: Fraction) -> Point:

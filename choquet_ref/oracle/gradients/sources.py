@@ -5,7 +5,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from choquet_ref.oracle.checking.frameworks import framework_of, is_tensor
+from choquet_ref.oracle.checking.forms import framework, is_tensor
 from choquet_ref.oracle.declaring import kinds
 from choquet_ref.oracle.declaring.operation import Operation
 from choquet_ref.oracle.gradients.twins import real_arguments
@@ -27,10 +27,22 @@ def by_framework(function: Callable[..., Any], twin: Operation) -> Callable[...,
             result = function(*(args | dict(zip(wanted, point, strict=True))).values())
             return _UPSTREAM * _weighted_sum(result, weights)
 
-        found = framework_of(args[wanted[0]]).gradients(total, [args[name] for name in wanted])
+        found = _differentiated(total, [args[name] for name in wanted])
         return {k: g if g is None else g / _UPSTREAM for k, g in zip(wanted, found, strict=True)}
 
     return gradients
+
+
+def _differentiated(function: Callable[..., Any], point: list[Any]) -> Any:
+    """The gradient for each tensor of the point, or None where the result has no path to it."""
+    if type(point[0]).__module__ != "torch":
+        return framework("jax").grad(function, tuple(range(len(point))))(*point)
+    torch, leaves = framework("torch"), [tensor.detach().requires_grad_() for tensor in point]
+    with torch.enable_grad():
+        total = function(*leaves)
+    if not getattr(total, "requires_grad", False):
+        return [None] * len(leaves)
+    return torch.autograd.grad(total, leaves, allow_unused=True)
 
 
 def _weighted_sum(result: Any, weights: Any) -> Any:
@@ -51,16 +63,12 @@ def by_function(function: Callable[..., Any], twin: Operation) -> Callable[..., 
         found = function(*values)
         if isinstance(found, Mapping):
             return dict(found)
+        is_listed = isinstance(found, list | tuple)
+        has_arrays = is_listed and any(item is None or np.ndim(item) for item in found)
+        is_of_numbers = is_listed and twin.arguments[real[0]] == kinds.REAL
         # The gradient for the one real argument may come alone.
-        if len(real) == 1 and not _is_one_for_each(found, twin.arguments[real[0]]):
+        if found is None or (len(real) == 1 and not has_arrays and not is_of_numbers):
             found = [found]
-        found = [] if found is None else list(found)
         return dict(zip(real if len(found) == len(real) else twin.arguments, found, strict=False))
 
     return gradients
-
-
-def _is_one_for_each(found: Any, kind: kinds.Kind) -> bool:
-    if not isinstance(found, list | tuple):
-        return False
-    return kind == kinds.REAL or any(item is None or np.ndim(item) for item in found)

@@ -1,8 +1,8 @@
 """The operation NAME_gradient, which follows from NAME, and the operations that have one."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice
@@ -12,16 +12,17 @@ from typing import Any, Final
 import numpy as np
 
 from choquet_ref._core.arrays import Floats
-from choquet_ref._core.checks import InputError, require
+from choquet_ref._core.checks import require
 from choquet_ref.oracle.catalogue import OPERATIONS
-from choquet_ref.oracle.checking.expectation import Fault, brief, is_number, numbers_in
+from choquet_ref.oracle.checking.conditions import item_kind
+from choquet_ref.oracle.checking.expectation import Fault, brief, is_number, is_valid, numbers_in
 from choquet_ref.oracle.declaring import families, kinds
 from choquet_ref.oracle.declaring.families import Family
 from choquet_ref.oracle.declaring.kinds import REAL, Args, Json, Kind, Listed, Nullable, Record
-from choquet_ref.oracle.declaring.operation import Decision, Habit, Operation, mistake
+from choquet_ref.oracle.declaring.operation import Decision, Operation, decision_of
 from choquet_ref.oracle.declaring.precision import Precision, rounded_weights
 from choquet_ref.oracle.declaring.source import Sizes, Source
-from choquet_ref.oracle.gradients.exact import Landscape, is_real
+from choquet_ref.oracle.gradients.exact import Landscape
 from choquet_ref.oracle.gradients.judging import Judge, as_floats
 
 _CLAUSES: Final = (
@@ -56,15 +57,13 @@ def gradient_of(
             return _weighted_sum(_results(plain, values), cotangent)
 
         require(cotangent, "cotangent must not be empty")
-        return Landscape(total, plain.arguments, values)
+        return Landscape(total, real_arguments(plain), values)
 
     def reference(**values: Any) -> Decision:
         landscape = landscape_of(**values)
-        value = plain.reference(**landscape.values)
+        value = decision_of(plain.reference(**landscape.values))
         gradient = landscape.arguments_at(landscape.gradient(landscape.point))
-        return Decision(
-            gradient, (), value.unsafe_from if isinstance(value, Decision) else math.inf
-        )
+        return Decision(gradient, unsafe_from=value.unsafe_from)
 
     def judge(reply: Json, expected: Json, precision: Precision, **values: Any) -> Fault | None:
         landscape = landscape_of(**values)
@@ -77,14 +76,15 @@ def gradient_of(
         if not precision.is_narrow:
             share += 16 * float(precision.roundoff * max(numbers_in(units)))
         tolerance = share * max(1, *np.abs(slopes), *map(abs, landscape.point))
+        # A family narrows each table, unless the table is declared to be just that already.
         ways = {
             name: families.directions(family, kind, values[name])
             for name, kind in real.items()
-            if family and family.order != math.inf and isinstance(kind, kinds.SubsetTable)
+            if family and isinstance(kind, kinds.SubsetTable)
+            if family.order != math.inf or kind.role != "fuzzy measure"
         }
-        return Judge(landscape, slopes, tolerance, precision, real, splits_freely, ways).fault(
-            given
-        )
+        rules = splits_freely, plain.clause == "2.1", ways
+        return Judge(landscape, slopes, tolerance, precision, real, *rules).fault(given)
 
     def inputs(source: Source) -> Args:
         weights = [source.choice([-1, 1]) * source.integer(1, 8) / 8 for _ in range(_COTANGENTS)]
@@ -98,13 +98,9 @@ def gradient_of(
     def fixed_cases(_: str) -> list[Any]:
         weights = {key: [1, -0.5, 0.25, 2, 0.75] for key in extra}
         moved = (
-            replace(v, args=_on_grid(plain, v.args, 64))
-            for v in plain.vectors
-            if "invalid" not in v.flags
+            (v, _on_grid(plain, v.args, 64)) for v in plain.vectors if "invalid" not in v.flags
         )
-        return [
-            replace(v, args={**v.args, **weights}) for v in moved if _is_ordinary(plain, v.args)
-        ]
+        return [replace(v, args={**a, **weights}) for v, a in moved if _is_ordinary(plain, a)]
 
     return Operation(
         name=f"{plain.name}_gradient",
@@ -116,8 +112,6 @@ def gradient_of(
         judge=judge,
         inputs=inputs,
         fixed_cases=fixed_cases,
-        habits=_SLIPS if plain.arguments.get("x") == kinds.VECTOR else (),
-        defaults=plain.defaults,
         send=send,
         gradient_of=plain,
     )
@@ -126,7 +120,7 @@ def gradient_of(
 def real_arguments(operation: Operation, names: Collection[str] = ()) -> dict[str, Kind]:
     """Those that are made of real numbers, and are among `names` if there are any."""
     named = (name for name in operation.arguments if name in names or not names)
-    return {name: kind for name in named if is_real(kind := operation.arguments[name])}
+    return {name: kind for name in named if item_kind(kind := operation.arguments[name]) == REAL}
 
 
 def _of_slopes(kind: Kind) -> Kind:
@@ -137,16 +131,13 @@ def _of_slopes(kind: Kind) -> Kind:
 
 
 def _results(plain: Operation, values: Mapping[str, Any]) -> list[Fraction]:
-    found = plain.reference(**values)
-    result = kinds.encoded(plain.result, found.answer if isinstance(found, Decision) else found)
+    result = kinds.encoded(plain.result, decision_of(plain.reference(**values)).answer)
     return [number for number in numbers_in(result) if type(number) is Fraction]
 
 
 def _weighted_sum(results: Sequence[Fraction], weights: Sequence[Fraction]) -> Fraction:
     """The weights are repeated as needed. A batch repeats its values, so like terms are counted."""
-    counts: dict[tuple[int, int], int] = defaultdict(int)
-    for i, result in enumerate(results):
-        counts[id(result), i % len(weights)] += 1
+    counts = Counter((id(result), i % len(weights)) for i, result in enumerate(results))
     by_id = {id(result): result for result in results}
     return sum((by_id[key] * (weights[i] * n) for (key, i), n in counts.items()), Fraction())
 
@@ -170,11 +161,8 @@ def _ordinary_input(plain: Operation, source: Source) -> Args:
 
 def _is_ordinary(plain: Operation, args: Args) -> bool:
     numbers = list(numbers_in([args[name] for name in real_arguments(plain)]))
-    try:
-        plain.reference(**kinds.decoded_fields(plain.arguments, args))
-    except InputError:
-        return False
-    return len(numbers) <= _MOST_NUMBERS and max(map(abs, numbers), default=0) <= _LARGEST_NUMBER
+    is_small = len(numbers) <= _MOST_NUMBERS and all(abs(v) <= _LARGEST_NUMBER for v in numbers)
+    return is_small and is_valid(plain, args)
 
 
 def _on_grid(plain: Operation, args: Args, steps: int) -> Args:
@@ -198,21 +186,19 @@ def _read(
 
     A convention or a batch changes what is sent, linearly, and the chain rule undoes that.
     """
-    if not isinstance(reply, dict):
-        return Fault(
-            "wrong type", f"the result must have a gradient for each of {', '.join(names)}"
-        )
 
     def sent(point: Sequence[Any]) -> Args:
         return plain.send({**landscape.values, **landscape.arguments_at(point)})
 
+    if not isinstance(reply, dict):
+        return Fault("wrong type", f"the result must be an object with {', '.join(names)}")
     size, slopes = len(landscape.entries), {}
-    for name, argument in sent([0.0] * size).items():
-        given = np.array(reply.get(name) if name in names else None, dtype=object)
-        is_fit = given.shape == np.shape(argument) if name in names else True
-        if not (is_fit or reply.get(name) is None) or not all(map(_is_slope, given.flat)):
-            shape = f"numbers in the shape of {name}, {list(np.shape(argument))}"
-            return Fault("wrong type", f"its gradient must be {shape}, not {brief(reply[name])}")
+    for name in names:
+        given, shape = np.array(reply.get(name), dtype=object), np.shape(sent([0.0] * size)[name])
+        is_fit = given.shape == shape or reply.get(name) is None
+        if not is_fit or not all(map(_is_slope, given.flat)):
+            wanted = f"the gradient for {name} must be numbers in its shape, {list(shape)}"
+            return Fault("wrong type", f"{wanted}, not {brief(reply[name])}")
         slopes[name] = np.where(given == np.array(None), 0, given).astype(float)
     found = np.zeros(size)
     for i, entry in enumerate(landscape.entries):
@@ -225,41 +211,6 @@ def _read(
 def _is_slope(value: Json) -> bool:
     return value is None or type(value) is float or (is_number(value) and abs(value) < 1e300)
 
-
-def _misplaced(name: str, description: str, places: Callable[[Any], Any]) -> Habit:
-    """A slip by which item i of the gradient for x belongs to element `places(order)[i]`."""
-
-    def change(operation: Operation) -> Operation:
-        def judge(reply: Json, **values: Any) -> Any:
-            assert operation.judge
-            given = reply.get("x") if isinstance(reply, dict) else None
-            if isinstance(given, list) and len(given) == len(values["x"]):
-                owners = places(np.argsort(np.array(values["x"], dtype=float), kind="stable"))
-                reply = {**reply, "x": [given[i] for i in np.argsort(owners)]}
-            return operation.judge(reply, **values)
-
-        return replace(operation, judge=judge)
-
-    return mistake(name, description, change)
-
-
-_SLIPS: Final = (
-    _misplaced(
-        "gradient-in-sorted-order",
-        "the gradient for x is left in ascending order of x, and not put back in the order of x",
-        lambda order: order,
-    ),
-    _misplaced(
-        "gradient-in-descending-order",
-        "the gradient for x is left in descending order of x, and not put back in the order of x",
-        lambda order: order[::-1],
-    ),
-    _misplaced(
-        "gradient-sorted-twice",
-        "the gradient for x is put back by the sorting permutation, and not by its inverse",
-        lambda order: order[order],
-    ),
-)
 
 DIFFERENTIABLE: Final = tuple(name for name, op in OPERATIONS.items() if op.clause in _CLAUSES)
 GRADIENTS: Final = MappingProxyType(

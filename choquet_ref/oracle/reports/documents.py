@@ -152,6 +152,7 @@ def _operation_document(report: OperationReport, rerun: Rerun) -> Json:
         "counts": {status: tally[status] for status in STATUSES},
         "left_out": dict(tallies.left_out_cases(report)),
         "moved": report.moved,
+        "result_types": list(report.result_types),
         "too_few_cases": report.too_few or None,
         "conventions_without_effect": list(report.idle_conventions),
         "finished": report.finished,

@@ -27,6 +27,7 @@ class OperationReport:
     moved: int  # cases that were moved into the declared domain
     too_few: str  # why a pass would mean little, if so
     idle_conventions: tuple[str, ...]  # declared, and without effect here
+    result_types: tuple[str, ...]  # precisions, coarser than their arguments', that results came in
 
     @property
     def failures(self) -> list[Failure]:

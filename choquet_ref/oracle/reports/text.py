@@ -125,6 +125,8 @@ def _notes(report: OperationReport) -> Iterator[str]:
             f"Too few cases: {report.too_few}, and a pass needs {FEWEST_CASES}. Say what the code "
             "takes with --domain, as in 2-additive or n<=2, or ask for more with --cases."
         )
+    for name in report.result_types:
+        yield f"Its results are narrower than its arguments, and are judged in {name} precision."
     if report.moved:
         yield f"Moved into the domain: {counted(report.moved, 'case')}."
 

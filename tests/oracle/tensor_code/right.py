@@ -16,7 +16,6 @@ class Library(NamedTuple):
     xp: Any
     take: Callable  # along the last axis
     like: Callable  # a numpy array as a tensor with the type of another
-    compiled: Callable
 
 
 @cache
@@ -28,7 +27,6 @@ def library(name):
             torch,
             lambda x, order: x.gather(-1, order),
             lambda array, x: torch.tensor(array, dtype=x.dtype),
-            lambda function, *_: function,
         )
     import jax
 
@@ -36,7 +34,6 @@ def library(name):
         jax.numpy,
         lambda x, order: jax.numpy.take_along_axis(x, order, -1),
         lambda array, x: jax.numpy.asarray(array, x.dtype),
-        lambda function, *static: jax.jit(function, static_argnames=static),
     )
 
 
@@ -129,7 +126,7 @@ def gm_fusion(lib, x, y):
     return lib.xp.sqrt(x) * lib.xp.sqrt(y)
 
 
-def _function(lib, name):
+def fusion_named(lib, name):
     known = {"minimum": minimum_tnorm, "lukasiewicz": lukasiewicz_tnorm, "gm": gm_fusion}
     known |= {"product": lambda _, x, y: x * y, "bpc": lambda _, x, y: x * y * y}
     if name not in known:
@@ -139,11 +136,11 @@ def _function(lib, name):
 
 def cf_integral(lib, x, measure, fusion):
     previous, values, m = levels(lib, x, measure)
-    return lib.xp.clip(_function(lib, fusion)(values - previous, m).sum(), None, 1)
+    return lib.xp.clip(fusion_named(lib, fusion)(values - previous, m).sum(), None, 1)
 
 
 def cc_integral(lib, x, measure, copula):
-    (previous, values, m), c = levels(lib, x, measure), _function(lib, copula)
+    (previous, values, m), c = levels(lib, x, measure), fusion_named(lib, copula)
     return (c(values, m) - c(previous, m)).sum()
 
 

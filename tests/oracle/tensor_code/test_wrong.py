@@ -11,7 +11,7 @@ from choquet_ref.oracle import check_functions
 from tests.oracle.tensor_code import SEEDS, wrong_arrays
 
 # Few cases are needed, but the large ones come only from 50 on.
-OPTIONS = {"cases": 50, "skip": ["*/law-*", "*/family-*", "*_rows"], "shrink_requests": 60}
+OPTIONS = {"cases": 50, "skip": ["*/law-*", "*/family-*", "*_rows"], "shrink_requests": 0}
 
 
 def missed(wrong, seed):
@@ -29,6 +29,7 @@ def test_a_slip_of_array_code(name, seed):
 
 @pytest.mark.needs("torch")
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_slips_of_torch_code(seed):
-    wrong = import_module("tests.oracle.tensor_code.wrong_torch").WRONG
+@pytest.mark.parametrize("module", ["wrong_torch", "wrong_later"])
+def test_the_slips_of_torch_code(module, seed):
+    wrong = import_module(f"tests.oracle.tensor_code.{module}").WRONG
     assert not "\n".join(missed(wrong, seed))

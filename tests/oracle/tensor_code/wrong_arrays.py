@@ -175,22 +175,28 @@ def lambda_gradient_without_its_own_factor(densities):
     return (np.where(np.isfinite(found), found, lambda_gradient(densities)[0]),)
 
 
-def _batched(function, words):
-    return {"functions": {}, "batched": {"choquet": function}}, words
+FEW = {"cases": 10, "only": ["*_gradient"], "forms": ["float64"]}
+
+
+def _batched(function, words, cases="generated"):
+    given = {"functions": {}, "batched": {"choquet": function}, "forms": ["float64"]}
+    return given | {"only": [f"choquet_batch/{cases}-*"]}, words
 
 
 def _gradient(name, function, gradient, words):
-    return {"functions": {name: function}, "gradients": {name: gradient}}, words
+    return {"functions": {name: function}, "gradients": {name: gradient}} | FEW, words
 
 
 WRONG = {
     "swaps the axes": _batched(swaps_the_axes, "choquet_batch"),
-    "drops the last block": _batched(drops_the_last_block, "choquet_batch"),
+    "drops the last block": _batched(drops_the_last_block, "choquet_batch", "large-batch-1030"),
     "reshapes in column order": _batched(reshapes_in_column_order, "choquet_batch"),
     "squeezes the result": _batched(squeezes_the_result, "shape"),
-    "counts cells in 16 bits": _batched(counts_cells_in_16_bits, "choquet_batch"),
+    "counts cells in 16 bits": _batched(
+        counts_cells_in_16_bits, "choquet_batch", "large-batch-4100"
+    ),
     "mishandles a negative axis": _batched(mishandles_a_negative_axis, "choquet_batch"),
-    "returns its buffer of rows": _batched(into_one_buffer(choquet), "earlier result"),
+    "returns its buffer of rows": _batched(into_one_buffer(choquet), "earlier result", "reused"),
     "caches by identity": ({"functions": {"choquet": caches_by_identity()}}, "reused"),
     "keeps the last order": ({"functions": {"choquet": keeps_the_last_order()}}, "reused"),
     "returns its buffer": ({"functions": {"mobius": into_one_buffer(mobius)}}, "earlier result"),
@@ -200,11 +206,11 @@ WRONG = {
         "int8",
     ),
     "gradient in sorted order": _gradient(
-        "choquet", choquet, gradient_in_sorted_order, "gradient-in-sorted-order"
+        "choquet", choquet, gradient_in_sorted_order, "out of place"
     ),
     "gradient by thresholds": _gradient("choquet", choquet, gradient_by_thresholds, "tie"),
     "no gradient for the measure": _gradient(
-        "choquet", choquet, lambda x, m: (choquet_gradient(x, m)[0], None), "measure gets no"
+        "choquet", choquet, lambda x, m: (choquet_gradient(x, m)[0], None), "Is measure detached"
     ),
     "wrong gradient of lambda": _gradient(
         "sugeno_lambda", sugeno_lambda, lambda_gradient_without_its_own_factor, "densities["

@@ -94,16 +94,21 @@ def mobius_from_stale_halves(measure):
 
 
 def _auto(name, function, words):
-    return {"functions": {name: function}, "forms": ["torch"], "gradients": "auto"}, words
+    return {
+        "functions": {name: function},
+        "forms": ["torch"],
+        "gradients": "auto",
+        "cases": 15,
+    }, words
 
 
 WRONG = {
-    "rebuilds the measure": _auto("choquet", rebuilds_the_measure, "measure gets no"),
+    "rebuilds the measure": _auto("choquet", rebuilds_the_measure, "Is measure detached"),
     "detaches the previous value": _auto("choquet", detaches_the_previous_value, "x["),
     "unsorts by the order itself": _auto(
         "choquet",
         with_backward(lambda *given: backward(*given, unsort=lambda order: order)),
-        "gradient-sorted-twice",
+        "out of place",
     ),
     "ignores the upstream gradient": _auto(
         "choquet", with_backward(lambda x, m, up: backward(x, m, torch.ones_like(up))), "upstream"
@@ -114,6 +119,7 @@ WRONG = {
             "batched": {"choquet": with_backward(lambda *given: backward(*given, False))},
             "forms": ["torch"],
             "gradients": "auto",
+            "cases": 10,
         },
         "measure[",
     ),
@@ -124,7 +130,7 @@ WRONG = {
         "torch-bfloat16",
     ),
     "a bare where": _auto("hamacher_tnorm", hamacher_with_a_bare_where, "NaN"),
-    "a plain parameter": _auto("hamacher_tnorm", hamacher_with_a_plain_parameter, "p gets no"),
-    "minimum by masks": _auto("minimum_tnorm", minimum_by_masks, "x=y"),
+    "a plain parameter": _auto("hamacher_tnorm", hamacher_with_a_plain_parameter, "Is p detached"),
+    "minimum by masks": _auto("minimum_tnorm", minimum_by_masks, "tie or kink"),
     "stale halves": _auto("mobius", mobius_from_stale_halves, "measure["),
 }
