@@ -182,7 +182,8 @@ def _require_all_runs(counts: Mapping[_Key, int]) -> None:
     of_set, of_method = ({key[i]: counts[key] for key in ascending} for i in (0, 1))
     for (name, method), count in counts.items():
         most = min(of_set[name], of_method[method])
-        require(count == most, f"{method!r} on {name!r} has only {count} of {most} runs")
+        lack = f"{method!r} on {name!r} has only {count} of {most} runs"
+        require(count == most, f"{lack}; add the others, or --ignore either")
 
 
 def _name_columns(sheet: Sheet, kept: Sequence[int]) -> tuple[int | None, int | None]:
