@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    require_harmless({"-o": args.output}, args.data, args.preferences)
+    require_harmless({"-o": args.output}, args.data, args.preferences, args.nearest)
     is_usual = not (args.preferences or args.nearest or args.objective)
     has_scores = is_usual or args.target is not None or args.objective == LEAST_SQUARES.name
     options = ReadOptions(**read_options(args))

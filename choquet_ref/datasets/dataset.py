@@ -23,8 +23,8 @@ Label: TypeAlias = str | int | float
 Range: TypeAlias = tuple[float, float]
 """The low and high ends of an attribute."""
 
-PANDAS_INDEX: Final = re.compile(r"Unnamed: 0(\.\d+)*")
-"""The name under which pandas reads back the index that it wrote."""
+PANDAS_INDEX: Final = re.compile(r"Unnamed: 0(\.\d+)*|__index_level_\d+__")
+"""The names that the index of pandas has once it has been through a CSV file, or through Arrow."""
 
 _FEW_CLASSES: Final = 12
 """Up to this many distinct values, a column can pass for the class however few the rows."""

@@ -50,6 +50,7 @@ def may_hold_ids(name: str, column: Floats) -> bool:
 
 
 def _words(name: str) -> list[str]:
+    name = "index" if name == "level_0" else name  # as pandas names a second one
     plain = re.sub("[\u0300-\u036f]", "", normalize("NFD", name))  # an accent splits no word
     return [word.lower() for word in _WORD.findall(plain)] or [""]
 

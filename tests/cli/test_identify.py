@@ -79,6 +79,7 @@ def test_every_kind_of_line_is_obeyed(cli):
     index = pairwise_interactions(measure)
     assert index[0][2] - index[0][1] == pytest.approx(0.05)
     assert cli("identify data.csv --nearest m.json -o n.json").status == 0
+    assert "would overwrite" in cli("identify data.csv --nearest m.json -o m.json").err
     assert tabulate(load_measure("n.json").measure) == pytest.approx(tabulate(measure))
 
 

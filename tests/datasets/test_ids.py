@@ -27,6 +27,7 @@ IDS = {
     "ID_client": np.r_[COUNT, 7, 7, np.nan],
     "index": SHUFFLED[:160],
     "Sample code number": 1000 + SHUFFLED,
+    "level_0": SHUFFLED[:160],
     "#": COUNT[:5],
     "Zeile": COUNT - 1,
     "V1": np.delete(COUNT, np.r_[0:20, 100:120]),
@@ -77,6 +78,14 @@ def test_a_frame_with_no_names_is_judged_as_a_file_with_no_header():
     estimator = ChoquetRuleClassifier("max").fit(frame, SORTED)
     assert estimator.model_.attributes == ("x2", "x3")
     assert len(estimator.predict(frame)) == 200
+
+
+def test_an_index_that_came_through_arrow_is_left_out():
+    table = pytest.importorskip("pyarrow").Table.from_pandas(NOISE[["a", "b"]].iloc[SHUFFLED])
+    with pytest.warns(DataWarning, match="'__index_level_0__' is pandas' index"):
+        data = dataset(table, SORTED[SHUFFLED])
+    assert data.attributes == ("a", "b")
+    assert len(predict(fit(data, "max"), table)) == 200
 
 
 def test_what_cannot_be_told_is_kept():

@@ -32,6 +32,11 @@ def readings(cell: str) -> dict[str, float]:
     return {mark: value for mark, value in values.items() if value is not None}
 
 
+def marked_numbers(sheet: Sheet) -> set[float]:
+    """The markers such as -999, which stand for no value in any spelling."""
+    return {value for marker in sheet.markers if (value := number_in(marker)) is not None}
+
+
 def parsed_rows(
     sheet: Sheet, columns: Sequence[int], coders: Mapping[int, Coder]
 ) -> Iterator[tuple[Row, list[float]]]:
@@ -42,8 +47,7 @@ def parsed_rows(
     """
     decimal = sheet.options.decimal or (None if sheet.delimiter else ".")
     doubt, is_stated = None, sheet.options.decimal is not None
-    markers = sheet.markers
-    marked = {value for marker in markers if (value := number_in(marker)) is not None}  # as -999
+    markers, marked = sheet.markers, marked_numbers(sheet)
     may_hide_missing = any(map(readings, markers))
     numeric = [i for i in columns if i not in coders]
     coded = [(place, i) for place, i in enumerate(columns) if i in coders]

@@ -11,7 +11,7 @@ from choquet_ref._core.tables import unguarded
 from choquet_ref.datasets import nominal
 from choquet_ref.datasets.columns import checked_values
 from choquet_ref.datasets.notes import excerpt, listed, warn
-from choquet_ref.datasets.readers.cells import Coder, number_in, readings
+from choquet_ref.datasets.readers.cells import Coder, marked_numbers, number_in, readings
 from choquet_ref.datasets.readers.choice import column_index
 from choquet_ref.datasets.readers.sheet import NONE, Sheet
 
@@ -72,14 +72,15 @@ def _undeclared(sheet: Sheet, name: str, is_asked: bool) -> TextColumn:
     codes: dict[str, int] = {}
     counts: Counter[str] = Counter()
     blanks: set[str] = set()
-    markers, first_line, is_numeric = sheet.markers, 0, False
+    markers, marked = sheet.markers, marked_numbers(sheet)
+    first_line, is_numeric = 0, False
 
     def code(line: int, cell: str) -> float | None:
         nonlocal first_line, is_numeric
         if is_numeric:
             return None
         if cell not in codes:
-            if cell.lower() in markers:
+            if cell.lower() in markers or number_in(cell) in marked:
                 blanks.add(cell)
                 return math.nan
             if not is_asked and (readings(cell) or nominal.looks_numeric(cell)):

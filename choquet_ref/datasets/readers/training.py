@@ -19,7 +19,7 @@ from choquet_ref.datasets.dataset import Dataset, without_ids
 from choquet_ref.datasets.nominal import Categories
 from choquet_ref.datasets.notes import counted, excerpt, listed, warn
 from choquet_ref.datasets.readers import choice, doubts
-from choquet_ref.datasets.readers.cells import number_in, parsed_rows
+from choquet_ref.datasets.readers.cells import marked_numbers, number_in, parsed_rows
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import NONE, ReadOptions, Sheet, checked_read_options
 from choquet_ref.datasets.readers.text_columns import TextColumn, is_mostly_numbers, text_columns
@@ -174,7 +174,7 @@ def _labeller(
     if declared is None and not sheet.options.names_markers and is_mostly_numbers(sheet, target):
         known[NONE] = None
     first_spelt: dict[str, str] = {}  # é has two codings, which look the same
-    marked = {number_in(marker) for marker in markers} - {None}
+    marked = marked_numbers(sheet)
 
     def label_of(line: int, cell: str) -> str | None:
         if cell not in known:

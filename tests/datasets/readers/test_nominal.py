@@ -139,3 +139,9 @@ def test_a_table_of_words_alone(read):
     assert "line 1 is taken as a row" in notes
     with pytest.raises(InputError, match="line 1 may be a header"):
         read("y,age,party\n" + body)
+
+
+def test_a_marker_in_another_spelling_is_no_code(read):
+    data, _ = read("code,y\n1.0,u\n-999.0,v\n2.0,v\n", nominal=["code"], missing=["-999"])
+    assert data.categories == (("1.0", "2.0"),)
+    assert np.isnan(data.x[:, 0]).tolist() == [False, True, False]

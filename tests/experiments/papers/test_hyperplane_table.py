@@ -131,7 +131,7 @@ def test_fit_show_explain_history_and_predict(cli):
     flags = "--subsets u,u+2 --a=0,0,0 --b 1,1,1 --class-order no,yes"
     assert cli(f"fit haberman.csv --method hyperplane_ga -o m.json {flags}")[0] == 0
     assert "{u, v}" in cli("show m.json")[1]
-    assert "Shapley" in cli("explain m.json haberman.csv --row 2")[1]
+    assert "share  attribute" in cli("explain m.json haberman.csv --row 2")[1]
     assert cli("history m.json")[1].startswith("generation,correct yes,correct no,m1,m1_2,B,")
     assert cli("fit haberman.csv --method hyperplane -o m.json --ridge 0.01")[0] == 0
     labels = read_dataset("haberman.csv").labels
