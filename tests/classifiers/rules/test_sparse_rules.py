@@ -129,7 +129,7 @@ def test_labels_follow_the_data_and_rules_are_in_its_units():
     assert (smoker.peaks, grade.peaks) == ((0, 1), (0, 1, 2, 3, 4))
     assert set(tsh.peaks) < set(DATA.x[:, 0]) and tsh.peaks[2] < tsh.high / 20
     text = str(fit(DATA, max_rules=4))
-    assert "grade is 4 " in text and "smoker is 1 " in text
+    assert "grade is at most 3 and" in text and "smoker is 1 and" in text
     (thyroid,) = (line for line in text.splitlines() if "then thyroid" in line)
     assert "if tsh is at least " in thyroid
 
