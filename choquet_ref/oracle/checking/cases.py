@@ -13,10 +13,12 @@ from itertools import chain, product
 from typing import Final, TypeAlias
 
 from choquet_ref.ga.stream import derived_seed, splitmix64
+from choquet_ref.oracle.catalogue.measures.lambda_measures import through_lambda
 from choquet_ref.oracle.checking.expectation import is_valid
 from choquet_ref.oracle.checking.forms import REUSED, in_bytes, is_bytes, is_listed, precision_of
 from choquet_ref.oracle.checking.options import USUAL_ELEMENTS, Options
-from choquet_ref.oracle.declaring.families import NARROW, Family, takes_a_measure, with_members
+from choquet_ref.oracle.declaring import families
+from choquet_ref.oracle.declaring.families import LAMBDA, NARROW, Family
 from choquet_ref.oracle.declaring.kinds import Args, Kind, Name
 from choquet_ref.oracle.declaring.operation import Inputs, Law, Operation, never_large
 from choquet_ref.oracle.declaring.precision import PRECISIONS, Precision
@@ -215,14 +217,16 @@ def family_cases(
     """
     series = f"{operation.name}/family-{family.name}"
     precision = precision_of(form, PRECISIONS[settings.precision])
+    operation = through_lambda(operation) if family == LAMBDA else operation
     sizes = [n for n in _FAMILY_SIZES if n > family.order]  # any table on k elements is k-additive
-    every = [n + turn % 2 for turn in rounds for n in sizes if takes_a_measure(operation.arguments)]
+    is_taken = families.takes_a_measure(operation.arguments)
+    every = [n + turn % 2 for turn in rounds for n in sizes if is_taken]
     for number, n in enumerate(every, 1 + rounds.start * len(sizes)):
         source = case_source(series, number, settings.seed, precision.decades)
         # The first turn avoids the plainest values, on which a large case would be wasted.
         args = operation.inputs(replace(source, elements=n, turn=int(n > 6)))
         within = family if number % 2 else replace(family, is_fuzzy=True)
-        args = with_members(within, operation.arguments, args, f"{settings.seed} {number}")
+        args = families.with_members(within, operation.arguments, args, f"{settings.seed} {number}")
         yield Case(f"{series}-{number}", operation, args, precision, form)
 
 

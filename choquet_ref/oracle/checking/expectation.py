@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import repeat
@@ -80,7 +80,8 @@ def expectation(operation: Operation, args: Args, precision: Precision) -> Expec
     def tolerance() -> Json:
         units = operation.bound.units(**values) if operation.bound else 0
         if not precision.is_narrow:
-            return _tolerance(result, units, precision)
+            roundoff = operation.roundoff(precision.roundoff, values)
+            return _tolerance(result, units, replace(precision, roundoff=roundoff))
         # In 16 bits, the bounds for the worst case would let any number pass.
         scale = max(map(abs, numbers_in([args, result])), default=0)
         return _tolerance(result, units, precision, Fraction(math.sqrt(precision.roundoff) * scale))

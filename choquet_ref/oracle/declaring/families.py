@@ -34,7 +34,7 @@ FINE_STEPS: Final = 2**16
 """Members lie on a binary grid, so that they are members without rounding, in float32 too."""
 
 _MOST_TABULATED: Final = 12  # elements of a measure that is given by its listed subsets
-_LEAST_LAMBDA: Final = 1 / 8  # nearer to 0, the textbook formula loses the digits that are judged
+_LEAST_LAMBDA: Final = 2**-14  # nearer to 0, the textbook formula loses too many digits
 _SPARSE: Final = SubsetTable("signed measure", is_mobius=True)
 
 
@@ -96,9 +96,13 @@ def _symmetric(m: _Table, is_fuzzy: bool, steps: int) -> _Table:
     return _by_size(_on_grid(m, max(map(abs, m)), steps))
 
 
+def _checksum(m: _Table) -> int:
+    return zlib.crc32(repr(m).encode())
+
+
 def _zero_one(m: _Table, is_fuzzy: bool, steps: int) -> _Table:
     """The sets win that reach one of the table's own values, picked by its checksum."""
-    quota = m[1 + zlib.crc32(repr(m).encode()) % (len(m) - 1)]
+    quota = m[1 + _checksum(m) % (len(m) - 1)]
     return [float(0 < value >= quota) for value in m]
 
 
@@ -128,9 +132,9 @@ def _lambda(m: _Table, is_fuzzy: bool, steps: int) -> _Table:
     """m(A) is Π (1 + λ g_i) − 1, scaled. It is found in whole numbers, and rounded once."""
     n, root = element_count(len(m)), _lambda_of(m, 1, 2 % len(m)) or 1
     sign, most = (1, 3) if root > 0 else (-1, 7 / 8)
-    products = [steps**n]
+    products, scale = [steps**n], (1, 1, 1, 2**-4, 2**-11)[_checksum(m) % 5]
     for i in range(n):
-        term = math.ceil(steps * min(max(abs(root) * m[1 << i], 2 * _LEAST_LAMBDA / n), most))
+        term = math.ceil(steps * scale * min(max(abs(root) * m[1 << i], 1 / 4 / n), most))
         products += [product // steps * (steps + sign * term) for product in products]
     return [abs((product - steps**n) / (products[-1] - steps**n)) for product in products]
 
@@ -230,6 +234,12 @@ def _drawn(family: Family, kind: SubsetTable, n: int, seed: str) -> Json:
     table = inputs.fuzzy_measure if is_fuzzy else inputs.grid_signed_measure
     member = _member(family, replace(kind, is_mobius=False), table(source, n), FINE_STEPS)
     return list(mobius(list(map(float, member)))) if kind.is_mobius else member
+
+
+def lambda_cancellation(arguments: Fields, args: Args) -> int:
+    """How many times the rounding of (Π (1 + λ g_i) − 1) / λ is magnified for these measures."""
+    roots = (_lambda_at_the_top(_values(kind, args[k])) for k, kind in _tables(arguments).items())
+    return max((math.ceil(1 / abs(r)) for r in roots if abs(r) >= _LEAST_LAMBDA), default=1)
 
 
 def directions(family: Family, kind: SubsetTable, value: Json) -> list[list[float]]:

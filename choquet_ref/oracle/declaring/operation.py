@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property, partial
 from operator import is_
 from typing import Any, Final, TypeAlias, TypeVar
@@ -91,6 +92,8 @@ class Operation:
     habits: Sequence[Habit] = ()
     defaults: Args = field(default_factory=dict)  # what `serve` assumes; `check` sends everything
     also_served: Fields = field(default_factory=dict)  # wider kinds, which `check` never sends
+    # The unit roundoff of the tolerance, from that of the precision and the exact arguments.
+    roundoff: Callable[[Fraction, Args], Fraction] = lambda own, args: own
     replays_doubles: bool = False  # defined on doubles, so not checked in single precision
     gradient_of: "Operation | None" = None  # the operation whose gradient it is, if any
     # Conventions use these two to rewrite a request before it is sent, and a reply once received.

@@ -69,6 +69,7 @@ def over_rows(single: Operation) -> Operation:
         ],
         habits=[_spread(habit, single, over_rows) for habit in single.habits],
         send=send,
+        roundoff=single.roundoff,
     )
 
 

@@ -45,7 +45,8 @@ def cases_of(name, family, seed=0, rounds=1):
 def undeclared(family, name, function):
     """It declines the measures outside its family."""
     place = next(i for i, argument in enumerate(OPERATIONS[name].arguments) if argument != "x")
-    return declining(family, function, place)
+    is_mobius = OPERATIONS[name].arguments[[*OPERATIONS[name].arguments][place]].is_mobius
+    return declining(family, function, place, measures.zeta if is_mobius else list)
 
 
 def checked(name, function, **options):
@@ -184,7 +185,7 @@ def test_a_convention_is_recognised_under_a_family():
 
 def test_a_solver_for_lambda_is_the_convention_that_it_is_elsewhere():
     def coarse(x, measure):
-        return one_family.lambda_choquet(x, measure) * (1 + 1e-11)
+        return one_family.lambda_choquet(x, measure) * (1 + 1e-9)
 
     options = {"domain": ["lambda"], "cases": 10, "shrink_requests": 300}
     assert "--convention solver-tolerance" in str(checked("choquet", coarse, **options))

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from tests.oracle.implementations import measures
+from tests.oracle.implementations import fitting, measures
 from tests.oracle.implementations.measures import elements, members, sizes
 
 
@@ -32,7 +32,7 @@ def is_of_order(k, measure):
 
 def is_lambda(measure):
     g = singles(measure)
-    is_usual = len(g) > 1 and min(g) > 0 and max(g) < 1 and not 0 < abs(sum(g) - 1) < 0.01
+    is_usual = len(g) > 1 and min(g) > 0 and max(g) < 1 and not 0 < abs(sum(g) - 1) < 1e-6
     return is_usual and follows_its_densities(measure)
 
 
@@ -52,11 +52,11 @@ TESTS = {
 }
 
 
-def declining(family, function, place):
+def declining(family, function, place, as_table=list):
     """`function`, which declines a measure outside the family. That is argument `place`."""
 
     def only_inside(*arguments):
-        if not TESTS[family](arguments[place]):
+        if not TESTS[family](as_table(arguments[place])):
             raise NotImplementedError
         return function(*arguments)
 
@@ -146,6 +146,28 @@ def lambda_table(g, slip=""):
     return table
 
 
+def textbook_choquet(x, measure, slip=""):
+    """λ is a root of the polynomial, and the measure is the product that cancels near λ = 0."""
+    order = np.argsort(x)[::-1]
+    g = singles(measure)[order]
+    if g.sum() == 1 or (slip == "near 0 is 0" and abs(g.sum() - 1) < 1e-3):
+        return np.asarray(x)[order] @ g
+    polynomial = np.poly(-g)[::-1][:-1]  # of (Π (1 + λ g_i) − 1) / λ, highest power first
+    polynomial[-1] -= 1
+    root = max(r.real for r in np.roots(polynomial) if abs(r.imag) < 1e-9)
+    return np.asarray(x)[order] @ np.diff((np.cumprod(1 + root * g) - 1) / root, prepend=0)
+
+
+def roughly_solved_choquet(x, measure):
+    """λ is off by as much as SciPy's root finders allow by default."""
+    order = np.argsort(x)[::-1]
+    g = singles(measure)[order]
+    root, chain = measures.sugeno_lambda(list(g)) + 2e-12, [0]
+    for g_i in g:
+        chain.append(chain[-1] + g_i + root * g_i * chain[-1])
+    return np.asarray(x)[order] @ np.diff(chain)
+
+
 def lambda_choquet(x, measure, slip=""):
     order = np.argsort(x)[::-1]
     g = singles(measure)
@@ -216,4 +238,79 @@ PROGRAMS = [
     ("0/1", "choquet", lattice_polynomial, ["smallest sets only"]),
     ("0/1", "banzhaf", swings, ["six bits"]),
     ("fuzzy", "shapley", fuzzy_shapley, []),
+]
+
+
+def two_additive_orness(measure, slip=""):
+    n, joint = elements(measure), sum(pair_terms(measure).values())
+    joint = sum(map(abs, pair_terms(measure).values())) if slip == "signs lost" else joint
+    return (singles(measure).sum() * (n - 1) / 2 + joint * (n - 2) / 3) / (n - 1)
+
+
+def two_additive_from_coefficients(x, coefficients, slip=""):
+    total = singles(coefficients) @ x
+    for i, j in combinations(range(len(x)), 2):
+        a = coefficients[1 << i | 1 << j]
+        is_dropped = slip == "weak pairs pruned" and abs(a) < 0.01
+        total += 0 if is_dropped else a * min(x[i], x[j])
+    return total
+
+
+def two_additive_sipos(x, measure, slip=""):
+    total = singles(measure) @ x
+    for (i, j), a in pair_terms(measure).items():
+        nearer = min(x[i], x[j], key=abs)
+        is_joined = np.sign(x[i]) == np.sign(x[j]) or slip == "opposite signs join"
+        total += a * nearer * is_joined
+    return total
+
+
+def symmetric_interactions(measure, slip=""):
+    n, weights = elements(measure), owa_weights(measure)
+    steps = np.diff(weights)
+    index = steps[:5].sum() if slip == "five steps" else steps.sum()
+    return index / max(n - 1, 1) * (1 - np.eye(n))
+
+
+def lambda_shapley(measure, slip=""):
+    g = singles(measure)
+    table = lambda_table(g)
+    if slip == "small root is 0" and abs(measures.sugeno_lambda(list(g))) < 0.2:
+        return g / g.sum()
+    return measures.shapley(table)
+
+
+def lambda_dual(measure, slip=""):
+    """A set's dual is the same sum over its densities, scaled for the elements outside it."""
+    g = singles(measure)
+    root = measures.sugeno_lambda(list(g))
+    factors = 1 + (abs(root) if slip == "sign of the root" and len(g) > 2 else root) * g
+    return lambda_table(g) * np.where(members(len(g)), 1, factors).prod(axis=1)
+
+
+def voting_veto(measure, slip=""):
+    n, veto = elements(measure), np.array(fitting.veto(measure))
+    is_dummy = np.array([not measures.derivative(measure, [i]).any() for i in range(n)])
+    return veto * ~is_dummy if slip == "dummies get 0" and n > 3 else veto
+
+
+def additive_sugeno(x, measure, slip=""):
+    order = np.argsort(x)[::-1]
+    g = singles(measure)[order]
+    keep = g > (0.02 if slip == "light weights dropped" else 0)
+    return np.minimum(np.asarray(x)[order], np.cumsum(g * keep)).max()
+
+
+# These were written after the families' cases, to see what those miss.
+PROGRAMS += [
+    ("2-additive", "orness", two_additive_orness, ["signs lost"]),
+    ("2-additive", "mobius_choquet", two_additive_from_coefficients, ["weak pairs pruned"]),
+    ("2-additive", "sipos", two_additive_sipos, ["opposite signs join"]),
+    ("symmetric", "pairwise_interactions", symmetric_interactions, ["five steps"]),
+    ("lambda", "shapley", lambda_shapley, ["small root is 0"]),
+    ("lambda", "dual_measure", lambda_dual, ["sign of the root"]),
+    ("0/1", "veto", voting_veto, ["dummies get 0"]),
+    ("additive", "sugeno", additive_sugeno, ["light weights dropped"]),
+    ("lambda", "choquet", textbook_choquet, ["near 0 is 0"]),
+    ("lambda", "choquet", roughly_solved_choquet, []),
 ]

@@ -1,10 +1,11 @@
 """Clauses 9.15 and 9.16: Sugeno's λ-measure."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Final
 
 from choquet_ref._core.arithmetic import Number, irrational, magnitude
@@ -14,9 +15,13 @@ from choquet_ref.measures import lambda_measure, sugeno_lambda
 from choquet_ref.oracle import declaring as d
 from choquet_ref.oracle.catalogue.measures.tables import monotone_claims, table_size
 from choquet_ref.oracle.declaring import Args, Claim, Source, Values, inputs
+from choquet_ref.oracle.declaring.families import lambda_cancellation
 
 _HALF_THE_DIGITS: Final = 2**27
 """Beside the root 0 that the equation always has, another is found only to about √u."""
+
+_USUAL_STOP: Final = Fraction(1, 2**43)
+"""As a unit roundoff, this covers a search for λ that stops within 2·10^−12, as SciPy's does."""
 
 _root: Final = lru_cache(maxsize=1)(sugeno_lambda)  # a bound needs the root that was just found
 
@@ -115,22 +120,16 @@ _SOLVER_TOLERANCE: Final = d.convention(
 )
 
 
-def through_lambda(operation: d.Operation) -> d.Operation:
-    """Code for λ-measures finds λ on its way, so its solver may limit any operation's digits."""
+def through_lambda(operation: d.Operation, stop: Fraction = _USUAL_STOP) -> d.Operation:
+    """For code that finds λ on its way: its search stops somewhere, and its formula cancels."""
 
-    def loosened(op: d.Operation) -> d.Operation:
-        exact = op.bound or d.Bound("", lambda **_: 1)
-        return replace(op, bound=d.Bound("", lambda **args: _for_a_solver(exact.units(**args))))
+    def roundoff(own: Fraction, args: Args) -> Fraction:
+        cancelled = own * lambda_cancellation(operation.arguments, args)
+        return Fraction(1, math.ceil(1 / max(stop, cancelled)))
 
-    solver = replace(_SOLVER_TOLERANCE, change=loosened)
-    return replace(operation, habits=(*operation.habits, solver))
-
-
-def _for_a_solver(units: Any) -> Any:
-    if isinstance(units, dict):
-        return {key: _for_a_solver(item) for key, item in units.items()}
-    is_list = isinstance(units, list | tuple)
-    return list(map(_for_a_solver, units)) if is_list else units * _HALF_THE_DIGITS / 64
+    solver = replace(_SOLVER_TOLERANCE, change=partial(through_lambda, stop=stop * 2**11))
+    others = (habit for habit in operation.habits if habit.name != solver.name)
+    return replace(operation, roundoff=roundoff, habits=(*others, solver))
 
 
 OPERATIONS: Final = (
