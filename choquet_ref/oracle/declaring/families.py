@@ -35,6 +35,7 @@ FINE_STEPS: Final = 2**16
 
 _MOST_TABULATED: Final = 12  # elements of a measure that is given by its listed subsets
 _LEAST_LAMBDA: Final = 2**-14  # nearer to 0, the textbook formula loses too many digits
+_GREATEST_LAMBDA: Final = 2**32
 _SPARSE: Final = SubsetTable("signed measure", is_mobius=True)
 
 
@@ -125,7 +126,8 @@ def _is_lambda(m: _Table) -> bool:
     for i in range(element_count(len(m))):
         rebuilt += [value + m[1 << i] + root * value * m[1 << i] for value in rebuilt]
     allowed = 2**-19 if np.array_equal(m, np.array(m, np.float32)) else 2**-47
-    return root >= -1 and all(abs(a - b) <= allowed for a, b in zip(m, rebuilt, strict=True))
+    is_near = all(abs(a - b) <= allowed for a, b in zip(m, rebuilt, strict=True))
+    return is_near and -1 <= root <= _GREATEST_LAMBDA
 
 
 def _lambda(m: _Table, is_fuzzy: bool, steps: int) -> _Table:

@@ -4,7 +4,6 @@
 """
 
 import json
-import os
 from functools import cache, partial
 from xml.etree import ElementTree
 
@@ -25,8 +24,8 @@ from choquet_ref.oracle.declaring.kinds import FUZZY_MEASURE
 from choquet_ref.testing import conformance_tests
 from tests.oracle.implementations import correct, in_float32, measures, one_family
 from tests.oracle.implementations.one_family import PROGRAMS, TESTS, declining
+from tests.oracle.tensor_code import SEEDS
 
-SEEDS = range(int(os.environ.get("CHOQUET_REF_SEEDS", "1")))
 SLIPS = [(family, name, f, slip) for family, name, f, slips in PROGRAMS for slip in slips]
 NARROW = [family for family in TESTS if family != "fuzzy"]
 choquet = correct("choquet")[0]
@@ -195,7 +194,7 @@ def test_a_solver_for_lambda_is_the_convention_that_it_is_elsewhere():
 @pytest.mark.parametrize("family", families.NARROW, ids=lambda family: family.name)
 def test_directions_span_the_family(family):
     """Each is checked against the count of free parameters, and by a small step along it."""
-    case = cases_of("choquet", family.name)[1]
+    case = cases_of("choquet", family.name)[2]
     m, n = np.array(case.args["measure"]), len(case.args["x"])
     ways = np.reshape(families.directions(family, FUZZY_MEASURE, m.tolist()), (-1, len(m)))
     free = {"zero-one": 1, "symmetric": n, "lambda": n + 1}.get(family.name)
