@@ -8,7 +8,7 @@ import numpy as np
 from choquet_ref._core.checks import InputError, imports_of_extra, require
 
 with imports_of_extra("tensors"):
-    from array_api_compat import array_namespace, device, is_array_api_obj, is_torch_array
+    from array_api_compat import array_namespace, is_array_api_obj, is_torch_array
 
 Tensor: TypeAlias = Any
 """An array of numpy, PyTorch or JAX."""
@@ -21,11 +21,11 @@ def floats(**named: Any) -> tuple[Any, ...]:
     """
     arrays = [_array(name, value) for name, value in named.items()]
     leaders = [a for a in arrays if not isinstance(a, np.ndarray)] or arrays
-    xp = array_namespace(leaders[0])
+    xp, like = array_namespace(leaders[0]), leaders[0]
     require(all(array_namespace(a) is xp for a in leaders), "the arrays are of two libraries")
     types = [a.dtype for a in leaders if xp.isdtype(a.dtype, "real floating")]
     dtype = types[0] if types else xp.asarray(0.0).dtype
-    moved = (beside(xp, a, leaders[0], dtype) if isinstance(a, np.ndarray) else a for a in arrays)
+    moved = (beside(xp, a.copy(), like, dtype) if isinstance(a, np.ndarray) else a for a in arrays)
     return xp, *(xp.astype(a, dtype, copy=False) for a in moved)
 
 
@@ -48,13 +48,18 @@ def length(name: str, values: Tensor) -> int:
 
 def beside(xp: Any, values: Any, like: Tensor, dtype: Any = None) -> Tensor:
     """Constants, on the device of `like`."""
-    return xp.asarray(values, dtype=dtype, device=device(like))
+    return xp.asarray(values, dtype=dtype, device=_device(like))
+
+
+def _device(like: Tensor) -> Any:
+    """JAX moves an array that has no device to where it is needed, even on many devices."""
+    return like.device if is_torch_array(like) else None
 
 
 def preceded(xp: Any, first: float, *values: Tensor) -> Tensor:
     """`first`, and then the values, along the last axis."""
     like = values[0]
-    column = xp.full((*like.shape[:-1], 1), first, dtype=like.dtype, device=device(like))
+    column = xp.full((*like.shape[:-1], 1), first, dtype=like.dtype, device=_device(like))
     return xp.concat([column, *values], axis=-1)
 
 
@@ -83,5 +88,5 @@ def picked(xp: Any, values: Tensor, indices: Tensor) -> Tensor:
     if len(batch) == 1 and indices.shape[-2:-1] == (1,):  # every row under each of the values
         return xp.moveaxis(taken(xp, values, indices[..., 0, :]), 0, -2)
     flat = xp.reshape(values, (-1,))
-    starts = xp.arange(0, flat.shape[0], width, device=device(values))
+    starts = xp.arange(0, flat.shape[0], width, device=_device(values))
     return taken(xp, flat, indices + xp.reshape(starts, (*batch, 1)))
