@@ -74,9 +74,8 @@ def _levels(x: Tensor, measure: Measures, axis: int, stable: bool = True) -> tup
         raise InputError(
             f"the measure is over {n} elements, but x has {x.shape[-1]} values along axis {axis}"
         )
-    if any(
-        a != b and a != 1 and b != 1 for a, b in zip(x.shape[-2::-1], batch[::-1], strict=False)
-    ):
+    aligned = zip(reversed(x.shape[:-1]), reversed(batch), strict=False)
+    if any(a != b and a != 1 and b != 1 for a, b in aligned):
         raise InputError(
             f"the other axes of x, {tuple(x.shape[:-1])}, do not broadcast with those of the "
             f"measures, {tuple(batch)}; for each row under each measure, give x[..., None, :]"

@@ -1,6 +1,4 @@
-"""The oracle's verdict on values and gradients. `python -m` of this file runs a whole check."""
-
-import sys
+"""The oracle's verdict on values and gradients."""
 
 import pytest
 
@@ -29,8 +27,32 @@ FUNCTIONS = INTEGRALS_BY_OPERATION | {
 }
 
 
-def verdict(forms, **options):
+def verdict(forms, names=FUNCTIONS, wrap=lambda function: function, batches=True, **options):
+    functions = {name: wrap(FUNCTIONS[name]) for name in names}
+    batched = {
+        name: f for name, f in functions.items() if batches and name in INTEGRALS_BY_OPERATION
+    }
     gradients = "auto" if forms[0].startswith(("torch", "jax")) else None
-    return check_functions(
-        FUNCTIONS, batched=INTEGRALS_BY_OPERATION, forms=forms, gradients=gradients, **options
-    )
+    return check_functions(functions, batched=batched, forms=forms, gradients=gradients, **options)
+
+
+def test_numpy():
+    found = verdict(["float64", "float32", "lists", "uint8", "strided"], cases=10)
+    assert found, found
+
+
+@pytest.mark.needs("torch")
+def test_torch():
+    found = verdict(["torch", "torch-float32"], cases=2, skip=["*/law-*"])
+    assert found, found
+
+
+@pytest.mark.needs("jax")
+def test_jax():
+    """Only two operations, since JAX compiles anew for each shape."""
+    import jax
+
+    options = {"cases": 2, "skip": ["*/law-*"], "batches": False, "max_elements": 4}
+    with jax.enable_x64():
+        found = verdict(["jax-float64", "jax-float32"], ["choquet", "shapley"], jax.jit, **options)
+    assert found, found

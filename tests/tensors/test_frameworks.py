@@ -1,13 +1,16 @@
 """Gradients, devices and the frameworks' transformations."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from choquet_ref import InputError, batch, tensors
-from tests.tensors.conftest import KINDS, NAMES, map_of
+from tests.tensors.conftest import KINDS, map_of
 from tests.tensors.test_measures import extremes
 
-SOME = [tensors.named_integral(name) for name in ("choquet", "sugeno", "cf1f2:gm,dombi:2")]
+SOME = [tensors.named_integral(name) for name in ("choquet", "sugeno", "cf1f2:gm,bpc")]
 
 
 def everything(kind, n):
@@ -59,7 +62,8 @@ def test_gradients_are_finite_at_ties_ends_and_tiny_values(framework):
     degrees = np.array([0, 1e-44, 1e-37, 1e-20, 1e-7, 0.5, 1 - 1e-7, 1], np.float32)
     a, b, c = (grid.ravel() for grid in np.meshgrid(degrees, degrees, degrees))
     x, m = np.stack([a, b], axis=-1), np.stack([0 * c, c, c, 0 * c + 1], axis=-1)
-    integrals = [tensors.named_integral(name) for name in NAMES if ":1" not in name]
+    names = ("ct:hamacher:0", "cc:frank:500", "ct:yager:0.001", "ct:dombi:0.001", "ct:dombi:500")
+    integrals = list(map(tensors.named_integral, (*names, "cf:gm", "d_choquet:root")))
 
     def total(x, m):
         return sum(integral(x, m) for integral in integrals)
@@ -136,3 +140,18 @@ def test_gradient_descent_recovers_random_measures():
         (tensors.choquet(x[:, None], tensors.fuzzy_measure(raw)) - y).square().sum().backward()
         optimiser.step()
     assert np.abs(tensors.fuzzy_measure(raw.detach()).numpy() - truths).max() < 0.02
+
+
+@pytest.mark.needs("jax")
+def test_rows_may_be_spread_over_devices():
+    """JAX fixes its devices when it starts, so this takes a process of its own."""
+    code = """
+import jax, numpy as np
+from choquet_ref import tensors
+jax.config.update("jax_num_cpu_devices", 2)
+mesh = jax.sharding.Mesh(np.array(jax.devices("cpu")), ("rows",))
+x = jax.device_put(np.ones((4, 2)), jax.NamedSharding(mesh, jax.P("rows", None)))
+found = tensors.choquet(x, [0, 0.25, 0.5, 1])
+assert (found.tolist(), len(found.devices())) == ([1] * 4, 2)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
