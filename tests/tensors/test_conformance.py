@@ -52,7 +52,7 @@ def test_jax():
     """Only two operations, since JAX compiles anew for each shape."""
     import jax
 
-    options = {"cases": 2, "skip": ["*/law-*"], "batches": False, "max_elements": 4}
+    options = {"cases": 2, "skip": ["*/law-*"], "batches": False}
     with jax.enable_x64():
         found = verdict(["jax-float64", "jax-float32"], ["choquet", "shapley"], jax.jit, **options)
     assert found, found
