@@ -75,6 +75,8 @@ def _decoy(kind: Kind, value: Json) -> Json:
             return [v * v for v in value]
         case kinds.Listed() | kinds.Weights():
             return value[::-1]
+        case kinds.SubsetTable() if len(value) % 2:  # by convention it lacks the empty set
+            return _decoy(kind, [0, *value])[1:]
         case kinds.SubsetTable():
             return np.reshape(value, [2] * (len(value).bit_length() - 1)).T.ravel().tolist()
     return value / 2 if kind == kinds.REAL else value

@@ -24,6 +24,8 @@ DERIVED = {
     "owa": [0, 1],
     "card-ga": [0, 1],
     "no-tests": [],
+    # Class 10 scores 5/32 + (1/8)·√(1/2), against 3/32 + (3/8)·(1/4) for class 2.
+    "eleventh-exponent": [10],
 }
 
 

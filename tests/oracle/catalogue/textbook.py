@@ -236,6 +236,8 @@ def integral(x, m, name, band=0.0, cap=1):
     f, f2 = function(names.split(",")[0]), function(names.split(",")[-1])
     found = [(b if b - a <= band * b else a, b, min(v, 1)) for a, b, v in steps(x, m)]
     terms = [f(b - a, v) if kind in ("ct", "cf") else f(b, v) - f2(a, v) for a, b, v in found]
+    if name == "ct:lukasiewicz":
+        terms = [t * (t > band * min(b - a, v)) for t, (a, b, v) in zip(terms, found, strict=True)]
     return min(cap, sum(terms[1:]) + (min(x) if kind == "cf1f2" else terms[0]))
 
 
