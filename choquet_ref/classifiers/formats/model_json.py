@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
+from choquet_ref.classifiers.formats import shapes
 from choquet_ref.classifiers.formats.functions import (
     ROLES,
     Fingerprint,
@@ -13,13 +14,7 @@ from choquet_ref.classifiers.formats.functions import (
     fingerprint,
     restored,
 )
-from choquet_ref.classifiers.formats.shapes import (
-    LABEL,
-    NULL,
-    document_text,
-    shaped,
-    versioned_document,
-)
+from choquet_ref.classifiers.formats.shapes import LABEL, NULL
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
 from choquet_ref.classifiers.prediction import Model, require_model
@@ -104,7 +99,9 @@ def model_to_json(model: Model) -> str:
     own = {role: f for role in ROLES if callable(f := getattr(model, role, None))}
     if own and isinstance(model, RuleModel) and not model.fingerprints:
         model = replace(model, fingerprints=tuple(map(fingerprint, own, own.values())))
-    return document_text(FORMAT, max(VERSIONS), {"kind": kind, **_picked(model, NEWEST[kind])})
+    return shapes.document_text(
+        FORMAT, max(VERSIONS), {"kind": kind, **_picked(model, NEWEST[kind])}
+    )
 
 
 def model_from_json(
@@ -122,10 +119,10 @@ def model_from_json(
 def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions: bool) -> Model:
     """Without `needs_functions`, a model whose functions are not given can still be described."""
     require(isinstance(text, str | bytes | bytearray), "a model's JSON must be text or bytes")
-    version, document = versioned_document(text, FORMAT, "model", VERSIONS)
+    version, document = shapes.versioned_document(text, FORMAT, "model", VERSIONS)
     with naming("damaged model"):
         kind = one_of("kind", document.pop("kind", None), NEWEST)
-        fields = shaped(document, VERSIONS[version][kind], "model")
+        fields = shapes.shaped(document, VERSIONS[version][kind], "model")
         marks = tuple(Fingerprint(**mark) for mark in fields.pop("fingerprints", ()))
     for role in ROLES:
         given = functions.get(role)

@@ -49,10 +49,8 @@ def _learn(
     **candidate_options: Any,
 ) -> learner.Learned:
     data, reasoning = task.data, task.reasoning
-    search, coverings = (
-        farc_hd.CandidateSearch(**candidate_options),
-        whole("coverings", coverings, 1, 100),
-    )
+    search = farc_hd.CandidateSearch(**candidate_options)
+    coverings = whole("coverings", coverings, 1, 100)
     alpha, beta = map(float, farc_hd.checked_penalties(size_penalty, coverage_penalty))
     check_search(population, whole("evaluations", evaluations, 0) or population, bits)
     partitions, tuned = farc_partitions(data, whole("labels", labels, 2, learner.MAX_LABELS))

@@ -1,18 +1,19 @@
 """Fitting a rule classifier: names become values, a learner does the rest, and faults are told."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, TypeAlias
 
 import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Ints, finite_array
-from choquet_ref._core.checks import InputError, non_negative, number, one_of, require, shown, whole
+from choquet_ref._core.checks import InputError, non_negative, one_of, require, shown, whole, within
 from choquet_ref.batch.choquet_form import array_integral
 from choquet_ref.batch.rule_base import Reasoning, antecedent_table
 from choquet_ref.batch.rules import chi_antecedents, positions
 from choquet_ref.classifiers.formats.functions import training_fingerprints
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.numeric_tables import rule_table
 from choquet_ref.classifiers.rules.chi import CHI
 from choquet_ref.classifiers.rules.farc_hd import FARC_HD
@@ -49,7 +50,7 @@ def fit_rules(
     method: str,
     table: Dataset,
     seed: int,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress,
     *,
     learner: str = "chi",
     tnorm: str | TNorm = "product",
@@ -70,7 +71,7 @@ def fit_rules(
         exponents=() if q is None else _given_exponents(data, q),
         weights=tuple(finite_array("weights", given).tolist()),
     )
-    task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress or (lambda *_: None))
+    task = Task(data, reasoning_tnorm(tnorm), reasoning, seed, progress)
     base, reasoning, rule_weight, history = LEARNERS[learner].learn(task, **learner_options)
     model = RuleModel(
         method=method,
@@ -101,13 +102,7 @@ def _given_exponents(data: Dataset, q: Exponents) -> tuple[float, ...]:
         q.keys() >= set(data.classes),
         f"q needs a value for each of the classes {list(data.classes)}, but has {list(q)}",
     )
-    exponents = tuple(float(number("q", q[label])) for label in data.classes)
-    for exponent in exponents:
-        require(
-            _LEAST_Q <= exponent <= _MOST_Q,
-            f"q must be from {_LEAST_Q} to {_MOST_Q}, not {shown(exponent)}",
-        )
-    return exponents
+    return tuple(float(within("q", q[label], _LEAST_Q, _MOST_Q)) for label in data.classes)
 
 
 def _fallback_index(data: Dataset, fallback: Label | None) -> int | None:
@@ -145,7 +140,10 @@ def _fault_of(model: RuleModel, data: Dataset) -> str | None:
             "rows will fire none: Chi's rules name every attribute; use --learner farc_hd "
             "(learner='farc_hd') or --method sparse_rules, whose rules are short"
         )
-    if model.integral != "choquet" and _tied_share(model, data, sample) > 1 / 4:
+    if model.integral == "choquet":
+        return None
+    second, best = np.sort(rule_scores(model, data.x[sample]), axis=1)[:, -2:].T
+    if np.mean((best > 0) & (second >= best * float(1 - ROUNDING))) > 1 / 4:
         return (
             "in over a quarter of the training rows the best classes tie, and the first of them "
             "wins: this integral reaches its cap, or a level of the measure, when many rules fire; "
@@ -170,8 +168,3 @@ def _covers_only_own_rows(model: RuleModel, data: Dataset, sample: Ints) -> bool
     regions = [region.tobytes() for region in chi_antecedents(data.x, model.partitions)]
     rows_in = Counter(regions)
     return 3 * sum(rows_in[regions[i]] == 1 for i in alone) > len(sample)
-
-
-def _tied_share(model: RuleModel, data: Dataset, sample: Ints) -> float:
-    second, best = np.sort(rule_scores(model, data.x[sample]), axis=1)[:, -2:].T
-    return float(np.mean((best > 0) & (second >= best * float(1 - ROUNDING))))

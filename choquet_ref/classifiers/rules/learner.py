@@ -9,7 +9,7 @@ import numpy as np
 
 from choquet_ref._core.checks import non_negative, positive, require, whole
 from choquet_ref.batch.rule_base import Reasoning, RuleBase, largest_class
-from choquet_ref.classifiers.history import History
+from choquet_ref.classifiers.history import History, Progress
 from choquet_ref.classifiers.numeric_tables import each
 from choquet_ref.datasets.dataset import Dataset, training_ranges
 from choquet_ref.encoding import nominal_partition
@@ -29,7 +29,7 @@ class Task(NamedTuple):
     tnorm: TNorm
     reasoning: Reasoning  # its exponents and weights may still be empty
     seed: int
-    progress: Callable[[int, int], None]  # of the work done, and the work in all
+    progress: Progress
 
 
 class Learned(NamedTuple):

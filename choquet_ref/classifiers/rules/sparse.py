@@ -1,6 +1,6 @@
 """Fitting the method `sparse_rules`: labels that follow the data, and a search (chapter 16)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 import numpy as np
@@ -9,6 +9,7 @@ from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import require, whole
 from choquet_ref.batch.sparse_rules.search import conditions_on, searched_terms
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights
+from choquet_ref.classifiers.history import Progress
 from choquet_ref.classifiers.numeric_tables import each, rule_table
 from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES
@@ -29,13 +30,12 @@ _CELLS_PER_CLASS: Final = 30  # its probabilities, and its rules' degrees
 _FEWEST_ROWS: Final = 24
 _SHORT_SCALE: Final = 7
 _TAIL: Final = 0.005
-_BALANCE: Final = 0.5
 
 
 def fit_sparse_rules(
     data: Dataset,
     _seed: int,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress,
     *,
     max_rules: int = MAX_RULES,
     depth: int = 3,
@@ -70,7 +70,7 @@ def fit_sparse_rules(
         for span in _spans(partitions[i], is_nominal=bool(categories[i]))
     ]
     pool = conditions_on(x, [partitions[i] for i in by_name], spans)
-    terms = searched_terms(pool, y, max_rules, depth, progress or (lambda *_: None))
+    terms = searched_terms(pool, y, max_rules, depth, progress)
 
     conditions = [(by_name[place], first, last) for place, first, last in spans]
     rules = [
@@ -105,7 +105,7 @@ def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
     if len(peaks) > max(labels, _SHORT_SCALE):
         # A rare class's rows count for more, so that there are labels where they lie.
         order = np.argsort(y[is_known], kind="stable")
-        masses = np.bincount(places[order], (np.bincount(y) ** -_BALANCE)[y[is_known][order]])
+        masses = np.bincount(places[order], np.bincount(y)[y[is_known][order]] ** -0.5)
         # A value that fills much of the column, as 0 often does, must not take every peak.
         masses = np.minimum(masses, (masses.sum() - masses.max()) / max(labels - 2, 1))
         shares = np.cumsum(masses) / masses.sum()
