@@ -111,16 +111,16 @@ def _hamacher(low: Floats, high: Floats, p: float) -> Floats:
     return low * (high / (high + (1 - high) * (low + p * (1 - low))))
 
 
-def _frank(low: Floats, high: Floats, p: float) -> Floats:
+def frank(low: Floats, high: Floats, p: float, xp: Any = np) -> Any:
+    """Frank's t-norm of the lower and the higher argument, on the array library `xp`."""
     if p == 1:
         return low * high
     t = math.log(p)
-    z = np.expm1(t * low) * (np.expm1(t * high) / math.expm1(t))
+    z = xp.expm1(t * low) * (xp.expm1(t * high) / math.expm1(t))
     # For small p, 1 + z cancels. It is p^low times this, whose terms have one sign.
-    rest = (np.expm1(t * high) + np.exp(t * (high - low)) * np.expm1(t * (1 - high))) / math.expm1(
-        t
-    )
-    return np.where(z > -0.5, np.log1p(z) / t, low + np.log(rest) / t)
+    rest = xp.expm1(t * high) + xp.exp(t * (high - low)) * xp.expm1(t * (1 - high))
+    plain = xp.log1p(xp.clip(z, -0.75, None)) / t  # clipped for its gradient, where it is not taken
+    return xp.where(z > -0.5, plain, low + xp.log(rest / math.expm1(t)) / t)
 
 
 def _yager(low: Floats, high: Floats, p: float) -> Floats:
@@ -146,7 +146,7 @@ _TWINS: Final[Mapping[Callable[..., Any], Callable[..., Floats]]] = {
     norms.nilpotent_minimum_tnorm: partial(_tnorm, _nilpotent_minimum),
     norms.einstein_tnorm: partial(_tnorm, _hamacher, p=2.0),
     norms.hamacher_tnorm: partial(_tnorm, _hamacher),
-    norms.frank_tnorm: partial(_tnorm, _frank),
+    norms.frank_tnorm: partial(_tnorm, frank),
     norms.yager_tnorm: partial(_tnorm, _yager),
     norms.dombi_tnorm: partial(_tnorm, _dombi),
     norms.na_fusion: lambda x, y: np.where(x <= y, x, np.minimum(x / 2, y)),

@@ -3,7 +3,7 @@
 import argparse
 import os
 from argparse import Namespace
-from typing import Any, Final, cast
+from typing import Final, cast
 
 import numpy as np
 
@@ -97,10 +97,11 @@ def run(args: Namespace) -> int:
         args.keep_ids = not getattr(rules, "id_columns", ())
     args.missing = args.missing or getattr(rules, "missing", None) or None
     args.decimal = args.decimal or getattr(rules, "decimal", None)
-    train = labelled_data(_reading(args, args.train))
+    of_train, of_test = (Namespace(**vars(args), data=path) for path in (args.train, args.test))
+    train = labelled_data(of_train)
     # A data set has all that is read of a model here: its attributes, values and classes.
     terms = rules if isinstance(rules, HyperplaneModel) else cast(Model, train)
-    blocks = [np.empty((0, len(terms.attributes))), *model_rows(_reading(args, args.test), terms)]
+    blocks = [np.empty((0, len(terms.attributes))), *model_rows(of_test, terms)]
     found = audited(
         train,
         np.vstack(blocks),
@@ -120,11 +121,6 @@ def run(args: Namespace) -> int:
     if args.junit:
         write_report(args.junit, audit_junit(found))
     return 0 if found.verdict == "conforms" else 1
-
-
-def _reading(args: Namespace, path: str) -> Namespace:
-    values: dict[str, Any] = vars(args) | {"data": path}
-    return Namespace(**values)
 
 
 def _true_classes(args: Namespace, train: Dataset) -> list[str] | None:

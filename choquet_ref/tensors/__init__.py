@@ -13,9 +13,9 @@ from choquet_ref.tensors.measures import SymmetricMeasure as SymmetricMeasure
 from choquet_ref.tensors.measures import TwoAdditiveMeasure as TwoAdditiveMeasure
 from choquet_ref.tensors.measures import fuzzy_measure as fuzzy_measure
 from choquet_ref.tensors.measures import lambda_measure as lambda_measure
+from choquet_ref.tensors.measures import mobius as mobius
 from choquet_ref.tensors.measures import power_measure as power_measure
+from choquet_ref.tensors.measures import shapley as shapley
+from choquet_ref.tensors.measures import tabulate as tabulate
 from choquet_ref.tensors.measures import two_additive_measure as two_additive_measure
-from choquet_ref.tensors.transforms import mobius as mobius
-from choquet_ref.tensors.transforms import shapley as shapley
-from choquet_ref.tensors.transforms import tabulate as tabulate
-from choquet_ref.tensors.transforms import zeta as zeta
+from choquet_ref.tensors.measures import zeta as zeta

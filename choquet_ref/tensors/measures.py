@@ -1,4 +1,4 @@
-"""Maps from free parameters to fuzzy measures, and the forms of those that need no table.
+"""Measures along the last axis: their forms, maps from free parameters, and transforms.
 
 Any real numbers give a fuzzy measure. Leading axes of the parameters make many measures at once.
 """
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from choquet_ref._core.checks import InputError, require, whole
-from choquet_ref._core.subsets import element_count
+from choquet_ref._core.subsets import element_count, table_length
 from choquet_ref.batch.transforms import set_sizes
 from choquet_ref.tensors.arrays import Tensor, beside, floats, length, parts, preceded, taken
 
@@ -104,13 +104,69 @@ def power_measure(raw: Tensor, n: int) -> SymmetricMeasure:
     return SymmetricMeasure(preceded(xp, 0, xp.exp(q[..., None] * logs)))
 
 
+def tabulate(measure: Measures) -> Tensor:
+    """All 2^n values of a measure in any form: bit i of the index stands for element i."""
+    xp, m, n, _ = unpacked(measure)
+    table_length(n)
+    if isinstance(m, SymmetricMeasure):
+        return taken(xp, m.by_size, set_sizes(n).astype(np.int64))
+    if isinstance(m, LambdaMeasure):
+        w = _sums(xp, m.shares, n)
+        return lambda_values(xp, w / w[..., -1:], m.log1p_lambda)
+    if isinstance(m, TwoAdditiveMeasure):
+        table = _sums(xp, m.singletons, 0)
+        for j in range(n):
+            gains = m.singletons[..., j : j + 1] + _sums(xp, m.pairs[..., j], j)
+            table = xp.concat([table, table + gains], axis=-1)
+        return table
+    return m
+
+
+def mobius(measure: Measures) -> Tensor:
+    """The Möbius coefficients. Clause 9.1: a(A) = Σ (−1)^|A ∖ B| · m(B) over B ⊆ A."""
+    xp, a, n, _ = unpacked(tabulate(measure))
+    # Odd places have the sets with the first element. Joining the halves makes it the last.
+    for _ in range(n):
+        a = xp.concat([a[..., 0::2], a[..., 1::2] - a[..., 0::2]], axis=-1)
+    return a
+
+
+def zeta(coefficients: Tensor) -> Tensor:
+    """The table that has these Möbius coefficients. Clause 9.2: m(A) = Σ a(B) over B ⊆ A."""
+    xp, m, n, _ = unpacked(tabulate(coefficients))
+    for _ in range(n):
+        m = xp.concat([m[..., 0::2], m[..., 1::2] + m[..., 0::2]], axis=-1)
+    return m
+
+
+def shapley(measure: Measures) -> Tensor:
+    """The Shapley value of each element. It makes no table of a form that needs none.
+
+    Clause 9.9: φ_i = Σ (m(A ∪ {i}) − m(A)) / (n · C(n − 1, |A|)) over the sets A without i.
+    """
+    xp, m, n, _ = unpacked(measure)
+    if isinstance(m, SymmetricMeasure):
+        return xp.ones_like(m.by_size[..., 1:]) * (m.by_size[..., -1:] - m.by_size[..., :1]) / n
+    if isinstance(m, LambdaMeasure):
+        return _lambda_shapley(xp, m.shares, m.log1p_lambda, n)
+    if isinstance(m, TwoAdditiveMeasure):
+        pairs = xp.triu(m.pairs, k=1)
+        return m.singletons + xp.sum(pairs + pairs.mT, axis=-1) / 2
+    by_size = np.array([1 / (n * math.comb(n - 1, size)) for size in range(n)])
+    weights, phi = beside(xp, np.take(by_size, set_sizes(n - 1).astype(np.int64)), m, m.dtype), []
+    for _ in range(n):
+        phi.append(xp.sum(weights * (m[..., 1::2] - m[..., 0::2]), axis=-1))
+        m = xp.concat([m[..., 0::2], m[..., 1::2]], axis=-1)
+    return xp.stack(phi, axis=-1)
+
+
 def unpacked(measure: Measures, **others: Tensor) -> tuple[Any, ...]:
     """xp, the other arguments, the measure in their type, its n, and its leading axes."""
     if not isinstance(measure, TwoAdditiveMeasure | LambdaMeasure | SymmetricMeasure):
         require(not callable(measure), "the measure is a function; give measures.tabulate(measure)")
         arrays = floats(**others, measure=measure)
         return *arrays, element_count(length("measure", arrays[-1])), arrays[-1].shape[:-1]
-    names = measure._fields
+    names = list(measure._fields)
     arrays = floats(**others, **measure._asdict())
     given, own = arrays[: 1 + len(others)], arrays[1 + len(others) :]
     n = whole("n", length(names[0], own[0]) - isinstance(measure, SymmetricMeasure), 1)
@@ -127,6 +183,30 @@ def lambda_values(xp: Any, w: Tensor, t: Tensor) -> Tensor:
     rise = xp.where(t > 0, t, 0.0)
     fall = t - 2 * rise  # −|t|
     return w * xp.exp(rise * (w - 1)) * (_mean_exp(xp, fall * w) / _mean_exp(xp, fall))
+
+
+def _lambda_shapley(xp: Any, w: Tensor, t: Tensor, n: int) -> Tensor:
+    """φ_i = g_i ∫ Π (1 + s λ g_j) ds from 0 to 1, over j ≠ i, where 1 + λ g_j = e^(t w_j).
+
+    The dual measure has −t and the same φ, so t <= 0 will do. Fejér's rule on n points is exact.
+    """
+    angles, j = np.pi * (np.arange(n) + 0.5) / n, np.arange(1.0, n // 2 + 1)[:, None]
+    weights = (1 - 2 * np.sum(np.cos(2 * j * angles) / (4 * j**2 - 1), axis=0)) / n
+    s = beside(xp, np.cos(angles / 2)[:, None] ** 2, w, w.dtype)
+    rest = beside(xp, np.sin(angles / 2)[:, None] ** 2, w, w.dtype)  # 1 − s, never rounded to 0
+    t = xp.where(t > 0, -t, t)
+    logs = xp.log(rest + s * xp.exp(t * w)[..., None, :])
+    products = xp.exp(xp.sum(logs, axis=-1, keepdims=True) - logs)
+    integrals = xp.sum(beside(xp, weights[:, None], w, w.dtype) * products, axis=-2)
+    return lambda_values(xp, w, t) * integrals
+
+
+def _sums(xp: Any, weights: Tensor, count: int) -> Tensor:
+    """The table of the additive set function that has the first `count` weights."""
+    table = xp.zeros_like(weights[..., :1])
+    for i in range(count):
+        table = xp.concat([table, table + weights[..., i : i + 1]], axis=-1)
+    return table
 
 
 def _mean_exp(xp: Any, z: Tensor) -> Tensor:

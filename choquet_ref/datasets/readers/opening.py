@@ -25,6 +25,11 @@ def open_sheet(
         yield _sheet(source, _lines(file), options, expected)
 
 
+def read_text(path: FilePath, encoding: str) -> str:
+    with naming(source := os.fspath(path)), _open(source, encoding) as file:
+        return "".join(_lines(file))
+
+
 def _open(source: str, encoding: str) -> TextIO:
     try:
         return open(0 if source == "-" else source, encoding=encoding, closefd=source != "-")

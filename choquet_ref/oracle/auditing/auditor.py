@@ -23,6 +23,7 @@ from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel
 from choquet_ref.datasets.coding import coded_rows
 from choquet_ref.datasets.dataset import Dataset, Label, select_rows, with_classes
 from choquet_ref.datasets.notes import listed, naming
+from choquet_ref.datasets.readers.opening import read_text
 from choquet_ref.oracle.auditing import declared, predictions_file
 from choquet_ref.oracle.auditing.explanations import explanations
 from choquet_ref.oracle.auditing.judgement import judged, judged_hyperplane, learned_from
@@ -90,7 +91,7 @@ def read_rules(paths: Any, options: Mapping[str, Any], encoding: str = "utf-8") 
         files and all(isinstance(path, str | os.PathLike) for path in files),
         "rules must be a model, a path, or a list of paths",
     )
-    texts = {os.fspath(path): _text(path, encoding) for path in files}
+    texts = {os.fspath(path): read_text(path, encoding) for path in files}
     for source, text in texts.items():
         if text.lstrip().startswith(("{", "[")):
             require(len(texts) == 1, f"{source} is a whole model, so --rules takes no other file")
@@ -132,7 +133,7 @@ def audited(
         require(is_classified.any(), "every test row has a missing value; see --keep-incomplete")
         is_file = isinstance(predictions, str | os.PathLike)
         source = str(predictions) if is_file else "predictions"
-        text = _text(source, encoding) if is_file else ""
+        text = read_text(source, encoding) if is_file else ""
         with naming(source):
             given = predictions_in(source, text, data, order) if is_file else _listed(predictions)
             answers = predictions_file.answers_of(given, data.classes, order, is_classified, truths)
@@ -199,18 +200,6 @@ def _known(labels: Any, classes: Sequence[Label], name: str) -> tuple[Label, ...
 def _listed(predictions: Any) -> list[Prediction]:
     cells = ("?" if label is None else str(label) for label in sequence("predictions", predictions))
     return [Prediction(f"item {j}", cell) for j, cell in enumerate(cells)]
-
-
-def _text(path: FilePath, encoding: str) -> str:
-    source = os.fspath(path)
-    try:
-        with open(0 if source == "-" else source, encoding=encoding, closefd=source != "-") as file:
-            return file.read().removeprefix("\ufeff")
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is not a known text encoding") from None
-    except UnicodeError:
-        advice = "save it as UTF-8, or give its --encoding"
-        raise InputError(f"{source} is not {encoding} text; {advice}") from None
 
 
 def _digit_notes(stated: Stated | None, slack: float) -> list[str]:

@@ -54,7 +54,7 @@ class Prescreening:
             own_labels = [(i, k) for k in range(grid.learning.labels)]
             items = np.insert(items, np.searchsorted(items[:, 0], i), own_labels, axis=0)
         self._items = items
-        self._index = {tuple(item): j for j, item in enumerate(self._items.tolist())}
+        self._index: dict[object, int] = {tuple(item): j for j, item in enumerate(items.tolist())}
         is_flat = np.isin(items[:, :1], grid.flat)
         self._reaches = [
             np.maximum(candidates.memberships_of(reading, items), is_flat)
@@ -70,9 +70,8 @@ class Prescreening:
 
     def rules(self) -> tuple[Rule, ...]:
         kept = [Rule(antecedent, k, 1) for k, own in self.kept.items() for antecedent in own]
-        return tuple(
-            replace(r, weight=w) for r, w in zip(kept, self.confidences(kept), strict=True)
-        )
+        weights = self.confidences(kept)
+        return tuple(replace(rule, weight=w) for rule, w in zip(kept, weights, strict=True))
 
     def confidences(self, rules: Sequence[Rule]) -> list[float]:
         """Clause 14.2, and NaN for a rule that matches nothing."""

@@ -33,7 +33,7 @@ class Grid:
         """What matches rows as these rules do. An outer label falls if it gets a neighbour."""
         partitions, offsets = self.matched_partitions()
         if any(offsets) or self.flat:
-            rules = (replace(r, antecedent=_moved(r.antecedent, offsets, self.flat)) for r in rules)
+            rules = (_moved(rule, offsets, self.flat) for rule in rules)
         return RuleBase(partitions, tuple(rules), len(self.data.classes), self.learning.tnorm.value)
 
     def matched_partitions(self) -> tuple[tuple[Partition, ...], list[int]]:
@@ -109,12 +109,10 @@ def _codes(declared: Sequence[str] | None, kept: Sequence[str] | None) -> Ints |
     return np.array([place.get(value, UNSEEN) for value in declared]) if declared else None
 
 
-def _moved(
-    antecedent: Sequence[int | None], offsets: Sequence[int], flat: Sequence[int]
-) -> tuple[int | None, ...]:
-    return tuple(
-        None if k is None or i in flat else k + offsets[i] for i, k in enumerate(antecedent)
-    )
+def _moved(rule: Rule, offsets: Sequence[int], flat: Sequence[int]) -> Rule:
+    labels = enumerate(rule.antecedent)
+    moved = (None if k is None or i in flat else k + offsets[i] for i, k in labels)
+    return replace(rule, antecedent=tuple(moved))
 
 
 def triangles_of(p: Partition) -> tuple[terms.Triangle, ...]:
