@@ -186,10 +186,9 @@ def test_a_change_of_unit_changes_no_rule(unit):
 
 
 @pytest.mark.parametrize("most", [1, 3, 5])
+@pytest.mark.filterwarnings("ignore::choquet_ref.ModelWarning")
 def test_max_rules_caps_the_size_and_is_shared_among_the_classes(most):
-    with np.testing.suppress_warnings() as quiet:
-        quiet.filter(ModelWarning)
-        rules = fit(DATA, max_rules=most).rules
+    rules = fit(DATA, max_rules=most).rules
     assert len(rules) == most < len(MODEL.rules)
     assert len({rule.consequent for rule in rules}) == min(most, 3)
 
