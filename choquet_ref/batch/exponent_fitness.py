@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from choquet_ref._core.arrays import Floats, Ints, read_only, row_blocks
 from choquet_ref._core.checks import require
+from choquet_ref.batch import rule_base
 from choquet_ref.batch.choquet_form import (
     CHOQUET,
     Levels,
@@ -25,13 +26,7 @@ from choquet_ref.batch.choquet_form import (
     level_scores,
 )
 from choquet_ref.batch.intervals import Interval, interval
-from choquet_ref.batch.rule_base import (
-    Reasoning,
-    RuleBase,
-    association_blocks,
-    block_scores,
-    decisions,
-)
+from choquet_ref.batch.rule_base import Reasoning, RuleBase, decisions
 from choquet_ref.batch.user_functions import require_unmixed
 from choquet_ref.frm import GENE_RANGE, gene_exponent
 from choquet_ref.ga.chc_operators import Chromosome
@@ -246,7 +241,7 @@ def training_accuracies(
 ) -> Fitness[Chromosome]:
     """The fitness, in the fastest form that the integral allows."""
     integral = reasoning.integral
-    blocks = association_blocks(base, x, integral)
+    blocks = rule_base.association_blocks(base, x, integral)
     if integral is choquet or isinstance(integral, ChoquetLike):
         problem = integral_problem(blocks, y, reasoning.fallback, integral, evaluations, votes)
         return partial(integral_accuracies, problem)
@@ -255,7 +250,7 @@ def training_accuracies(
 
     def accuracy(genes: Chromosome) -> float:
         tuned = with_genes(reasoning, genes)
-        scores = np.vstack([block_scores(tuned, associations) for associations in held])
+        scores = np.vstack([rule_base.block_scores(tuned, associations) for associations in held])
         return float(np.average(decisions(scores, reasoning.fallback) == y, weights=votes))
 
     return lambda population: list(map(accuracy, population))

@@ -123,7 +123,7 @@ _LEVEL_MEASURES: Final[Mapping[Method, Callable[..., Floats]]] = {
     DIRAC: _median_measure,
     WMEAN: _weighted_measure,
     OWA: _owa_measure,
-    CARD_GA: lambda levels, associations, q, weights: levels.share**q,
+    CARD_GA: lambda levels, associations, q, *_: levels.share**q,
 }
 """m(A_(i)) at each level, for any other integral."""
 

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from choquet_ref._core.arrays import Floats, Ints, row_blocks
+from choquet_ref._core.arrays import Floats, Ints, blocks, row_blocks
 from choquet_ref._core.subsets import MobiusMeasure, Subsets
 from choquet_ref.identification import Constraint
 
@@ -92,9 +92,9 @@ def _triangle(x: Floats, y: Floats, subsets: Subsets, *, ones: int) -> Floats:
     """R of the QR decomposition of so many columns of ones, the rows of the scores, and y."""
     triangle = np.zeros((0, ones + len(subsets) + 1))
     step = max(_BLOCK_ROWS, 4 * len(subsets))  # the triangle is reduced again with each block
-    for start in range(0, len(x), step):
-        least = minima(x[start : start + step], subsets)
-        rows = np.column_stack([np.ones((len(least), ones)), least, y[start : start + step]])
+    for block in blocks(len(x), step):
+        least = minima(x[block], subsets)
+        rows = np.column_stack([np.ones((len(least), ones)), least, y[block]])
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
     return triangle
 

@@ -164,11 +164,9 @@ def _interactions(m: MobiusMeasure, names: Sequence[str]) -> str:
     rows = [(f"{names[i]} and {names[j]}", f"{strength[i, j]:+.3f}") for i, j in pairs]
     if len(rows) > _MOST_PAIRS_SHOWN:
         rows[_MOST_PAIRS_SHOWN:] = [(f"and {len(rows) - _MOST_PAIRS_SHOWN} weaker pairs", "")]
-    return (
-        "\n".join(aligned([("pair", "interaction"), *rows]))
-        if rows
-        else "No two criteria interact."
-    )
+    if not rows:
+        return "No two criteria interact."
+    return "\n".join(aligned([("pair", "interaction"), *rows]))
 
 
 def require_fit(found: object) -> MeasureFit:

@@ -78,9 +78,8 @@ def _contests(problem: Problem) -> tuple[Floats, Floats]:
     No more are taken than there are alternatives, since further ones are no new evidence.
     """
     pairs = [c.first + c.second for c in problem.constraints if is_preference(c)]
-    better, worse = np.reshape(pairs[:: len(pairs) // (len(problem.x) + 1) + 1], (-1, 2)).T.astype(
-        int
-    )
+    step = len(pairs) // (len(problem.x) + 1) + 1
+    better, worse = np.reshape(pairs[::step], (-1, 2)).T.astype(int)
     signs: Floats = np.resize([1.0, -1.0], len(better))
     return (problem.x[better] - problem.x[worse]) * signs[:, None], signs
 

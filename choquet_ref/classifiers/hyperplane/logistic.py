@@ -21,12 +21,7 @@ from choquet_ref.classifiers.hyperplane.problem import (
     hyperplane_problem,
     normalised_model,
 )
-from choquet_ref.classifiers.hyperplane.screening import (
-    all_pairs,
-    pairs_within,
-    rival_order,
-    screened,
-)
+from choquet_ref.classifiers.hyperplane.screening import rival_order, screened
 from choquet_ref.datasets.dataset import Dataset
 from choquet_ref.measures import k_additive_subsets
 
@@ -96,8 +91,7 @@ def _rival_order(scaled: HyperplaneProblem, seed: int, options: LogisticOptions)
     if options.class_order is not None or scaled.classes.max() < 2:
         return None
     listed = None if _is_screened(options) else scaled.subsets
-    pairs = all_pairs(scaled.x.shape[1]) if listed is None else pairs_within(listed)
-    return rival_order(scaled.x, scaled.classes, pairs, seed)
+    return rival_order(scaled.x, scaled.classes, listed, seed)
 
 
 def _fitted(

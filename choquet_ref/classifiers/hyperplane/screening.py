@@ -198,12 +198,14 @@ def _without(vectors: Floats, units: Floats) -> Floats:
     return vectors - _dots(vectors, units)[:, None] * units
 
 
-def rival_order(x: Floats, classes: Ints, pairs: Ints, seed: int) -> Ints | None:
+def rival_order(x: Floats, classes: Ints, subsets: Subsets | None, seed: int) -> Ints | None:
     """The classes from the bottom up, if that promises a better fit than 0, 1, 2, … does.
 
     It is their order along Fisher's first discriminant of the attributes and their differences.
     Classes in bands or rings round one point have the same centre, but part along the differences.
+    Those of the pairs within `subsets` are tried or, with none, those of all pairs.
     """
+    pairs = all_pairs(x.shape[1]) if subsets is None else pairs_within(subsets)
     z, counts = _standard(np.ascontiguousarray(x.T)), np.bincount(classes)
     features = _standard(np.vstack([z, differences(z, _parting(z, classes, pairs, seed))]))
     between = _between_classes(features, classes)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from choquet_ref import dataset, fit, predict
-from choquet_ref.classifiers.hyperplane.screening import all_pairs, rival_order
+from choquet_ref.classifiers.hyperplane.screening import rival_order
 
 
 def uniform(seed, n):
@@ -39,13 +39,13 @@ def test_three_bands_round_the_diagonal(seed):
 )
 def test_bands_and_rings_of_many_classes(n, count, height):
     x, names = uniform(0, n), [*range(1, count, 2), *range(0, count, 2)]
-    found = rival_order(x, np.array(names)[levels(height(x), count)], all_pairs(n), 0)
+    found = rival_order(x, np.array(names)[levels(height(x), count)], None, 0)
     assert found.tolist() in (names, names[::-1])
 
 
 def test_a_good_order_has_no_rival_and_a_given_one_is_obeyed():
     x = uniform(0, 2)
-    assert rival_order(x, levels(x.sum(axis=1), 5), all_pairs(2), 0) is None
-    assert rival_order(x, bands(x), all_pairs(2), 0) is None
+    assert rival_order(x, levels(x.sum(axis=1), 5), None, 0) is None
+    assert rival_order(x, bands(x), None, 0) is None
     given = fit(dataset(x, bands(x)), "hyperplane", class_order=[1, 0, 2], ridge=100, starts=1)
     assert given.order == (1, 0, 2)
