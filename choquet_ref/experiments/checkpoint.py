@@ -77,11 +77,9 @@ def outcomes(
     return tuple(done[digest] for digest in digests)
 
 
-def _outcome(
-    name: str, split: Split, method: str, options: Mapping[str, Any], *, metrics: bool = True
-) -> Outcome:
+def _outcome(name: str, *job: Any, metrics: bool = True) -> Outcome:
     with naming(name):
-        score, doubt, held_out = tested_fold(split, method, options, metrics=metrics)
+        score, doubt, held_out = tested_fold(*job, metrics=metrics)
     return Outcome(score, str(doubt or ""), held_out)
 
 
@@ -94,9 +92,8 @@ def _finished(lines: Sequence[bytes], jobs: Mapping[str, Job]) -> dict[str, Outc
                 require(fields.pop("check") == _digest(fields), "the line has changed")
             digest, warning = fields.pop("fit"), str(fields.pop("warning", ""))
             held_out = HeldOut(*fields.pop("held_out")) if "held_out" in fields else None
-            done[digest] = Outcome(
-                _possible(FoldScore(**fields), jobs[digest][1]), warning, held_out
-            )
+            score = _possible(FoldScore(**fields), jobs[digest][1])
+            done[digest] = Outcome(score, warning, held_out)
     return done
 
 

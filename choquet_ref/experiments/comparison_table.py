@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 from statistics import fmean, mean
 
+from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.tables import Grid, csv_line, latex_tables, text_table
 from choquet_ref._core.text import printable
 from choquet_ref.experiments import rank_tests
@@ -81,7 +82,8 @@ class ComparisonTable:
         lines = [
             f"dataset,variant,train,{test},test_sd,rules,mean_rank,friedman_p,holm_p,wilcoxon_p"
         ]
-        tests, tested = _tests(self), {k: self.figures(k) for k in self.labels}
+        ranks, tested = self.ranking, {k: self.figures(k) for k in self.labels}
+        tests = {k: _tests(self, ranks, k) for k in self.labels}
         for i, name in enumerate(self.datasets):
             for label in self.labels:
                 cell = None if is_other else self.cells.get((name, label))
@@ -92,20 +94,13 @@ class ComparisonTable:
         return "\n".join(lines)
 
 
-def _tests(table: ComparisonTable) -> dict[str, tuple[float | None, ...]]:
+def _tests(table: ComparisonTable, ranks: Ranking | None, label: str) -> Sequence[Number | None]:
     """The mean rank, Friedman's p, and Holm's and Wilcoxon's p against the best-ranked label."""
-    ranks = table.ranking
     if not ranks:
-        return dict.fromkeys(table.labels, (None,) * 4)
-
-    def against_best(label: str) -> float | None:
-        is_tested = label != ranks.best and len(table.datasets) <= MAX_PAIRS
-        return float(table.signed_ranks(ranks.best, label).p_value) if is_tested else None
-
-    return {
-        k: (ranks.mean_ranks[k], ranks.p_value, ranks.adjusted_p_values.get(k), against_best(k))
-        for k in table.labels
-    }
+        return [None] * 4
+    is_tested = label != ranks.best and len(table.datasets) <= MAX_PAIRS
+    wilcoxon = table.signed_ranks(ranks.best, label).p_value if is_tested else None
+    return ranks.mean_ranks[label], ranks.p_value, ranks.adjusted_p_values.get(label), wilcoxon
 
 
 def rank_test(ranks: Ranking, title: str = "Friedman aligned ranks") -> str:
@@ -129,15 +124,11 @@ def by_data_set(
     names: Sequence[str], columns: Mapping[str, Sequence[Fraction | float]], style: str = ".2f"
 ) -> Grid:
     """A row for each data set, and then one for the means."""
-    figures = [
-        *zip(*columns.values(), strict=True),
-        [mean(Fraction(v) for v in c) for c in columns.values()],
-    ]
-    rows = (
-        [name, *(format(float(figure), style) for figure in row)]
-        for name, row in zip([*names, "mean"], figures, strict=True)
+    texts = (
+        [title, *(format(float(v), style) for v in (*own, mean(Fraction(v) for v in own)))]
+        for title, own in columns.items()
     )
-    return [["data set", *columns], *rows]
+    return list(zip(["data set", *names, "mean"], *texts, strict=True))
 
 
 def _decimals(results: Mapping[str, Mapping[str, float]]) -> int:

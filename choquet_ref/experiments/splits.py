@@ -62,11 +62,7 @@ def named_splits(
             parts = read_folds(fold_paths(*source), **options)
             title = name or source.prefix.rpartition("-")[0]
         else:
-            require(
-                name or not isinstance(source, Dataset),
-                "a Dataset needs a name: pass data as {name: dataset}",
-            )
-            parts, title = [_dataset(source, options)], name or Path(source).stem
+            parts, title = [_dataset(name, source, options)], name or Path(source).stem
         with naming(title):
             splits = tuple(split for seed in seeds for split in splits_of(parts, folds, seed))
         yield title, splits
@@ -86,8 +82,9 @@ def _with_fold_sets(sources: Sequence[tuple[Any, Any]]) -> Iterator[tuple[str, A
             yield str(name), source
 
 
-def _dataset(source: Any, options: Mapping[str, Any]) -> Dataset:
+def _dataset(name: str, source: Any, options: Mapping[str, Any]) -> Dataset:
     if isinstance(source, Dataset):
+        require(name, "a Dataset needs a name: pass data as {name: dataset}")
         return source
     require(isinstance(source, str | os.PathLike), "each data set must be a path or a Dataset")
     return read_dataset(source, **options) if is_file(source) else builtin_dataset(str(source))

@@ -20,6 +20,7 @@ LIKELY: Final = 0.1
 
 _MOST_SUMMARIES: Final = 10
 _SUMMARY: Final = re.compile(r"(mean|average|avg|median|total)( ranks?| acc\S*)?")
+_CURE: Final = "leave it out with --ignore, or test it with --include"
 _NOUNS: Final = ("data set", "method")
 
 
@@ -46,10 +47,7 @@ def without_summaries(
             elif chance < LIKELY:
                 doubts.append((name, axis))
     for name, axis in (doubt for doubt in doubts if doubt[0] in names[doubt[1]]):
-        raise InputError(
-            f"{name!r} seems to be computed from the other {_NOUNS[axis]}s; "
-            "leave it out with --ignore, or test it with --include"
-        )
+        raise InputError(f"{name!r} seems to be computed from the other {_NOUNS[axis]}s; {_CURE}")
     return names
 
 
@@ -62,11 +60,8 @@ def require_one_scale(figures: Mapping[str, Mapping[str, float]], include: Colle
     # Such a row stands first or last. Any other is a hard data set.
     rows = list(zip(figures, table, strict=True))
     for name, line in [*zip(figures[rows[0][0]], table.T, strict=True), rows[0], rows[-1]]:
-        require(
-            name in include or usual / 5 <= np.median(line) <= usual * 5,
-            f"{name!r} is on another scale than the other figures; "
-            "leave it out with --ignore, or test it with --include",
-        )
+        is_alike = name in include or usual / 5 <= np.median(line) <= usual * 5
+        require(is_alike, f"{name!r} is on another scale than the other figures; {_CURE}")
 
 
 def words(title: object) -> str:
