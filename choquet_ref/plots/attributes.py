@@ -124,9 +124,8 @@ def _joint_classes(model: Model, data: Dataset) -> tuple[list[object], Ints]:
     occurring = [data.classes[k] for k in np.unique(data.y)]
     others = [label for label in occurring if label not in known]
     known |= {label: k for k, label in enumerate(others, len(model.classes))}
-    return [*model.classes, *others], np.array([known.get(label, -1) for label in data.classes])[
-        data.y
-    ]
+    places = np.array([known.get(label, -1) for label in data.classes])
+    return [*model.classes, *others], places[data.y]
 
 
 def _regions(model: Model, centre: Floats, plane: list[int], across: Floats, up: Floats) -> Ints:
@@ -178,25 +177,23 @@ def plot_partitions(model: Model, attributes: Sequence[str] | None = None) -> Fi
     if not isinstance(model, RuleModel):
         raise InputError("only a rule classifier has partitions")
     chosen = chosen_columns(model.attributes, attributes)
+    is_sparse = model.method == SPARSE_RULES
     columns = math.ceil(math.sqrt(len(chosen) / 2))
     rows = math.ceil(len(chosen) / columns)
     figure = new_figure(3.4 * columns + 0.5, 1.6 * rows + 0.4)
     lines: dict[str, Artist] = {}
     for place, i in enumerate(chosen, 1):
         axes = figure.add_subplot(rows, columns, place)
-        names, values = label_names(model, i), model.categories[i] if model.categories else None
+        names, values = label_names(model, i), each(model.categories, model.attributes)[i]
         axes.set(ylim=(0, 1.08), yticks=[0, 0.5, 1])
         axes.spines[["top", "right"]].set_visible(False)
         if values is not None:
             _draw_values(axes, values)
-        elif model.method == SPARSE_RULES:  # each label is known by the value at its peak
-            _draw_labels(axes, model.partitions[i], "0.4")
-            axes.set_xticks(peak_values(model.partitions[i]), minor=True)
-        elif names == tuple(label_name(k, len(names)) for k in range(len(names))):
+        elif not is_sparse and names == tuple(label_name(k, len(names)) for k in range(len(names))):
             lines |= zip(names, _draw_labels(axes, model.partitions[i]), strict=True)
-        else:  # each label is named for the whole number at its peak
+        else:  # each label is known by the value at its peak
             _draw_labels(axes, model.partitions[i], "0.4")
-            axes.set_xticks(float(model.partitions[i].low) + np.arange(len(names)))
+            axes.set_xticks(peak_values(model.partitions[i]), minor=is_sparse)
         axes.set_xlabel(caption(model.attributes[i]), **LITERAL)
     figure.supylabel("membership", fontsize="medium")
     if lines:
@@ -230,8 +227,6 @@ def _draw_values(axes: Axes, values: Sequence[str]) -> None:
     require_few(len(values), "values")
     axes.bar(range(len(values)), 1, width=0.3, color="0.6")
     is_crowded = len(values) * max(map(len, values)) > 36
-    slant: dict[str, Any] = (
-        {"rotation": 30, "ha": "right", "fontsize": "small"} if is_crowded else {}
-    )
+    slant: Any = {"rotation": 30, "ha": "right", "fontsize": "small"} if is_crowded else {}
     axes.set_xticks(range(len(values)), list(map(caption, values)), **slant, **LITERAL)
     axes.set_xlim(-0.6, len(values) - 0.4)

@@ -6,14 +6,8 @@ from typing import Any, Final
 
 from choquet_ref._core.checks import one_of, require
 from choquet_ref._core.files import FilePath, require_path, write_atomically
-from choquet_ref.classifiers.formats import shapes
-from choquet_ref.classifiers.formats.functions import (
-    ROLES,
-    Fingerprint,
-    described,
-    fingerprint,
-    restored,
-)
+from choquet_ref.classifiers.formats import functions, shapes
+from choquet_ref.classifiers.formats.functions import ROLES, Fingerprint
 from choquet_ref.classifiers.formats.shapes import LABEL, NULL
 from choquet_ref.classifiers.history import History
 from choquet_ref.classifiers.hyperplane.model import HyperplaneModel
@@ -98,7 +92,7 @@ def model_to_json(model: Model) -> str:
     kind = "rules" if isinstance(require_model(model), RuleModel) else "hyperplane"
     own = {role: f for role in ROLES if callable(f := getattr(model, role, None))}
     if own and isinstance(model, RuleModel) and not model.fingerprints:
-        model = replace(model, fingerprints=tuple(map(fingerprint, own, own.values())))
+        model = replace(model, fingerprints=tuple(map(functions.fingerprint, own, own.values())))
     return shapes.document_text(
         FORMAT, max(VERSIONS), {"kind": kind, **_picked(model, NEWEST[kind])}
     )
@@ -116,7 +110,7 @@ def model_from_json(
     return read_model(text, {"tnorm": tnorm, "integral": integral}, needs_functions=True)
 
 
-def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions: bool) -> Model:
+def read_model(text: str | bytes, passed: dict[str, Any], *, needs_functions: bool) -> Model:
     """Without `needs_functions`, a model whose functions are not given can still be described."""
     require(isinstance(text, str | bytes | bytearray), "a model's JSON must be text or bytes")
     version, document = shapes.versioned_document(text, FORMAT, "model", VERSIONS)
@@ -125,10 +119,12 @@ def read_model(text: str | bytes, functions: dict[str, Any], *, needs_functions:
         fields = shapes.shaped(document, VERSIONS[version][kind], "model")
         marks = tuple(Fingerprint(**mark) for mark in fields.pop("fingerprints", ()))
     for role in ROLES:
-        given = functions.get(role)
+        given = passed.get(role)
         if role in fields:
             own = [mark for mark in marks if mark.role == role]
-            fields[role] = restored(role, fields[role], given, own, is_needed=needs_functions)
+            fields[role] = functions.restored(
+                role, fields[role], given, own, is_needed=needs_functions
+            )
         else:
             require(given is None, f"a {kind} model takes no {role}")
     with naming("damaged model"):
@@ -147,7 +143,7 @@ def _model(kind: str, fields: dict[str, Any], marks: tuple[Fingerprint, ...]) ->
 def _picked(value: Any, shape: Any, name: str = "") -> Any:
     """As plain JSON, the parts of a model that `shape` names."""
     if name in ROLES and callable(value):
-        return described(name, value)
+        return functions.described(name, value)
     if isinstance(shape, tuple) and isinstance(value, tuple | list):
         shape = next(one for one in shape if isinstance(one, list))
     if isinstance(shape, dict):
@@ -169,7 +165,7 @@ def load_model(
     return read_model_file(path, {"tnorm": tnorm, "integral": integral}, needs_functions=True)
 
 
-def read_model_file(path: FilePath, functions: dict[str, Any], *, needs_functions: bool) -> Model:
+def read_model_file(path: FilePath, passed: dict[str, Any], *, needs_functions: bool) -> Model:
     require_path(path)
     with naming(str(path)), open(path, "rb") as file:
-        return read_model(file.read(), functions, needs_functions=needs_functions)
+        return read_model(file.read(), passed, needs_functions=needs_functions)

@@ -67,9 +67,8 @@ def _learn(
 
     genes = [(0.0, 1.0, 0.5)] * len(tuned) + [(*GENE_RANGE, 1.0)] * searched
     low, high, start = (tuple(gene[i] for gene in genes) for i in range(3))
-    encoding = array_encoding(
-        MixedSettings(low, high, start, len(rules), population, evaluations, bits)
-    )
+    settings = MixedSettings(low, high, start, len(rules), population, evaluations, bits)
+    encoding = array_encoding(settings)
     votes = row_votes(data.y, weights)
     fixed = replace(reasoning, exponents=task.reasoning.exponents)
     problem = tuning_problem(base, fixed, data.x, data.y, tuned, (alpha, beta), votes)
@@ -79,9 +78,8 @@ def _learn(
         kept = int(best[len(genes) :].sum())
         history.append((s.generation, s.evaluations, s.threshold, s.restarts, fitness, kept))
         task.progress(s.evaluations, evaluations)
-    return learner.Learned(
-        *_decoded(base, reasoning, tuned, best), "cf", History(_COLUMNS, tuple(history))
-    )
+    base, reasoning = _decoded(base, reasoning, tuned, best)
+    return learner.Learned(base, reasoning, "cf", History(_COLUMNS, tuple(history)))
 
 
 def farc_partitions(
@@ -94,9 +92,8 @@ def farc_partitions(
         if is_integer and i not in crisp and p.low % 1 == p.high % 1 == 0 < p.high - p.low < labels:
             partitions[i] = replace(p, labels=int(p.high - p.low) + 1)
             crisp.add(i)
-    return tuple(partitions), tuple(
-        (i, k) for i, k in farc_hd.items_of(partitions) if i not in crisp
-    )
+    tuned = tuple((i, k) for i, k in farc_hd.items_of(partitions) if i not in crisp)
+    return tuple(partitions), tuned
 
 
 def prescreened_rules(

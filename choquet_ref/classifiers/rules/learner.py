@@ -1,7 +1,7 @@
 """What a learner of rules is, the steps that learners share, and the checks of what one gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from operator import contains
 from typing import Final, NamedTuple
 
@@ -39,8 +39,7 @@ class Learned(NamedTuple):
     history: History = History()
 
 
-@dataclass(frozen=True)
-class Learner:
+class Learner(NamedTuple):
     name: str
     learn: Callable[..., Learned]  # of a task, and its own options by keyword
     option_names: Callable[[Method], tuple[str, ...]]
