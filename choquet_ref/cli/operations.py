@@ -3,15 +3,9 @@
 import argparse
 import json
 
+from choquet_ref.oracle import listing
 from choquet_ref.oracle.catalogue import OPERATIONS
 from choquet_ref.oracle.checking.selection import operation_named
-from choquet_ref.oracle.listing import (
-    habit_rows,
-    operation_document,
-    operation_lines,
-    operations_page,
-    signature,
-)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     chosen = [operation_named(name) for name in args.names or OPERATIONS]
     if args.json:
-        print(json.dumps(list(map(operation_document, chosen)), indent=1))
+        print(json.dumps(list(map(listing.operation_document, chosen)), indent=1))
     elif args.markdown:
-        print(operations_page(), end="")
+        print(listing.operations_page(), end="")
     elif args.conventions:
-        print("\n".join(f"{name:24}{text}" for name, text in habit_rows(is_convention=True)))
+        print(
+            "\n".join(f"{name:24}{text}" for name, text in listing.habit_rows(is_convention=True))
+        )
     elif args.names:
-        print("\n\n".join("\n".join(operation_lines(operation)) for operation in chosen))
+        print("\n\n".join("\n".join(listing.operation_lines(operation)) for operation in chosen))
     else:
-        print("\n".join(f"{operation.clause:6}{signature(operation)}" for operation in chosen))
+        print("\n".join(f"{op.clause:6}{op.name}({', '.join(op.arguments)})" for op in chosen))

@@ -11,10 +11,6 @@ from choquet_ref.oracle.declaring.operation import Operation
 _LONGEST_EXAMPLE = 420
 
 
-def signature(operation: Operation) -> str:
-    return f"{operation.name}({', '.join(operation.arguments)})"
-
-
 def operation_document(operation: Operation) -> Json:
     parts = [*operation.arguments.items(), ("result", operation.result)]
     return {

@@ -22,33 +22,33 @@ _MOST_VALUES: Final = 200
 
 def degrees(n: int, *, exact: bool = False) -> st.SearchStrategy[list[Any]]:
     """n numbers in [0, 1], with ties, near ties and zeros."""
-    return _sized(inputs.degrees, whole("n", n, 1, _MOST_VALUES), VECTOR, exact)
+    return _held(inputs.degrees, VECTOR, exact, whole("n", n, 1, _MOST_VALUES))
 
 
 def reals(n: int, *, exact: bool = False) -> st.SearchStrategy[list[Any]]:
     """n numbers of any sign, tiny and huge ones too."""
-    return _sized(inputs.reals, whole("n", n, 1, _MOST_VALUES), VECTOR, exact)
+    return _held(inputs.reals, VECTOR, exact, whole("n", n, 1, _MOST_VALUES))
 
 
 def weights(n: int, *, exact: bool = False) -> st.SearchStrategy[list[Any]]:
     """n non-negative numbers that sum to 1: up to rounding, or exactly if `exact`."""
-    return _sized(inputs.weights, whole("n", n, 1, _MOST_VALUES), Weights(), exact)
+    return _held(inputs.weights, Weights(), exact, whole("n", n, 1, _MOST_VALUES))
 
 
 def fuzzy_measures(n: int, *, exact: bool = False) -> st.SearchStrategy[list[Any]]:
     """Tables of fuzzy measures on n elements."""
-    return _sized(inputs.fuzzy_measure, whole("n", n, 1, _MOST_ELEMENTS), VECTOR, exact)
+    return _held(inputs.fuzzy_measure, VECTOR, exact, whole("n", n, 1, _MOST_ELEMENTS))
 
 
 def signed_measures(n: int, *, exact: bool = False) -> st.SearchStrategy[list[Any]]:
     """Tables of signed measures on n elements."""
-    return _sized(inputs.signed_measure, whole("n", n, 1, _MOST_ELEMENTS), VECTOR, exact)
+    return _held(inputs.signed_measure, VECTOR, exact, whole("n", n, 1, _MOST_ELEMENTS))
 
 
 def arguments(operation: str, *, exact: bool = False) -> st.SearchStrategy[dict[str, Any]]:
     """Valid arguments of an operation, by name and in order."""
     declared = operation_named(operation)
-    return _held(generated(declared.inputs), Record(declared.arguments), exact)
+    return _held(declared.inputs, Record(declared.arguments), exact)
 
 
 def generated(generator: Callable[[Source], _Value]) -> st.SearchStrategy[_Value]:
@@ -64,11 +64,6 @@ def generated(generator: Callable[[Source], _Value]) -> st.SearchStrategy[_Value
     return strategy()
 
 
-def _sized(
-    generator: Callable[[Source, int], list[float]], n: int, kind: Kind, exact: bool
-) -> st.SearchStrategy[list[Any]]:
-    return _held(generated(lambda source: generator(source, n)), kind, exact)
-
-
-def _held(values: st.SearchStrategy[Any], kind: Kind, exact: bool) -> st.SearchStrategy[Any]:
-    return values.map(lambda value: held(kind, value, "fractions" if exact else "lists"))
+def _held(draw: Callable[..., Any], kind: Kind, exact: bool, *sizes: int) -> st.SearchStrategy[Any]:
+    form = "fractions" if exact else "lists"
+    return generated(lambda source: held(kind, draw(source, *sizes), form))

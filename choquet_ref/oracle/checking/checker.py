@@ -17,13 +17,12 @@ from choquet_ref.oracle.checking.cases import Case, drawn_cases, form_cases, vec
 from choquet_ref.oracle.checking.command import Command
 from choquet_ref.oracle.checking.expectation import Fault
 from choquet_ref.oracle.checking.forms import FORMS, checked_forms, framework_name, is_bytes
-from choquet_ref.oracle.checking.functions import Functions
+from choquet_ref.oracle.checking.functions import Functions, auto_gradient, own_gradient
 from choquet_ref.oracle.checking.investigation import investigated
 from choquet_ref.oracle.checking.options import Options, covers, is_selected, options_of
 from choquet_ref.oracle.checking.selection import NOT_SELECTED, Plan, plans
 from choquet_ref.oracle.declaring.kinds import Args, Json
 from choquet_ref.oracle.declaring.operation import Operation
-from choquet_ref.oracle.gradients.sources import by_framework, by_function
 from choquet_ref.oracle.gradients.twins import DIFFERENTIABLE
 from choquet_ref.oracle.reports.documents import report_document
 from choquet_ref.oracle.reports.tallies import OperationReport, Report, verdict
@@ -171,9 +170,9 @@ def function_check(
     planned = plans(singles, settings, spread, every if gradients == "auto" else own)
     for i, plan in enumerate(planned):
         if (plain := plan.plain.gradient_of) and own:
-            named[plan.plain.name] = by_function(own[plain.name], plan.plain)
+            named[plan.plain.name] = own_gradient(own[plain.name], plan.plain)
         elif plain:
-            named[plan.plain.name] = by_framework(named[plain.name], plan.plain)
+            named[plan.plain.name] = auto_gradient(named[plain.name], plan.plain)
             planned[i] = replace(plan, forms=tensors)
     is_judged = any(plan.plain.gradient_of for plan in planned)
     require(is_judged or not gradients, "none of these operations has such a gradient to check")

@@ -22,6 +22,7 @@ from choquet_ref.oracle.declaring.operation import Inputs, Operation
 from choquet_ref.oracle.declaring.precision import DOUBLE_PRECISION, FLOAT_TYPES, Precision
 from choquet_ref.oracle.declaring.source import Source
 
+_PLAIN: Final = {"lists": float, "fractions": Fraction}
 _FRAMEWORKS: Final = ("torch", "jax")
 _BYTE_TYPES: Final = {"uint8": range(256), "int8": range(-128, 128)}
 
@@ -138,7 +139,7 @@ def held(kind: Kind, value: Json, form: str) -> Any:
             inner = item.item if isinstance(item, kinds.Listed) else item
             is_ragged = len({len(v) for v in value if isinstance(v, list)}) > 1
             is_numeric = isinstance(inner, kinds.Real | kinds.Whole)
-            if form in ("lists", "fractions") or not is_numeric or is_ragged:
+            if form in _PLAIN or not is_numeric or is_ragged:
                 return [held(item, v, form) for v in value]
             array = np.array(value, dtype=int if isinstance(inner, kinds.Whole) else float)
             return _array(array, form, keeps_type=inner != kinds.REAL)
@@ -150,10 +151,8 @@ def held(kind: Kind, value: Json, form: str) -> Any:
 
 
 def _number(value: Json, form: str) -> Any:
-    if form == "fractions":
-        return Fraction(value)
-    if form == "lists":
-        return float(value)
+    if form in _PLAIN:
+        return _PLAIN[form](value)
     array = _array(np.array(float(value)), form)
     if framework_name(form):
         return array

@@ -6,18 +6,8 @@ from fractions import Fraction
 from typing import Final
 
 from choquet_ref._core.checks import require
-from choquet_ref.oracle.declaring.kinds import (
-    REAL,
-    Json,
-    Kind,
-    Listed,
-    Nullable,
-    Real,
-    Record,
-    SubsetTable,
-    Weights,
-    Whole,
-)
+from choquet_ref.oracle.declaring import kinds
+from choquet_ref.oracle.declaring.kinds import REAL, Json, Kind, Listed, Real, Weights
 
 
 @dataclass(frozen=True)
@@ -59,19 +49,19 @@ def representable(kind: Kind, value: Json, precision: Precision) -> Json:
             return _rounded(value, precision)
         case Weights() if precision not in (DOUBLE_PRECISION, EXACT_PRECISION):
             return rounded_weights(value, precision.roundoff.denominator)
-        case Weights() | SubsetTable():
+        case Weights() | kinds.SubsetTable():
             return representable(Listed(REAL), value, precision)
         case Listed(Real()) if precision is DOUBLE_PRECISION:
             return [v if type(v) is int else float(v) for v in value]
         case Listed(Real()):
             return [_rounded(v, precision) for v in value]
-        case Listed(Whole()):
+        case Listed(kinds.Whole()):
             return list(value)
         case Listed(item):
             return [representable(item, v, precision) for v in value]
-        case Record(fields):
+        case kinds.Record(fields):
             return {key: representable(f, value[key], precision) for key, f in fields.items()}
-        case Nullable(present) if value is not None:
+        case kinds.Nullable(present) if value is not None:
             return representable(present, value, precision)
     return value
 

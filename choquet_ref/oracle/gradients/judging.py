@@ -83,21 +83,15 @@ class Judge:
     def _ties(self) -> list[list[int]]:
         """The values of each vector x that are equal."""
         entries = enumerate(self.landscape.entries)
-        keys = ((i, (e.path[:-1], e.value)) for i, e in entries if e.name == "x")
-        return [
-            tie
-            for tie in _grouped(keys)
-            if tie[1:] and (self.judges_zeros or tie[0] not in self._zeros)
-        ]
-
-    @cached_property
-    def _sums_ties(self) -> bool:
-        orders = math.prod(math.factorial(len(tie)) for tie in self._ties)
-        return self.splits_freely or orders > _MOST_ORDERS
+        judged = ((i, e) for i, e in entries if e.name == "x" and (e.value or self.judges_zeros))
+        return [tie for tie in _grouped((i, (e.path[:-1], e.value)) for i, e in judged) if tie[1:]]
 
     @cached_property
     def _orders(self) -> list[Sequence[Sequence[int]]]:
-        return [()] if self._sums_ties else list(product(*map(permutations, self._ties)))
+        """Each way to order the ties, or one empty way if only their sums are judged."""
+        ways = math.prod(math.factorial(len(tie)) for tie in self._ties)
+        is_summed = self.splits_freely or ways > _MOST_ORDERS
+        return [()] if is_summed else list(product(*map(permutations, self._ties)))
 
     @cached_property
     def _movable(self) -> list[Direction]:
@@ -106,7 +100,7 @@ class Judge:
         if self.splits_freely:
             groups = _grouped(enumerate(point))
         else:
-            ties = self._ties if self._sums_ties else []
+            ties = [] if self._orders[0] else self._ties
             groups = [*ties, *([i] for i in range(len(point)) if not any(i in t for t in ties))]
         ways = (
             dict.fromkeys(group, Fraction(1)) if group[1:] else landscape.axis(group[0], point)
@@ -151,7 +145,7 @@ class Judge:
             gradient = self.expected.copy()
             with suppress(InputError):
                 found = landscape.gradient(moved(landscape.point, speeds, radius), varying)
-                gradient[varying] = as_floats(found)[varying]
+                gradient[varying] = [found[i] or 0 for i in varying]
             yield gradient
 
     def _drawn(self, source: Source) -> dict[int, Fraction]:
@@ -201,10 +195,6 @@ class Judge:
         else:
             symptom, slip = "wrong value", f"It may be off by {self.tolerance:.2g}."
         return Fault(symptom, f"{found}. {slip}")
-
-
-def as_floats(gradient: Iterable[Fraction | None]) -> Floats:
-    return np.array([float(slope or 0) for slope in gradient])
 
 
 def _grouped(keys: Iterable[tuple[int, object]]) -> list[list[int]]:

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from itertools import cycle, islice
+from operator import getitem
 from types import MappingProxyType
 from typing import Any, Final
 
@@ -23,7 +25,7 @@ from choquet_ref.oracle.declaring.operation import Decision, Operation, decision
 from choquet_ref.oracle.declaring.precision import Precision, rounded_weights
 from choquet_ref.oracle.declaring.source import Sizes, Source
 from choquet_ref.oracle.gradients.exact import Landscape
-from choquet_ref.oracle.gradients.judging import Judge, as_floats
+from choquet_ref.oracle.gradients.judging import Judge
 
 _CLAUSES: Final = (
     *("1.9", "1.10", "1.11", "2.1", "3.1", "3.2", "7.5", "7.6", "9.1", "9.2", "9.3", "9.19"),
@@ -70,7 +72,9 @@ def gradient_of(
         given = _read(reply, plain, landscape, real)
         if isinstance(given, Fault):
             return given
-        slopes = as_floats(_at(expected.get(e.name), e.path) for e in landscape.entries)
+        entries = landscape.entries
+        exact = (e.name in real and reduce(getitem, e.path, expected[e.name]) for e in entries)
+        slopes = np.array([slope or 0 for slope in exact], dtype=float)
         units = plain.bound.units(**landscape.values) if plain.bound else 0
         share = math.sqrt(precision.roundoff)
         if not precision.is_narrow:
@@ -173,10 +177,6 @@ def _on_grid(plain: Operation, args: Args, steps: int) -> Args:
         return (np.round(np.clip(np.array(value, float), -1e9, 1e9) * own) / own + 0.0).tolist()
 
     return {**args, **{k: rounded(kind, args[k]) for k, kind in real_arguments(plain).items()}}
-
-
-def _at(value: Json, path: Sequence[int]) -> Json:
-    return _at(value[path[0]], path[1:]) if path and value is not None else value
 
 
 def _read(
