@@ -49,7 +49,7 @@ def operation_lines(operation: Operation) -> Iterator[str]:
     valid = (vector.args for vector in operation.vectors if "invalid" not in vector.flags)
     matrices = layouts.keys() & operation.arguments.keys()
     args = min(valid, key=lambda args: sum(_is_square(args[name]) for name in matrices))
-    request = json.dumps({"id": 1, "op": operation.name, "args": args})
+    request = json.dumps({"id": 1, "op": operation.name, "args": operation.send(args)})
     reply = json.dumps({"id": 1, "result": as_doubles(reference_result(operation, args))})
     if len(reply) <= _LONGEST_EXAMPLE:
         yield from ("", "```text", f"> {request}", f"< {reply}", "```")

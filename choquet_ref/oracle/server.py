@@ -40,7 +40,11 @@ def _reply(name: Json, args: Json) -> dict[str, Json]:
     if operation.also_served:
         operation = replace(operation, arguments={**operation.arguments, **operation.also_served})
     try:
-        return {"result": as_doubles(reference_result(operation, {**operation.defaults, **args}))}
+        result = as_doubles(reference_result(operation, {**operation.defaults, **args}))
+        if "cotangent" in args:
+            count = len(operation.send(args)["cotangent"])
+            require(len(args["cotangent"]) == count, f"cotangent must have {count} numbers")
+        return {"result": result}
     except InputError as error:
         return {"error": str(error)}
     except (ArithmeticError, ValueError):

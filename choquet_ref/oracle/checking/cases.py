@@ -88,6 +88,11 @@ def drawn_cases(operation: Operation, settings: Options, forms: Sequence[str]) -
         for case in vector_cases(operation, replace(settings, strict=False), form):
             yield replace(held, id=case.id.replace("/", f"/{form}-"), args=case.args)
         yield from _generated(held, form, operation.inputs, few, settings.seed)
+        # Whole numbers such as bit masks soon outgrow 16 bits, so those types get large cases too.
+        rounds = round_count(settings) if held.precision.is_narrow else 0
+        drawing = rounds, settings.seed, held.precision.decades
+        for name, args in large_inputs(operation, *drawing, USUAL_ELEMENTS):
+            yield replace(held, id=f"{operation.name}/{form}-{name}", args=args)
     yield from aimed_cases(operation, settings, forms[0])
 
 

@@ -19,6 +19,7 @@ PRINTING_UNITS: Final = 64
 """Covers rounding the result, and writing it with 15 significant digits."""
 
 _LATEST: Final[list[tuple[Operation, Args, tuple[Args, Any]]]] = []
+_FEW_NUMBERS: Final = 64  # beyond them, the rounding of a sum grows as the root of their count
 _SURELY_ALLOWED: Final = PRINTING_UNITS / 2 * 2.0**-53
 
 
@@ -83,8 +84,9 @@ def expectation(operation: Operation, args: Args, precision: Precision) -> Expec
             roundoff = operation.roundoff(precision.roundoff, values)
             return _tolerance(result, units, replace(precision, roundoff=roundoff))
         # In 16 bits, the bounds for the worst case would let any number pass.
+        share = math.sqrt(precision.roundoff * max(1, len([*numbers_in(args)]) / _FEW_NUMBERS))
         scale = max(map(abs, numbers_in([args, result])), default=0)
-        return _tolerance(result, units, precision, Fraction(math.sqrt(precision.roundoff) * scale))
+        return _tolerance(result, units, precision, Fraction(share * scale))
 
     return Expectation(
         result,

@@ -37,13 +37,9 @@ FLOAT_TYPES: Final = {
     "bfloat16": Precision("bfloat16", Fraction(1, 2**8), Fraction(1, 2**126), 15),
 }
 
-_LONGEST_NARROW: Final = 64  # a longer sum of 16-bit numbers may have no right digit
-
 
 def representable(kind: Kind, value: Json, precision: Precision) -> Json:
     """`value` with its numbers rounded to the format, so that reading them adds no error."""
-    if precision.is_narrow and isinstance(value, list):
-        require(len(value) <= _LONGEST_NARROW, "the list is too long for 16-bit numbers")
     match kind:
         case Real():
             return _rounded(value, precision)

@@ -63,6 +63,7 @@ def test_serve_gives_the_gradient_that_is_derived_by_hand(name, args, expected):
         ("choquet", {"x": [1] * 10, "measure": [0] * 1023 + [1]}, "at most 600"),
         ("choquet", {"x": [-1], "measure": [0, 1]}, "negative"),
         ("mobius", {"measure": M}, "cotangent is missing"),
+        ("mobius", {"measure": M, "cotangent": [1, 0]}, "cotangent must have 4"),
     ],
 )
 def test_serve_refuses_with_the_cause(name, args, words):

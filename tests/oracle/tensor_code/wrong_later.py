@@ -103,7 +103,13 @@ WRONG = {
         "choquet", with_backward(averages_over_rows), "a mean", cases=10
     ),
     "skips zeros": _check("choquet", with_backward(skips_zeros), "x["),
-    "skips flat sets": _check("choquet", with_backward(skips_flat_sets), "measure"),
+    "skips flat sets": _check(
+        "choquet",
+        with_backward(skips_flat_sets),
+        "measure",
+        cases=100,
+        only=["*_gradient/generated-*"],
+    ),
     "sums the first block": _batched(
         "choquet",
         with_backward(sums_only_the_first_block),

@@ -65,7 +65,7 @@ def sorts_in_place(x, measure):
 def masks_in_the_type_of_x(x, measure):
     values, order = torch.sort(x)
     sets = (2.0**order).to(x.dtype).flip(0).cumsum(0).flip(0)
-    return (steps(values) * measure[(sets * 7 / 7).long()]).sum()
+    return (steps(values) * measure[sets.long()]).sum()
 
 
 def hamacher_with_a_bare_where(x, y, p):
