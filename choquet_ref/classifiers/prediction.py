@@ -140,7 +140,6 @@ def coded_scores(model: Model, rows: Floats) -> Floats:
 
 def coded_probabilities(model: Model, rows: Floats) -> Floats:
     """σ(u) − σ(v), as σ(u) · σ(−v) · (1 − e^(v − u)), which keeps its digits in both tails."""
-    require_probabilities(model)
     if isinstance(model, RuleModel):
         return coded_scores(model, rows)
     assert model.scale is not None

@@ -128,16 +128,12 @@ def read_model(text: str | bytes, passed: dict[str, Any], *, needs_functions: bo
         else:
             require(given is None, f"a {kind} model takes no {role}")
     with naming("damaged model"):
-        return _model(kind, fields, marks)
-
-
-def _model(kind: str, fields: dict[str, Any], marks: tuple[Fingerprint, ...]) -> Model:
-    fields = fields | {"history": History(**fields["history"])}
-    if kind == "hyperplane":
-        return HyperplaneModel(**fields)
-    fields["partitions"] = tuple(Partition(**partition) for partition in fields["partitions"])
-    fields["rules"] = tuple(Rule(**rule) for rule in fields["rules"])
-    return RuleModel(**fields, fingerprints=marks)
+        fields["history"] = History(**fields["history"])
+        if kind == "hyperplane":
+            return HyperplaneModel(**fields)
+        fields["partitions"] = tuple(Partition(**partition) for partition in fields["partitions"])
+        fields["rules"] = tuple(Rule(**rule) for rule in fields["rules"])
+        return RuleModel(**fields, fingerprints=marks)
 
 
 def _picked(value: Any, shape: Any, name: str = "") -> Any:

@@ -19,7 +19,6 @@ from choquet_ref.experiments.papers.published import TABLE_4, Figures
 from choquet_ref.experiments.splits import checked_seeds, data_file, found_sets
 from choquet_ref.experiments.variant import variants_of
 
-DATASETS: Final = tuple(TABLE_4)
 FOLDS: Final = 10
 
 
@@ -53,7 +52,7 @@ class FarcHdTable:
 def reproduce_farc_hd(
     folder: FilePath | None,
     *,
-    datasets: Sequence[str] = DATASETS,
+    datasets: Sequence[str] = tuple(TABLE_4),
     seeds: Sequence[int] = (0,),
     executor: Executor | None = None,
     progress: Progress | None = None,
@@ -64,7 +63,7 @@ def reproduce_farc_hd(
     Args:
         folder: one that `choquet-ref fetch` wrote. The other arguments are those of `compare`.
     """
-    found = found_sets(folder, datasets, DATASETS, lambda name: data_file(name, folder))
+    found = found_sets(folder, datasets, TABLE_4, lambda name: data_file(name, folder))
     seeds = checked_seeds(seeds)
     splits = {name: _splits(path, seeds) for name, path in found.items()}
     variants = variants_of({"FARC-HD": {"method": "ac", "learner": "farc_hd"}})
