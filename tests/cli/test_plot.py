@@ -66,7 +66,7 @@ def test_the_suffix_sets_the_format(name, start, capsys):
         ("partitions rules.json -o p.gif", "", ".png, .svg, .pdf"),
         ("partitions rules.json -o none/p.png", "", "no folder"),
         ("partitions rules.json --attributes x3 -o p.png", "", "x3"),
-        ("shapley rules.json -o p.png", "", "only a hyperplane"),
+        ("shapley rules.json -o p.png", "", "a hyperplane classifier or a measure"),
         ("ranks results.csv --column f1 -o p.png", RESULTS, "f1"),
         ("ranks results.csv -o p.png", RESULTS + "t,old,1,1\n", "line 6 repeats 'old' on 't'"),
         ("ranks results.csv -o p.png", RESULTS + "u,old,1,1\n", "no line gives 'new' on 'u'"),
