@@ -7,23 +7,15 @@ from typing import Final, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from choquet_ref._core import subsets
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints, finite_array, require_cells, row_blocks
 from choquet_ref._core.checks import numbers, require, whole
-from choquet_ref._core.subsets import (
-    MAX_TABLE_ELEMENTS,
-    Measure,
-    MobiusMeasure,
-    SetFunction,
-    as_function,
-    element_count,
-    known_symmetric,
-    upper_sets,
-)
+from choquet_ref._core.subsets import Measure, MobiusMeasure, SetFunction
 from choquet_ref.batch.transforms import Tabular, fuzzy_table_array
 from choquet_ref.integrals import require_fuzzy_chain
 
-_INDEX_BITS: Final = (1 << MAX_TABLE_ELEMENTS.bit_length()) - 1
+_INDEX_BITS: Final = (1 << subsets.MAX_TABLE_ELEMENTS.bit_length()) - 1
 _VALUE_BITS: Final = np.iinfo(np.int32).max - _INDEX_BITS  # without the sign, which −0.0 has
 _WORKING_ARRAYS: Final = 4
 
@@ -80,11 +72,11 @@ def _levels_under(measure: Tabular, x: Floats) -> tuple[int, _Levels]:
     """The n of a measure, and its levels. A function is tabulated only if that saves calls."""
     if callable(measure):
         n = measure.n if isinstance(measure, SetFunction | MobiusMeasure) else x.shape[-1]
-        if known_symmetric(measure) or n > MAX_TABLE_ELEMENTS or x.size < 1 << n:
+        if subsets.known_symmetric(measure) or n > subsets.MAX_TABLE_ELEMENTS or x.size < 1 << n:
             return n, partial(_function_levels, measure)
-        measure = measure if isinstance(measure, MobiusMeasure) else as_function(measure, n)
+        measure = measure if isinstance(measure, MobiusMeasure) else subsets.as_function(measure, n)
     table = fuzzy_table_array(measure)
-    return element_count(len(table)), partial(_table_levels, table)
+    return subsets.element_count(len(table)), partial(_table_levels, table)
 
 
 def _table_levels(table: Floats, rows: Floats) -> tuple[Floats, Floats]:
@@ -102,7 +94,7 @@ def _function_levels(measure: Measure, rows: Floats) -> tuple[Floats, Floats]:
     # Rows that may break Definition 4 are left to the definition's own check.
     ends = np.maximum(np.abs(m[:, 0] - 1), np.abs(m[:, -1]))
     for row in np.flatnonzero(~(np.maximum(ends, np.diff(m).max(axis=1)) <= float(ROUNDING))):
-        sets = (*upper_sets(orders[row].tolist()), frozenset[int]())
+        sets = (*subsets.upper_sets(orders[row].tolist()), frozenset[int]())
         require_fuzzy_chain(sets, numbers("measure", m[row]))
     return np.take_along_axis(rows, orders, axis=1).T.copy(), m[:, :-1].T.copy()
 
@@ -117,10 +109,10 @@ def _chains(measure: Measure, orders: Ints) -> Floats:
         for subset, coefficient in zip(measure.subsets, coefficients, strict=True):
             a[np.arange(count), places[:, subset].min(axis=1)] += coefficient
         return a[:, ::-1].cumsum(axis=1)[:, ::-1]
-    m = as_function(measure, n)
-    distinct = orders[:1] if known_symmetric(m) else orders
+    m = subsets.as_function(measure, n)
+    distinct = orders[:1] if subsets.known_symmetric(m) else orders
     chains = [
-        numbers("measure", [*map(m, upper_sets(order)), m(frozenset())])
+        numbers("measure", [*map(m, subsets.upper_sets(order)), m(frozenset())])
         for order in distinct.tolist()
     ]
     return np.broadcast_to(finite_array("measure", np.array(chains)), (count, n + 1))

@@ -103,12 +103,7 @@ def chi_rules(
     `progress` is called with the number of rows done.
     """
     regions, region_of_row = _distinct_rows(chi_antecedents(x, partitions))
-    require(
-        len(regions) <= MAX_REGIONS and len(regions) * x.size <= MAX_MATCHING_STEPS,
-        f"{len(x):,} rows in {len(regions):,} fuzzy regions are past the limit of "
-        f"{MAX_REGIONS:,} regions and {MAX_MATCHING_STEPS:.0e} rows × regions × attributes; "
-        "use fewer labels, attributes or rows",
-    )
+    require_few_regions(regions, x)
     classes, in_logs = int(y.max()) + 1, on_logs is not None
     blocks = matching_blocks(x, regions, partitions, on_logs or tnorm, classes, in_logs)
     support = class_supports(blocks, y, (len(regions), classes), in_logs, progress)
@@ -122,6 +117,15 @@ def chi_rules(
     kept = heaviest_proposals(region, weights)
     antecedents = map(tuple, regions[region[kept]].tolist())
     return tuple(map(Rule, antecedents, consequent[kept].tolist(), weights[kept].tolist()))
+
+
+def require_few_regions(regions: Ints, x: Floats) -> None:
+    require(
+        len(regions) <= MAX_REGIONS and len(regions) * x.size <= MAX_MATCHING_STEPS,
+        f"{len(x):,} rows in {len(regions):,} fuzzy regions are past the limit of "
+        f"{MAX_REGIONS:,} regions and {MAX_MATCHING_STEPS:.0e} rows × regions × attributes; "
+        "use fewer labels, attributes or rows",
+    )
 
 
 def class_supports(

@@ -8,19 +8,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from choquet_ref._core import subsets
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, finite_array
 from choquet_ref._core.checks import InputError, require
-from choquet_ref._core.subsets import (
-    Measure,
-    MobiusMeasure,
-    coefficient_table,
-    element_count,
-    subset_of,
-    subset_text,
-    table_length,
-    tabulate,
-)
+from choquet_ref._core.subsets import Measure, MobiusMeasure, element_count, subset_of, subset_text
 from choquet_ref.ga.stream import permutation, uniform_array, uniforms
 from choquet_ref.indices import banzhaf as exact_banzhaf
 from choquet_ref.indices import shapley as exact_shapley
@@ -32,7 +24,7 @@ Tabular: TypeAlias = ArrayLike | Measure
 def mobius(measure: Tabular) -> Floats:
     """The Möbius coefficients of a table in bit-mask order (clause 9.1), in O(n 2^n)."""
     if isinstance(measure, MobiusMeasure):
-        return finite_array("measure", coefficient_table(measure))
+        return finite_array("measure", subsets.coefficient_table(measure))
     a = table_array(measure).copy()
     with _refusing_overflow():
         for without, with_i in _halves(a):
@@ -89,7 +81,7 @@ def banzhaf_interaction_indices(measure: Tabular) -> Floats:
 
 def random_measure(n: int, seed: int = 0) -> Floats:
     """The fuzzy measure on n elements that a seed gives (clauses 9.17 and 9.18), as a table."""
-    draws, state = uniform_array(seed, table_length(n) - 2)
+    draws, state = uniform_array(seed, subsets.table_length(n) - 2)
     m = np.concatenate([[0.0], draws, [1.0]])
     halves = list(_halves(m))
     # Sorting along an element early favours it, so the order is drawn too.
@@ -104,7 +96,7 @@ def table_array(measure: Tabular, name: str = "measure") -> Floats:
     if isinstance(measure, MobiusMeasure):
         return zeta(mobius(measure))
     if callable(measure):
-        return finite_array(name, tabulate(measure))
+        return finite_array(name, subsets.tabulate(measure))
     shape = getattr(measure, "shape", None)
     require(shape is None or len(shape) == 1, f"{name} must be flat, but its shape is {shape}")
     if isinstance(measure, Sized):

@@ -11,15 +11,9 @@ import numpy as np
 from choquet_ref._core.arithmetic import Number
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.subsets import Measure
+from choquet_ref.batch import rule_base
 from choquet_ref.batch.frm import soundness_degrees
-from choquet_ref.batch.rule_base import (
-    Reasoning,
-    RuleBase,
-    association_blocks,
-    block_scores,
-    decisions,
-    score_blocks,
-)
+from choquet_ref.batch.rule_base import Reasoning, RuleBase, block_scores, decisions
 from choquet_ref.batch.rules import positions
 from choquet_ref.integrals import choquet
 from choquet_ref.measures import order_statistic_measure, owa_measure
@@ -134,9 +128,10 @@ class Reasoner:
         weights = tuple(self._weights(len(base.rules)).tolist())
         reasoning = replace(self.reasoning, weights=weights)
         if habits.ZEROS_COUNTED not in self.settings.habits:
-            yield from ((found.block, found.scores) for found in score_blocks(base, reasoning, x))
+            for block, scores, _ in rule_base.score_blocks(base, reasoning, x):
+                yield block, scores
             return
-        for block, by_class in association_blocks(base, x, reasoning.integral):
+        for block, by_class in rule_base.association_blocks(base, x, reasoning.integral):
             scores = block_scores(reasoning, [np.maximum(own, 1e-300) for own in by_class])
             yield block, np.where(scores > 1e-290, scores, 0)
 

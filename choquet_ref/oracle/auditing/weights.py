@@ -8,10 +8,8 @@ import numpy as np
 
 from choquet_ref._core.arithmetic import ROUNDING
 from choquet_ref._core.arrays import Floats, Ints
-from choquet_ref._core.checks import require
 from choquet_ref.batch import rules
 from choquet_ref.batch.norms import array_function, log_function, may_underflow
-from choquet_ref.batch.rules import MAX_MATCHING_STEPS, MAX_REGIONS
 from choquet_ref.oracle.auditing import habits
 from choquet_ref.oracle.auditing.grid import Grid
 from choquet_ref.oracle.auditing.terms import CF, NO_CLASS, Region
@@ -90,11 +88,7 @@ class Weights:
     def _support(self, regions: Ints) -> Floats:
         """Regions by classes: the sum of the matching degrees, in a unit of the region's own."""
         data = self._grid.data
-        require(
-            len(regions) <= MAX_REGIONS and len(regions) * data.x.size <= MAX_MATCHING_STEPS,
-            f"{len(data.x):,} rows in {len(regions):,} fuzzy regions are past the limit of "
-            f"{MAX_REGIONS:,} regions and {MAX_MATCHING_STEPS:.0e} rows × regions × attributes",
-        )
+        rules.require_few_regions(regions, data.x)
         partitions, offsets = self._grid.matched_partitions()
         tnorm, classes = self._grid.learning.tnorm.value, len(data.classes)
         is_faint = may_underflow(log_function(tnorm), 0.5, len(partitions))
