@@ -25,6 +25,7 @@ GUARD_DIGITS: Final = 20
 """Digits that `irrational` carries beyond what it needs, to absorb the rounding of each step."""
 
 _LARGEST_EXACT_EXPONENT: Final = 1000
+_ZERO_AND_ONE: Final[dict[Number, Fraction]] = {0: Fraction(0), 1: Fraction(1)}  # slow to make
 _LOGS_KEPT: Final = 4096
 
 
@@ -42,7 +43,9 @@ def like(value: Number, *inputs: Number) -> Number:
     for x in inputs:
         if isinstance(x, float):
             return float(value)
-    return value if type(value) is Fraction else Fraction(value)
+    if type(value) is Fraction:
+        return value
+    return _ZERO_AND_ONE[value] if value in _ZERO_AND_ONE else Fraction(value)
 
 
 def magnitude(value: Number) -> Number:

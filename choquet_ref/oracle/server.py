@@ -12,8 +12,6 @@ from choquet_ref.oracle.gradients.twins import GRADIENTS
 
 MAX_REQUEST_BYTES: Final = 1 << 24
 
-_STRICT: Final = json.JSONEncoder(allow_nan=False)
-
 _SERVED: Final = {**OPERATIONS, **GRADIENTS}
 
 
@@ -23,7 +21,8 @@ def reply_line(line: str | bytes) -> str:
         require(len(line) <= MAX_REQUEST_BYTES, f"it is over {MAX_REQUEST_BYTES:,} bytes long")
         request = json.loads(line)
         require(isinstance(request, dict), "it is not a JSON object")
-        _STRICT.encode(request.get("id"))
+        if type(request.get("id")) is not int:
+            json.dumps(request.get("id"), allow_nan=False)
     except (ValueError, RecursionError) as error:
         return json.dumps({"id": None, "error": f"cannot read the request: {error}"})
     return json.dumps({"id": request.get("id"), **_reply(request.get("op"), request.get("args"))})

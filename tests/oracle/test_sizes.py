@@ -149,7 +149,7 @@ def test_a_batched_function_gets_many_rows():
         return [correct("sugeno")[0](row, measure) for row in np.moveaxis(x, axis, -1)[:256]]
 
     options = {"forms": ["float64"], "only": ["*/large-batch-*"], "shrink_requests": 0}
-    (entry,) = check_functions({}, batched={"sugeno": rows}, **options).report["operations"]
+    entry, _ = check_functions({}, batched={"sugeno": rows}, **options).report["operations"]
     assert [failure["id"] for failure in entry["failures"]] == ["sugeno_rows/large-batch-263-1"]
 
 

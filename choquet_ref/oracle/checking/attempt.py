@@ -20,7 +20,12 @@ from choquet_ref.oracle.checking.expectation import (
 from choquet_ref.oracle.declaring.claims import Approximate
 from choquet_ref.oracle.declaring.kinds import Args, Json, Record, decoded_fields, encoded
 from choquet_ref.oracle.declaring.operation import Law, Operation
-from choquet_ref.oracle.declaring.precision import EXACT_PRECISION, Precision, representable
+from choquet_ref.oracle.declaring.precision import (
+    DOUBLE_PRECISION,
+    EXACT_PRECISION,
+    Precision,
+    representable,
+)
 
 Status: TypeAlias = Literal["passed", "acceptable", "failed", "unsupported", "skipped"]
 
@@ -130,7 +135,8 @@ def attempt(case: Case, subject: Subject) -> Outcome:
 def _value_outcome(case: Case, args: Args, subject: Subject) -> Outcome:
     operation = case.operation
     try:
-        args = representable(Record(operation.arguments), args, case.precision)
+        if case.law or case.precision is not DOUBLE_PRECISION:  # a case is drawn in doubles
+            args = representable(Record(operation.arguments), args, case.precision)
         expected, sent = expectation(operation, args, case.precision), operation.send(args)
     except InputError:
         return Outcome(case, "skipped")

@@ -150,15 +150,6 @@ def decoded(kind: Kind, value: Json, name: str) -> Any:
         case Whole():
             is_whole = isinstance(value, float) and value.is_integer()
             return whole(name, int(value) if is_whole else value, kind.low, kind.high)
-        case Word():
-            is_word = isinstance(value, str) and value.isdecimal() and len(value) <= 20
-            require(is_word, f'{name} must be a 64-bit number as text, such as "42"')
-            return whole(name, int(value), 0, 2**64 - 1)
-        case Truth():
-            require(isinstance(value, bool), f"{name} must be true or false")
-            return value
-        case Name(choices):
-            return one_of(name, value, choices)
         case Listed(item):
             require(isinstance(value, list), f"{name} must be a list")
             if isinstance(item, Real) and _are_doubles(value):
@@ -168,6 +159,15 @@ def decoded(kind: Kind, value: Json, name: str) -> Any:
             ):
                 return tuple(value)
             return tuple(decoded(item, v, f"{name}[{i}]") for i, v in enumerate(value))
+        case Word():
+            is_word = isinstance(value, str) and value.isdecimal() and len(value) <= 20
+            require(is_word, f'{name} must be a 64-bit number as text, such as "42"')
+            return whole(name, int(value), 0, 2**64 - 1)
+        case Truth():
+            require(isinstance(value, bool), f"{name} must be true or false")
+            return value
+        case Name(choices):
+            return one_of(name, value, choices)
         case Weights():
             weights = decoded(VECTOR, value, name)
             weight_vector(name, tuple(map(float, weights)))

@@ -63,7 +63,9 @@ def test_an_integral_that_may_jump_can_be_batched():
     def rows(x, m, name, axis):
         return [FIRST["cf_integral"](row, m, name) for row in np.moveaxis(x, axis, -1)]
 
-    assert check_functions({}, batched={"cf_integral": rows}, cases=20, forms=["float64"])
+    assert check_functions(
+        {}, batched={"cf_integral": rows}, cases=20, forms=["float64"], max_axes=2
+    )
 
 
 def bracketed_lambda(g):

@@ -92,7 +92,7 @@ def _regular_inputs(source: Source) -> Args:
     """Half have too many elements for a table."""
     n = source.integer(17, 24) if source.one_in(2) else source.integer(1, 4)
     n = 20 if subset_count(source) else source.size("length", n, sizes={36: 1, 263: 1})
-    n = source.elements or n
+    n = min(source.elements, 6) or n  # M takes a whole table
     return {"n": n, **sparse_inputs(source, n)}
 
 
