@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from choquet_ref._core import checks
-from choquet_ref._core.arithmetic import Number, clamp, like, magnitude, slack
+from choquet_ref._core.arithmetic import Number, clamp, in_common_units, like, magnitude, slack
 from choquet_ref._core.checks import InputError, refusing_overflow, require, shown
 from choquet_ref._core.subsets import (
     Measure,
@@ -61,9 +61,9 @@ def mobius_choquet(x: Sequence[Number], coefficients: Measure) -> Number:
     Clause 10.3: C(x) = Σ a(A) · min(x_i | i in A) over A ≠ ∅. A `MobiusMeasure` gives its own
     coefficients.
     """
-    x = checks.numbers("x", x)
+    x, unit = in_common_units(checks.numbers("x", x))
     terms = _mobius_terms(coefficients, len(x))
-    return sum(a * min(x[i] for i in subset) for subset, a in terms)
+    return unit * sum(a * min(x[i] for i in subset) for subset, a in terms)
 
 
 @refusing_overflow

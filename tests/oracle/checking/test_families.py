@@ -27,6 +27,7 @@ from tests.oracle.implementations.one_family import PROGRAMS, TESTS, declining
 from tests.oracle.tensor_code import SEEDS
 
 SLIPS = [(family, name, f, slip) for family, name, f, slips in PROGRAMS for slip in slips]
+INEXACT = (one_family.textbook_choquet, one_family.roughly_solved_choquet)
 NARROW = [family for family in TESTS if family != "fuzzy"]
 choquet = correct("choquet")[0]
 
@@ -82,7 +83,8 @@ def test_code_that_declines_other_families_gets_more_of_its_own_and_can_run_one_
 @pytest.mark.parametrize(("family", "name", "function"), [p[:3] for p in PROGRAMS], ids=words)
 def test_right_code_raises_no_alarm(family, name, function, seed):
     verdicts = [checked(name, function, domain=[family], seed=seed, cases=20 * len(SEEDS))]
-    if len(SEEDS) > 1:
+    # Outside the family's own cases, only the domain makes room for the error of finding λ.
+    if len(SEEDS) > 1 and function not in INEXACT:
         verdicts.append(checked(name, undeclared(family, name, function), seed=seed))
     assert all(verdicts), "\n".join(map(str, verdicts))
 

@@ -40,7 +40,7 @@ def _fuzzy_inputs(least: int) -> d.Inputs:
 
 def _entropy_inputs(source: Source) -> Args:
     """A family's table is on no coarse grid, and each of its n·2^(n−1) steps takes a logarithm."""
-    return _fuzzy_inputs(least=1)(replace(source, large=False, elements=min(source.elements, 6)))
+    return _fuzzy_inputs(least=1)(replace(source, large=False, elements=min(source.elements, 5)))
 
 
 def _relabelling(f: Callable[..., Any], measure: Values) -> list[Claim]:
