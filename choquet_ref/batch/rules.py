@@ -32,7 +32,8 @@ def positions(x: Floats, partitions: Sequence[Partition]) -> Floats:
             k = np.searchsorted(peaks[1:-1], column, side="right")
             t[:, i] = k + (column - peaks[k]) / np.diff(peaks)[k]
     landmark = np.rint(2 * t) / 2
-    return np.asarray(np.where(np.abs(t - landmark) <= float(ROUNDING), landmark, t))
+    np.copyto(t, landmark, where=np.abs(t - landmark) <= float(ROUNDING))
+    return np.asarray(t)
 
 
 def chi_antecedents(x: Floats, partitions: Sequence[Partition]) -> Ints:
@@ -189,7 +190,8 @@ def _full_matching(
 ) -> Floats:
     degrees: Floats = memberships[0][steps[0][1]]
     for membership, (parents, labels) in zip(memberships[1:], steps[1:], strict=True):
-        degrees = tnorm(degrees[parents], membership[labels])
+        degrees, mu = degrees.take(parents, axis=0), membership.take(labels, axis=0)
+        degrees = tnorm(degrees, mu, out=mu) if isinstance(tnorm, np.ufunc) else tnorm(degrees, mu)
     return degrees
 
 

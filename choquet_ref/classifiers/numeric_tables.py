@@ -45,7 +45,7 @@ def rule_table(
         for column, values in zip(data.x.T, each(data.categories, data.attributes), strict=True)
     )
     # An attribute with no value in training is constant, whatever range it declares.
-    is_empty = [np.isnan(column).all() for column in data.x.T]
+    is_empty = np.isnan(data.x).all(axis=0)
     ranges = tuple(None if empty else r for empty, r in zip(is_empty, data.ranges, strict=True))
     x = read_only(filled(data.x, data.categories, fills))
     return replace(data, x=x, ranges=ranges, keeps_incomplete=False), fills
@@ -68,7 +68,7 @@ def filled(x: Floats, categories: Categories, fills: Sequence[float]) -> Floats:
     is_unknown = np.isnan(x)
     if categories:
         is_unknown |= (x == UNSEEN) & np.array(list(map(bool, categories)))
-    return np.where(is_unknown, np.array(fills, dtype=float), x)
+    return np.where(is_unknown, np.array(fills, dtype=float), x) if is_unknown.any() else x
 
 
 def indicators(x: Floats, categories: Categories) -> Floats:
@@ -140,7 +140,7 @@ def _mean(column: Floats) -> float:
         return 0.0
     # Dividing by a power of two is exact, and keeps the sum finite.
     unit = 2.0**64 if np.abs(known).max() > 1e280 else 1.0
-    mean = math.fsum((known / unit).tolist()) / len(known) * unit
+    mean = math.fsum(memoryview(known / unit)) / len(known) * unit
     return float(min(max(mean, known.min()), known.max()))
 
 

@@ -40,7 +40,7 @@ def predict(model: Model, x: Dataset | ArrayLike) -> tuple[Label | None, ...]:
     nominal cell is the value itself, and one that was not met in training counts as missing.
     """
     labels = (*require_model(model).classes, None)
-    return tuple(labels[k] for k in class_indices(model, x).tolist())
+    return tuple(map(labels.__getitem__, class_indices(model, x).tolist()))
 
 
 def explain(model: Model, row: ArrayLike) -> Explanation:

@@ -73,8 +73,11 @@ def check_rule_base(base: RuleBase) -> None:
         whole(f"the class of rule {number}", rule.consequent, 0, base.classes - 1)
         spans = zip(labels, rule.last_labels, counts, strict=False)
         require(
-            len(rule.last_labels) in (0, len(counts))
-            and all(b is None if a is None else b in range(a, count) for a, b, count in spans),
+            not rule.last_labels
+            or (
+                len(rule.last_labels) == len(counts)
+                and all(b is None if a is None else b in range(a, count) for a, b, count in spans)
+            ),
             f"rule {number} must end each span of labels at an existing one, not before its first",
         )
 
