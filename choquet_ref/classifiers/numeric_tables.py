@@ -45,7 +45,7 @@ def rule_table(
         for column, values in zip(data.x.T, each(data.categories, data.attributes), strict=True)
     )
     # An attribute with no value in training is constant, whatever range it declares.
-    is_empty = np.isnan(data.x).all(axis=0)
+    is_empty = np.asarray(np.isnan(data.x).all(axis=0))
     ranges = tuple(None if empty else r for empty, r in zip(is_empty, data.ranges, strict=True))
     x = read_only(filled(data.x, data.categories, fills))
     return replace(data, x=x, ranges=ranges, keeps_incomplete=False), fills
@@ -140,7 +140,7 @@ def _mean(column: Floats) -> float:
         return 0.0
     # Dividing by a power of two is exact, and keeps the sum finite.
     unit = 2.0**64 if np.abs(known).max() > 1e280 else 1.0
-    mean = math.fsum(memoryview(known / unit)) / len(known) * unit
+    mean = math.fsum((known / unit).data) / len(known) * unit
     return float(min(max(mean, known.min()), known.max()))
 
 
