@@ -50,7 +50,9 @@ def test_the_schema_misses_a_field(field):
 def test_every_clause_has_a_vector():
     text = "".join(page.read_text("utf-8") for page in SPEC.glob("[0-9]*.md"))
     clauses = set(re.findall(r"^## (\d+\.\d+) ", text, re.MULTILINE))
-    assert {case["clause"] for case in CASES if "result" in case} == clauses
+    # spec/README.md names these: they describe our own methods, and are no operations.
+    ours = {"15.10", "15.11", "15.12", *(f"16.{i}" for i in range(2, 8))}
+    assert {case["clause"] for case in CASES if "result" in case} == clauses - ours
 
 
 def test_every_flag_is_used():
