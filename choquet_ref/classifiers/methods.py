@@ -89,11 +89,12 @@ def checked_method(
     if "learner" in options and "learner" in allowed:
         subject += f" with {spelt('learner')} {options['learner']}"
     for name in (name for name in options if name not in allowed):
-        others = [n for n in LEARNERS if name in option_names(method, n)]
+        others = [f"{spelt('learner')} {n}" for n in LEARNERS if name in option_names(method, n)]
+        takers = [f"{spelt('method')} {m}" for m in METHODS if name in option_names(m)]
         raise InputError(
             FIT_METHODS[method].refusals.get(name)
             or f"{subject} has no option {spelt(name)}; it takes {', '.join(map(spelt, allowed))}"
-            + "".join(f". That one needs {spelt('learner')} {n}" for n in others)
+            + "".join(f". That one needs {n}" for n in others or takers * (len(takers) == 1))
         )
     return method
 

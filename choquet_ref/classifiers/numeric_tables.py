@@ -5,7 +5,7 @@ nominal value. Each column has a fill, which stands for a missing value or one n
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
@@ -34,14 +34,12 @@ def training_table(data: Dataset) -> Dataset:
     return replace(data, x=read_only(np.where(is_noise & ~np.isnan(data.x), lows, data.x)))
 
 
-def rule_table(
-    data: Dataset, typical: Callable[[Floats], float] | None = None
-) -> tuple[Dataset, tuple[float, ...]]:
+def rule_table(data: Dataset) -> tuple[Dataset, tuple[float, ...]]:
     """`data` with no missing value, and the fill of each attribute (13.3)."""
     if not (any(data.categories) or data.keeps_incomplete):
         return data, ()
     fills = tuple(
-        _commonest(column) if values else (typical or _mean)(column)
+        commonest(column) if values else _mean(column)
         for column, values in zip(data.x.T, each(data.categories, data.attributes), strict=True)
     )
     # An attribute with no value in training is constant, whatever range it declares.
@@ -144,6 +142,6 @@ def _mean(column: Floats) -> float:
     return float(min(max(mean, known.min()), known.max()))
 
 
-def _commonest(column: Floats) -> float:
+def commonest(column: Floats) -> float:
     """Twin of `commonest_value`."""
     return float(np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=1).argmax())

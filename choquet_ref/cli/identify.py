@@ -15,6 +15,7 @@ from choquet_ref._core.tables import aligned, text_table
 from choquet_ref._core.text import comma_separated, printable_lines
 from choquet_ref.cli.arguments import add_alternatives_arguments, read_options
 from choquet_ref.cli.notes import note
+from choquet_ref.datasets.directions import directions_of
 from choquet_ref.datasets.notes import counted, listed
 from choquet_ref.datasets.readers.alternatives import alternatives_to_fit, complete_rows
 from choquet_ref.datasets.readers.choice import column_index
@@ -72,8 +73,9 @@ def run(args: argparse.Namespace) -> None:
     table = alternatives_to_fit(args.data, options, args.names, has_scores=has_scores)
     names, values = complete_rows(args.data, table)
     criteria = table.columns[:-1] if has_scores else table.columns
-    x, y = values[:, : len(criteria)], values[:, -1] if has_scores else None
-    scores = f"; the scores are {table.columns[-1]!r}" if has_scores else ""
+    signs = directions_of(table.columns, args.minimise or ())
+    x, y = values[:, : len(criteria)], signs[-1] * values[:, -1] if has_scores else None
+    scores = f"; the scores are {'minus ' * (signs[-1] < 0)}{table.columns[-1]!r}" * has_scores
     note(f"{args.data}: {counted(len(x), 'alternative')} on {listed(criteria, 12)}{scores}")
     stated = _stated(args, names, criteria, is_whole=len(names) == len(table.names))
     constraints: dict[str, Any] = {name: list(lines.values()) for name, lines in stated.items()}
@@ -84,7 +86,7 @@ def run(args: argparse.Namespace) -> None:
             x,
             y,
             scale=args.scale,
-            minimise=args.minimise or (),
+            minimise=[i for i in range(len(criteria)) if signs[i] < 0],
             rescale=args.rescale,
             relax=args.relax,
             objective=args.objective,

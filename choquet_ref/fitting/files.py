@@ -92,7 +92,7 @@ def _scales(scale: str, fields: Mapping[str, Any], n: int) -> Scales:
         require(len(directions) == n and {*directions} <= {1, -1}, f"directions must be {n} of ±1")
         require([*map(len, ranges)] == [2] * n, f"ranges must be {n} pairs")
         low, high = value_array("ranges", ranges, 2).T
-        require(all(low < high if scale == "range" else low <= high), "each range must rise")
+        require(all(low <= high), "no range may fall")
     return Scales(scale, ranges, directions)
 
 

@@ -93,7 +93,8 @@ def fit_measure(
     names = row_names(x, alternatives, len(rows))
     criterion = Names("criterion", columns)
     alternative = Names("alternative", names or [None] * len(rows), _ambiguity(x, names))
-    measures = family(len(columns), _subsets(k, subsets, criterion))
+    flat = {i for i, (a, b) in enumerate(scales.ranges) if a == b and scales.scale == "range"}
+    measures = family(len(columns), tuple(filter(flat.isdisjoint, _subsets(k, subsets, criterion))))
     given: tuple[Statements, ...] = (preferences, indifferences, shapley_order, shapley_equal)
     given += (shapley_between, interaction_order, interaction_equal, interaction_between)
     stated = partial(constraints_of, given, alternative, criterion)
@@ -167,7 +168,7 @@ def _table(x: Any, criteria: Any, target: Any) -> tuple[Floats, tuple[str, ...]]
         require(not own or name in own, f"x has no column {name!r}")
     if x is None:
         require(names or target is not None, "give x, or the names of the criteria")
-        rows = np.zeros((0, len(names) or _as_mobius(target).n))
+        rows = np.zeros((0, len(names) or as_mobius(target).n))
     else:
         rows = value_array("x", x[list(names)] if own and names != own else x, 2)
         require(len(rows), "x needs at least one row")
@@ -220,17 +221,11 @@ def _scores(y: Any, x: Any, rows: Floats) -> Floats | None:
 def _target(target: Any, criteria: tuple[str, ...]) -> MobiusMeasure | None:
     if target is None:
         return None
-    m = _as_mobius(target)
+    m = as_mobius(target.measure if isinstance(target, MeasureFit) else target)
     subsets = m.subsets
     if isinstance(target, MeasureFit):
-        for name in target.criteria:
-            require(name in criteria, f"the target has the criterion {name!r}, which x lacks")
-        for name in criteria:
-            require(name in target.criteria, f"the target lacks the criterion {name!r}")
+        odd = sorted({*criteria} ^ {*target.criteria})
+        require(not odd, f"x and the target need the same criteria, but only one has {odd}")
         subsets = tuple(tuple(criteria.index(target.criteria[i]) for i in s) for s in subsets)
     require(m.n == len(criteria), f"the target is over {m.n} criteria, not {len(criteria)}")
     return MobiusMeasure(m.n, subsets, tuple(value_array("target", m.coefficients, 1).tolist()))
-
-
-def _as_mobius(target: Any) -> MobiusMeasure:
-    return as_mobius(target.measure if isinstance(target, MeasureFit) else target)

@@ -43,12 +43,9 @@ def scales_of(
         _require_one_scale(x, criteria)
     if scale != "range":
         return Scales("none", ((float(x.min()), float(x.max())),) * len(criteria), directions)
-    ranges = tuple(zip(x.min(axis=0).tolist(), x.max(axis=0).tolist(), strict=True))
-    for name, (low, high) in zip(criteria, ranges, strict=True):
-        require(
-            not is_rounding_noise(low, high),
-            f"{name!r} is {low:g} in every row, so it has no range; leave it out (--ignore)",
-        )
+    ends = zip(x.min(axis=0).tolist(), x.max(axis=0).tolist(), strict=True)
+    ranges = tuple((low, low if is_rounding_noise(low, high) else high) for low, high in ends)
+    require(any(low < high for low, high in ranges), "every row is the same, so there is no range")
     return Scales(scale, ranges, directions)
 
 
@@ -59,7 +56,7 @@ def marks(scales: Scales, x: Floats) -> Floats:
     (low, high), is_cost = np.transpose(scales.ranges), np.less(scales.directions, 0)
     if scales.scale == "none":
         return np.where(is_cost, low + high - x, x)
-    return np.asarray(np.where(is_cost, high - x, x - low) / (high - low))
+    return np.divide(np.where(is_cost, high - x, x - low), high - low, 0.0 * x, where=low < high)
 
 
 def far_outside(scales: Scales, x: Floats, criteria: Sequence[str]) -> str:
@@ -68,9 +65,10 @@ def far_outside(scales: Scales, x: Floats, criteria: Sequence[str]) -> str:
         width = high - low if scales.scale == "range" else max(high - low, high, -low)
         is_far = (column < low - _FAR * width) | (column > high + _FAR * width)
         # Prices in thousands are near 0, which may be only a width or two below the range.
-        if scales.scale == "range" and np.abs(column).max(initial=0) * _TINY < max(low, -high):
-            is_far |= column != 0
-        if is_far.any():
+        is_tiny = np.abs(column) * _TINY < max(low, -high)
+        if scales.scale == "range" and (is_tiny.all() or max(low, -high) > width / 3):
+            is_far |= is_tiny & (column != 0)
+        if is_far.any() and (width or scales.scale == "none"):
             return (
                 f"{name!r} holds {column[is_far][0]:g}, far outside the scale of the fit, which is "
                 f"{low:g} to {high:g}; use the same units, or fit again with such alternatives"

@@ -17,12 +17,11 @@ from matplotlib.patches import Patch
 
 from choquet_ref._core.arrays import Floats, Ints
 from choquet_ref._core.checks import InputError, require
-from choquet_ref.classifiers.numeric_tables import each
+from choquet_ref.classifiers.numeric_tables import commonest, each, filled
 from choquet_ref.classifiers.prediction import Model, coded_class_indices, rows_for
-from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel, label_name, label_names
-from choquet_ref.classifiers.rules.wording import peak_values
+from choquet_ref.classifiers.rules.model import SPARSE_RULES, RuleModel, condition_name, label_name
+from choquet_ref.classifiers.rules.wording import peak_texts, peak_values
 from choquet_ref.datasets.dataset import Dataset
-from choquet_ref.datasets.nominal import UNSEEN
 from choquet_ref.partitions import Partition, memberships
 from choquet_ref.plots.canvas import (
     LITERAL,
@@ -56,7 +55,7 @@ def plot_boundary(model: Model, data: Dataset, attributes: Sequence[str] | None 
     x, categories = rows_for(model, data), each(model.categories, model.attributes)
     predicted = coded_class_indices(model, x)
     # A value not met in training has no place on an axis, and counts as missing.
-    x = np.where((x == UNSEEN) & np.array(list(map(bool, categories))), np.nan, x)
+    x = filled(x, categories, [np.nan] * len(categories))
     is_drawn = ~np.isnan(x[:, plane]).any(axis=1)
     require(is_drawn.any(), "no row has a value for both attributes")
     classes, actual = _joint_classes(model, data)
@@ -108,7 +107,7 @@ def _typical(column: Floats, values: Sequence[str] | None) -> float:
     known = column[~np.isnan(column)]
     if not len(known):
         return np.nan
-    return float(np.bincount(known.astype(np.intp)).argmax() if values else np.median(known))
+    return commonest(known) if values else float(np.median(known))
 
 
 def _spread(rows: int) -> Floats:
@@ -184,16 +183,18 @@ def plot_partitions(model: Model, attributes: Sequence[str] | None = None) -> Fi
     lines: dict[str, Artist] = {}
     for place, i in enumerate(chosen, 1):
         axes = figure.add_subplot(rows, columns, place)
-        names, values = label_names(model, i), each(model.categories, model.attributes)[i]
+        p = model.partitions[i]
+        names = tuple(condition_name(model, i, k) for k in range(p.labels))
         axes.set(ylim=(0, 1.08), yticks=[0, 0.5, 1])
         axes.spines[["top", "right"]].set_visible(False)
-        if values is not None:
-            _draw_values(axes, values)
+        if each(model.categories, model.attributes)[i]:
+            _draw_values(axes, names[: int(p.high) + 1])
         elif not is_sparse and names == tuple(label_name(k, len(names)) for k in range(len(names))):
-            lines |= zip(names, _draw_labels(axes, model.partitions[i]), strict=True)
-        else:  # each label is known by the value at its peak
-            _draw_labels(axes, model.partitions[i], "0.4")
-            axes.set_xticks(peak_values(model.partitions[i]), minor=is_sparse)
+            lines |= zip(names, _draw_labels(axes, p), strict=True)
+        else:  # each label is known by its peak; evenly spaced, since skewed ones would be a blot
+            even = Partition(0, p.labels - 1, p.labels) if p.peaks else p
+            _draw_labels(axes, even, "0.4")
+            axes.set_xticks(peak_values(even), peak_texts(p), rotation=30 * is_sparse)
         axes.set_xlabel(caption(model.attributes[i]), **LITERAL)
     figure.supylabel("membership", fontsize="medium")
     if lines:

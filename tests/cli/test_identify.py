@@ -129,7 +129,7 @@ def test_doubtful_data_is_refused_or_noted(cli):
     write(numbered="id,a,b,y\n1,1,5,2\n2,5,1,3\n3,3,3,3\n")
     assert "named by 'id'" in cli("identify numbered.csv").err
     assert "named by" not in cli("identify numbered.csv --names id -o m.json").err
-    assert "lacks the criterion 'y'" in cli("identify numbered.csv --names id --nearest m.json").err
+    assert "only one has ['y']" in cli("identify numbered.csv --names id --nearest m.json").err
 
 
 def test_names_stay_text(cli):
@@ -263,3 +263,12 @@ def test_the_fit_is_saved_and_printed_even_if_the_ranges_fail(cli, monkeypatch):
     done = cli("identify data.csv --ranges -o m.json")
     assert (done.status, "importance" in done.out) == (2, True)
     assert load_measure("m.json").criteria == ("price", "space")
+
+
+def test_scores_of_which_less_is_better_are_negated(cli):
+    """The grades are 6 − (0.1 a + 0.4 b)."""
+    write(data="name,a,b,grade\nP,9,1,4.7\nQ,2,8,2.6\nR,5,5,3.5\nS,1,3,4.7\nT,7,10,1.3\n")
+    done = cli("identify data.csv --minimise grade -o m.json")
+    assert "the scores are minus 'grade'" in done.err
+    assert done.out.splitlines()[1].split() == ["1", "T", "-1.30", "-1.30"]
+    assert shapley(load_measure("m.json").measure) == pytest.approx([0.2, 0.8])

@@ -81,3 +81,10 @@ def test_a_refusal_is_one_line_and_writes_nothing(line, results, message, capsys
     (error,) = capsys.readouterr().err.splitlines()
     assert message in error
     assert set(Path().iterdir()) == before
+
+
+def test_a_boundary_passes_over_columns_that_the_model_lacks(cli):
+    rows = "".join(f"car {i},{i % 7},{i % 5},{'ab'[i % 7 > 3]}\n" for i in range(30))
+    Path("cars.csv").write_text("car,price,boot,kind\n" + rows)
+    cli("fit cars.csv --ignore car -o cars.json")
+    assert "wrote cars.png" in cli("plot boundary cars.json cars.csv -o cars.png").err

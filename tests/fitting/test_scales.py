@@ -139,9 +139,16 @@ def test_unlike_scales_need_the_users_word(x):
     assert score(fit_measure(x, scale="none"), x) == pytest.approx(np.mean(x, axis=1))
 
 
-def test_a_criterion_with_no_range_is_refused():
-    with pytest.raises(InputError, match="'x2' is 5 in every row"):
-        fit_measure([[1, 5], [2, 5]], scale="range")
+@pytest.mark.parametrize("k", [1, 2, None])
+def test_a_criterion_with_no_range_gets_no_weight(k):
+    x = [[0, 5, 0], [10, 5, 0], [0, 5, 2], [10, 5, 2], [5, 5, 1]]
+    found = fit_measure(x, [0, 30, 70, 100, 50], scale="range", minimise=[1], k=k)
+    assert shapley(found.measure) == pytest.approx([0.3, 0, 0.7])
+    assert not found.is_open
+    assert score(pickle.loads(pickle.dumps(found)), [[5, 900, 2]]) == pytest.approx([85])
+    assert shapley(fit_measure(x, scale="range", k=k).measure) == pytest.approx([0.5, 0, 0.5])
+    with pytest.raises(InputError, match="every row is the same"):
+        fit_measure([[1, 5], [1, 5]], scale="range")
 
 
 @pytest.mark.parametrize(
@@ -151,6 +158,8 @@ def test_a_criterion_with_no_range_is_refused():
         (None, [[7, 8], [8, 7]], [[70, 80]], [[0, 10]]),
         ("range", [[18000, 3], [42000, 9]], [[21.5, 5]], [[0, 0], [90000, 10]]),
         ("range", [[18000, 3], [42000, 9]], [[20000, 5], [3e6, 5]], [[9000, 1]]),
+        ("range", [[18000, 3], [42000, 9]], [[20000, 5], [21.5, 5]], [[20000, 5], [0, 5]]),
+        ("range", [[500, 3], [90000, 9]], [[2, 5], [4, 5]], [[2, 5], [20000, 5]]),
     ],
 )
 def test_other_units_are_not_scored(scale, x, far, near):

@@ -200,3 +200,12 @@ def test_a_long_legend_leaves_the_axes_their_room():
 def test_what_cannot_be_drawn_is_refused(draw, arguments, message):
     with pytest.raises(InputError, match=message):
         draw(*arguments)
+
+
+def test_skewed_labels_are_drawn_apart_and_named_by_their_peaks():
+    rows = [[10**power, tick] for power in range(4) for tick in ("x", None)] * 5
+    model = fit(dataset(rows, [row[0] > 50 for row in rows], nominal=[1]))
+    skewed, ticked = plot_partitions(model).axes
+    assert skewed.get_xticks().tolist() == [0, 1, 2, 3]
+    assert [text.get_text() for text in skewed.get_xticklabels()] == ["1", "10", "100", "1000"]
+    assert [text.get_text() for text in ticked.get_xticklabels()] == ["x", "not x"]

@@ -44,7 +44,7 @@ def test_the_example_of_the_specification_opens(tmp_path):
         ({"scale": "none"}, "scale is not a field"),
         (SECOND | {"scale": "log"}, "scale must be one of"),
         (SECOND | {"ranges": []}, "ranges must be 3 pairs"),
-        (SECOND | {"ranges": [[0, 1], [0, 1], [2, 2]]}, "each range must rise"),
+        (SECOND | {"ranges": [[0, 1], [0, 1], [2, 1]]}, "no range may fall"),
         (SECOND | {"ranges": [[-1e308, 1e308]] * 3}, "at most 1e"),
         (SECOND | {"directions": [1, 0, 1]}, "directions must be"),
         (SECOND | {"line": [0, -1]}, "slope above 0"),

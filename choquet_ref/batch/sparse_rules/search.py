@@ -79,9 +79,8 @@ def _fitted(terms: Terms, y: Ints) -> Fit:
         for block in blocks:
             degrees = terms.degrees[:, block].astype(float)
             expected = degrees * p[classes, block]
-            gradient += expected.sum(axis=1) - (degrees * (classes[:, None] == y[block])).sum(
-                axis=1
-            )
+            observed = degrees * (classes[:, None] == y[block])
+            gradient += expected.sum(axis=1) - observed.sum(axis=1)
             hessian += is_same * (expected @ degrees.T) - expected @ expected.T
         return gradient, lambda movable: hessian[movable][:, movable]
 

@@ -29,7 +29,7 @@ from choquet_ref.datasets.notes import listed
 from choquet_ref.hyperplane import Hyperplane
 
 _CHECK: Final = "check class_order (--class-order) and minimise (--minimise)"
-_ANSWERS: Final = TRUTH_VALUES | {"no": 0.0, "yes": 1.0}
+_ANSWERS: Final = TRUTH_VALUES | {"no": 0.0, "yes": 1.0, "n": 0.0, "y": 1.0}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,10 +45,9 @@ def fit_choquistic(
     table: Dataset, _seed: int, progress: Progress, **given: Any
 ) -> tuple[HyperplaneModel, tuple[float, ...], Warning | None]:
     """The model, the fill of each column, and what the rows say against the directions."""
-    criteria = _criteria(table)
     options = ChoquisticOptions(**column_options(table, given))
     spans = column_spans(table.attributes, table.categories)
-    signs = directions_of(table.attributes, options.minimise)
+    criteria, signs = _criteria(table, spans), directions_of(table.attributes, options.minimise)
     directions = np.repeat(signs, list(map(len, spans)))
     data, fills = hyperplane_table(table)
     problem, order = hyperplane_problem(data, _shape(data, options))
@@ -73,8 +72,11 @@ def fit_choquistic(
     outcome = f"the class, from {data.classes[order[0]]!r} up to {data.classes[order[-1]]!r},"
     against = contradicted(problem.x[:, criteria], problem.classes.astype(float), signs)
     doubt = contradiction(table.attributes, signs, against, outcome)
+    chance = min(len(used) / len(x), 1 / 4) ** 0.5  # the correlation that criteria of noise reach
     if not weights.any():
         doubt = f"{outcome} rises with no improvement, so every row gets one class; {_CHECK}"
+    elif not doubt and np.corrcoef(terms.integrals(x, weights), problem.classes)[0, 1] < chance:
+        doubt = f"{outcome} follows the criteria no more than by chance; {_CHECK}"
     return model, fills, ModelWarning(doubt) if doubt else None
 
 
@@ -88,12 +90,10 @@ def _plain_order(values: Sequence[Label]) -> list[Label] | None:
     return None
 
 
-def _criteria(table: Dataset) -> list[int]:
+def _criteria(table: Dataset, spans: Sequence[range]) -> list[int]:
     """Each attribute's column. Of two nominal values in a plain order, it is that of the higher."""
-    spans, columns = column_spans(table.attributes, table.categories), []
-    for name, values, span in zip(
-        table.attributes, each(table.categories, table.attributes), spans, strict=True
-    ):
+    categories, columns = each(table.categories, table.attributes), []
+    for name, values, span in zip(table.attributes, categories, spans, strict=True):
         if values is None or len(values) == 1:
             columns.append(span[0])
         elif len(values) == 2 and (ordered := _plain_order(values)):

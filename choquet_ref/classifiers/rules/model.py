@@ -133,15 +133,9 @@ def label_name(label: int, labels: int) -> str:
     return _LABEL_NAMES[labels][label] if labels in _LABEL_NAMES else f"level {label + 1}"
 
 
-def label_names(model: RuleModel, attribute: int) -> tuple[str, ...]:
-    """What each label of an attribute is called: its nominal value, or a word such as "low"."""
-    count = model.partitions[attribute].labels
-    return tuple(_condition_name(model, attribute, label) for label in range(count))
-
-
-def _condition_name(model: RuleModel, attribute: int, label: int) -> str:
-    values = model.categories[attribute] if model.categories else None
-    if values is not None:
+def condition_name(model: RuleModel, attribute: int, label: int) -> str:
+    """What a label of an attribute is called: its nominal value, or a word such as "low"."""
+    if values := each(model.categories, model.attributes)[attribute]:
         return values[label] if label < len(values) else f"not {values[0]}"
     p = model.partitions[attribute]
     are_integers = p.low % 1 == 0 and p.high - p.low == p.labels - 1
@@ -153,7 +147,7 @@ def _condition_name(model: RuleModel, attribute: int, label: int) -> str:
 def _span_name(model: RuleModel, attribute: int, first: int, last: int) -> str:
     if model.method == SPARSE_RULES and not each(model.categories, model.attributes)[attribute]:
         return span_text(model.partitions[attribute], first, last)
-    return " or ".join(_condition_name(model, attribute, k) for k in range(first, last + 1))
+    return " or ".join(condition_name(model, attribute, k) for k in range(first, last + 1))
 
 
 def rule_text(model: RuleModel, index: int) -> str:
@@ -211,7 +205,8 @@ def _attribute_text(model: RuleModel, i: int) -> str:
     name, p = model.attributes[i], model.partitions[i]
     if values := each(model.categories, model.attributes)[i]:
         others = "a missing or any other value" if model.keeps_incomplete else "any other value"
-        return f"{name}: {', '.join(values)}; {others} counts as {values[int(model.fills[i])]}"
+        usual = condition_name(model, i, int(model.fills[i]))
+        return f"{name}: {', '.join(values)}; {others} counts as {usual}"
     fill = f"; if missing, {float(model.fills[i]):g}" if model.keeps_incomplete else ""
     if p.peaks:
         return f"{name}: labels at {', '.join(peak_texts(p))}{fill}"
@@ -254,11 +249,12 @@ def _check_encoding(model: RuleModel) -> None:
     for i, values in enumerate(model.categories):
         if values:
             name, p = model.attributes[i], model.partitions[i]
+            count = len(values) + (model.method == SPARSE_RULES and p.high == len(values) == 1)
             require(
-                replace(p, shifts=()) == nominal_partition(len(values)) and not any(p.shifts),
+                replace(p, shifts=()) == nominal_partition(count) and not any(p.shifts),
                 f"the partition of {name!r} must have a label for each of its values, unshifted",
             )
             require(
-                model.fills[i] in range(len(values)),
+                model.fills[i] in range(count),
                 f"the fill of {name!r} must be the index of one of its values",
             )

@@ -10,7 +10,7 @@ from choquet_ref._core.checks import require, whole
 from choquet_ref.batch.sparse_rules.search import conditions_on, searched_terms
 from choquet_ref.classifiers.class_weights import ClassWeight, relative_weights
 from choquet_ref.classifiers.history import Progress
-from choquet_ref.classifiers.numeric_tables import each, rule_table
+from choquet_ref.classifiers.numeric_tables import commonest, each, filled
 from choquet_ref.classifiers.rules.fit import ModelWarning
 from choquet_ref.classifiers.rules.learner import MAX_ATTRIBUTES
 from choquet_ref.classifiers.rules.model import NO_ROWS, SPARSE_RULES, RuleModel
@@ -48,22 +48,21 @@ def fit_sparse_rules(
     labels, weights = whole("labels", labels, 2, 100), relative_weights(data, class_weight)
     seen, y = np.unique(data.y, return_inverse=True)
     categories = each(data.categories, data.attributes)
-    partitions = tuple(
-        nominal_partition(len(values)) if values else _partition(name, column, y, labels)
-        for name, column, values in zip(data.attributes, data.x.T, categories, strict=True)
-    )
+    columns = zip(data.attributes, data.x.T, categories, strict=True)
+    partitions, fills = zip(*(_encoding(*column, y, labels) for column in columns), strict=True)
+    fills = fills if any(categories) or data.keeps_incomplete else ()
     require(
         len(y) * (sum(p.labels for p in partitions) + _CELLS_PER_CLASS * len(seen)) <= MAX_CELLS,
         f"{len(y):,} rows are past the limit of {MAX_CELLS:.0e} rows × (labels of all attributes + "
         f"{_CELLS_PER_CLASS} for each class); use a sample of them, or fewer attributes",
     )
-    complete, fills = rule_table(data, _lower_median)
+    complete = filled(data.x, data.categories, fills)
     # The search meets the attributes by name and the rows by value, whatever order they came in.
     by_name = sorted(range(len(partitions)), key=data.attributes.__getitem__)
-    rows = np.lexsort([*(complete.x[:, i] for i in by_name), y])
+    rows = np.lexsort([*(complete[:, i] for i in by_name), y])
     # A handful of rows is an illustration. Taken once, they would be no evidence for any rule.
     rows = np.repeat(rows, max(_FEWEST_ROWS // len(y), 1))
-    x, y = complete.x[rows[:, None], by_name], y[rows]
+    x, y = complete[rows[:, None], by_name], y[rows]
     spans = [
         (place, *span)
         for place, i in enumerate(by_name)
@@ -98,6 +97,19 @@ def fit_sparse_rules(
     return model, fills, None if rules else ModelWarning(doubt)
 
 
+def _encoding(
+    name: str, column: Floats, values: Sequence[str] | None, y: Ints, labels: int
+) -> tuple[Partition, float]:
+    """An attribute's labels, and what stands for a missing value (clause 16.3)."""
+    known = np.sort(column[~np.isnan(column)])
+    if len(known) < len(column) and (len(values) == 1 if values else set(known) == {1}):
+        return nominal_partition(2), float(bool(values))  # ticks, of which a blank is the lack
+    if values:
+        return nominal_partition(len(values)), commonest(column)
+    median = float(known[(len(known) - 1) // 2]) if len(known) else 0.0
+    return _partition(name, column, y, labels), median
+
+
 def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
     """Clause 16.3: a peak at each value of a short scale, and otherwise at quantiles."""
     is_known = ~np.isnan(column)
@@ -116,12 +128,6 @@ def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
     if low == high:
         return Partition(low, high, 2)
     return Partition(low, high, len(peaks), peaks=tuple(peaks.tolist()))
-
-
-def _lower_median(column: Floats) -> float:
-    """What stands for a missing value, since the mean of a skewed column is no usual value."""
-    known = np.sort(column[~np.isnan(column)])
-    return float(known[(len(known) - 1) // 2]) if len(known) else 0.0
 
 
 def _spans(partition: Partition, *, is_nominal: bool) -> list[tuple[int, int]]:

@@ -23,7 +23,7 @@ from choquet_ref.datasets.readers.cells import marked_numbers, number_in, parsed
 from choquet_ref.datasets.readers.opening import open_sheet
 from choquet_ref.datasets.readers.sheet import NONE, ReadOptions, Sheet, checked_read_options
 from choquet_ref.datasets.readers.text_columns import TextColumn, is_mostly_numbers, text_columns
-from choquet_ref.datasets.readers.unlabelled import as_in_training
+from choquet_ref.datasets.readers.unlabelled import as_in_training, columns_by_name
 
 
 def read_dataset(path: FilePath, **options: Any) -> Dataset:
@@ -46,6 +46,8 @@ def dataset_for(model: Terms, path: FilePath, options: ReadOptions) -> Dataset:
         sheet = as_in_training(sheet, model, choice.kept_columns(sheet))
         if sheet.named and model.target in sheet.names:
             sheet = replace(sheet, outputs=(sheet.names.index(model.target),))
+        if sheet.named:
+            sheet = replace(sheet, inputs=tuple(columns_by_name(sheet.names, model)))
         return _questioned_dataset(sheet)
 
 

@@ -13,7 +13,7 @@ from choquet_ref._core.checks import imports_of_extra, one_of
 from choquet_ref.classifiers.class_weights import ClassWeight
 from choquet_ref.classifiers.hyperplane.model import PROJECTING_METHODS, HyperplaneModel
 from choquet_ref.classifiers.hyperplane.problem import SubsetChoice
-from choquet_ref.classifiers.methods import FIT_METHODS
+from choquet_ref.classifiers.methods import FIT_METHODS, checked_method
 from choquet_ref.classifiers.prediction import coded_probabilities, coded_scores
 from choquet_ref.datasets.dataset import Label
 from choquet_ref.sklearn.classifiers.base import Classifier
@@ -28,7 +28,7 @@ class ChoquetHyperplaneClassifier(Classifier):
 
     The arguments are the options of `fit`, and `nominal`, `keep_incomplete` and `keep_ids` are
     those of `dataset`. None stands for the default, and a method passes over the options that it
-    does not take. `probabilities=False` leaves them out of `model_`; `predict_proba` still works.
+    does not take, but refuses `minimise`. `probabilities=False` leaves them out of `model_` only.
     """
 
     method: str = "hyperplane"
@@ -57,6 +57,8 @@ class ChoquetHyperplaneClassifier(Classifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn the measure, a, b and the thresholds."""
         one_of("method", self.method, PROJECTING_METHODS)
+        if self.minimise is not None:  # to pass over it would break a promise in silence
+            checked_method(self.method, {"minimise": self.minimise})
         for name, reason in FIT_METHODS[self.method].refusals.items():
             if getattr(self, name) is not None:
                 warnings.warn(f"{name} is ignored. {reason}", stacklevel=2)

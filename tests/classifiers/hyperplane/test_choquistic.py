@@ -249,3 +249,25 @@ def test_the_right_directions_beat_the_wrong_ones_on_real_cars(shared):
     assert evaluate(data, "choquistic", folds=2, minimise=["c1", "c2"]).test > 83
     with pytest.warns(ModelWarning, match="falls as 'c1', 'c2' rise; if less"):
         assert evaluate(data, "choquistic", folds=2).test < 79
+
+
+def test_a_fit_that_is_no_better_than_chance_says_so():
+    """Each criterion alone goes with the class in 51 rows of 100."""
+    rows = [[1, 1]] * 51 + [[0, 0]] * 49 + [[1, 1]] * 49 + [[0, 0]] * 51
+    with pytest.warns(ModelWarning, match="no more than by chance"):
+        fit(dataset(rows, [1] * 100 + [0] * 100), "choquistic")
+
+
+def test_y_and_n_have_a_plain_order():
+    model = fit(
+        dataset([[i] for i in range(20)], ["Y"] * 10 + ["N"] * 10), "choquistic", minimise=[0]
+    )
+    assert predict(model, [[-5], [50]]) == ("Y", "N")
+
+
+def test_no_other_method_passes_over_a_direction():
+    estimators = pytest.importorskip("choquet_ref.sklearn")
+    with pytest.raises(InputError, match="needs method choquistic"):
+        estimators.ChoquetHyperplaneClassifier(minimise=[0]).fit(CARS.x, CARS.y)
+    with pytest.raises(InputError, match="needs method choquistic"):
+        fit(CARS, minimise=[0])

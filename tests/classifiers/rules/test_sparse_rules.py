@@ -1,6 +1,7 @@
 """The method sparse_rules: its scores, its weights, and tables as users have them."""
 
 import pickle
+import re
 import tracemalloc
 from dataclasses import replace
 from fractions import Fraction as F
@@ -345,7 +346,9 @@ def test_the_pictures_show_the_peaks_and_the_importances():
     plots = pytest.importorskip("choquet_ref.plots")
     (axes,) = plots.plot_partitions(MODEL, ["age"]).axes
     for k, line in enumerate(axes.lines):
-        assert np.interp(MODEL.partitions[3].peaks[k], *line.get_data()) == 1
+        assert np.interp(k, *line.get_data()) == 1
+    ticks = [float(text.get_text()) for text in axes.get_xticklabels()]
+    assert ticks == pytest.approx(MODEL.partitions[3].peaks, rel=1e-5)
     bars = plots.plot_shapley(MODEL).axes[0].patches
     assert f"{bars[0].get_width():.1%}  tsh:" in str(MODEL)
     wrong = round((1 - accuracy(MODEL, DATA)) * 400)
@@ -354,3 +357,14 @@ def test_the_pictures_show_the_peaks_and_the_importances():
 
 def test_a_real_table_with_missing_values(shared):
     assert evaluate(read_dataset(shared / "tables" / "vote.arff")).test > 94
+
+
+@pytest.mark.parametrize(
+    ("tick", "blank", "words"), [("x", None, "is (not )?x "), (1, np.nan, "is [01] ")]
+)
+def test_a_blank_in_a_column_of_ticks_is_the_lack_of_one(tick, blank, words):
+    rows = [[tick if i % 5 == 0 else blank, i % 7] for i in range(100)]
+    labels = tuple("in" if i % 5 == 0 else "out" for i in range(100))
+    model = fit(dataset(rows, labels, nominal=[0] if tick == "x" else []))
+    assert re.search(f"R1: if x1 {words}", str(model))
+    assert predict(model, rows) == predict(model_from_json(model_to_json(model)), rows) == labels
