@@ -57,4 +57,6 @@ def _in_saved_units(found: MeasureFit, values: Floats, args: argparse.Namespace)
             "the measure has other scales or directions; leave out --scale and --minimise",
         )
         return values
+    flat = [name for name, cells in zip(found.criteria, values.T, strict=True) if len({*cells}) < 2]
+    require(args.scale != "range" or not flat, f"there is no range to scale by in {listed(flat)}")
     return marks(scales_of(values, found.criteria, args.scale or "none", directions), values)

@@ -77,10 +77,8 @@ def conflict_error(
     conflict, is_smallest = smallest_conflict(problem.measures, bounds, failed.conflict, solver)
     k, n = _sufficient_k(problem, conflict, solver), problem.measures.n
     what = "this constraint" if len(conflict) == 1 else f"these {len(conflict)} constraints at once"
-    lines = [f"no measure of this kind meets {what}:"]
-    lines += [
-        f"  {constraint_text(problem.constraints[i], alternatives, criteria)}" for i in conflict
-    ]
+    texts = (constraint_text(problem.constraints[i], alternatives, criteria) for i in conflict)
+    lines = [f"no measure of this kind meets {what}:", *(f"  {text}" for text in texts)]
     if not is_smallest:
         lines.append("Each of them is needed, but a smaller set elsewhere may conflict too.")
     if k:
@@ -98,7 +96,7 @@ def conflict_error(
 def _sufficient_k(problem: Problem, conflict: Sequence[int], solver: Solver) -> int | None:
     n, tried = problem.measures.n, set(problem.measures.subsets)
     for k in range(1, largest_k(n) + 1):
-        subsets = subsets_up_to(n, k)
+        subsets = tuple(filter(problem.flat.isdisjoint, subsets_up_to(n, k)))
         if tried.issuperset(subsets):
             continue
         if _can_be_met(replace(problem, measures=family(n, subsets)), conflict, solver):

@@ -28,6 +28,7 @@ class Problem:
     constraints: tuple[Constraint, ...]
     y: Floats | None = None
     target: MobiusMeasure | None = None
+    flat: frozenset[int] = frozenset()  # the criteria that have no range, and so get no weight
 
 
 @dataclass(frozen=True)

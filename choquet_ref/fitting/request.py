@@ -95,11 +95,12 @@ def fit_measure(
     alternative = Names("alternative", names or [None] * len(rows), _ambiguity(x, names))
     flat = {i for i, (a, b) in enumerate(scales.ranges) if a == b and scales.scale == "range"}
     measures = family(len(columns), tuple(filter(flat.isdisjoint, _subsets(k, subsets, criterion))))
+    require(measures.subsets, "every row is the same in the criteria that may have a weight")
     given: tuple[Statements, ...] = (preferences, indifferences, shapley_order, shapley_equal)
     given += (shapley_between, interaction_order, interaction_equal, interaction_between)
     stated = partial(constraints_of, given, alternative, criterion)
     places, constraints = stated(rows)
-    problem = Problem(rows, measures, constraints, _scores(y, x, rows), nearest_to)
+    problem = Problem(rows, measures, constraints, _scores(y, x, rows), nearest_to, frozenset(flat))
     require_needs(problem, goal)
     require(rescale in (None, False) or y is not None, "rescale needs the scores")
     require(rescale in (None, True, False), "rescale must be True, False or None")

@@ -45,7 +45,6 @@ def scales_of(
         return Scales("none", ((float(x.min()), float(x.max())),) * len(criteria), directions)
     ends = zip(x.min(axis=0).tolist(), x.max(axis=0).tolist(), strict=True)
     ranges = tuple((low, low if is_rounding_noise(low, high) else high) for low, high in ends)
-    require(any(low < high for low, high in ranges), "every row is the same, so there is no range")
     return Scales(scale, ranges, directions)
 
 
@@ -56,7 +55,8 @@ def marks(scales: Scales, x: Floats) -> Floats:
     (low, high), is_cost = np.transpose(scales.ranges), np.less(scales.directions, 0)
     if scales.scale == "none":
         return np.where(is_cost, low + high - x, x)
-    return np.divide(np.where(is_cost, high - x, x - low), high - low, 0.0 * x, where=low < high)
+    widths = np.where(low < high, high - low, np.inf)
+    return np.asarray(np.where(is_cost, high - x, x - low) / widths)
 
 
 def far_outside(scales: Scales, x: Floats, criteria: Sequence[str]) -> str:

@@ -215,8 +215,7 @@ def _draw_labels(axes: Axes, partition: Partition, tint: str | None = None) -> l
     curves = np.array([memberships(x, partition) for x in corners]).T
     axes.set_xlim(left, right)
     axes.set_xticks(np.unique([low, low + (high - low) / 2, high]))
-    if moves.any():
-        axes.vlines(peaks[moves != 0], 0, 1, color="0.6", linestyle=":", linewidth=1, zorder=0)
+    axes.vlines(peaks[moves != 0], 0, 1, color="0.6", linestyle=":", linewidth=1, zorder=0)
     lines: list[Artist] = []
     for k, curve in enumerate(curves):
         lines += axes.plot(corners, curve, color=tint or colour(k))

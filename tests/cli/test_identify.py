@@ -272,3 +272,13 @@ def test_scores_of_which_less_is_better_are_negated(cli):
     assert "the scores are minus 'grade'" in done.err
     assert done.out.splitlines()[1].split() == ["1", "T", "-1.30", "-1.30"]
     assert shapley(load_measure("m.json").measure) == pytest.approx([0.2, 0.8])
+
+
+def test_a_criterion_with_no_range_is_never_given_weight(cli):
+    write(data="car,price,doors,boot\nA,1,5,3\nB,2,5,9\nC,3,5,4\n", marked=MARKED)
+    write(wish=HEADER + "doors,>,price,,importance,,\n", new="price,space\n1,5\n2,5\n")
+    assert "No k lets" in cli("identify data.csv --scale range --preferences wish.csv").err
+    flags = "--scale range --objective variance --subsets doors"
+    assert "every row is the same" in cli(f"identify data.csv {flags}").err
+    cli("identify marked.csv -o m.json")
+    assert "no range to scale by in 'space'" in cli("score m.json new.csv --scale range").err

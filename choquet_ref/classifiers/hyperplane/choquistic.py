@@ -73,10 +73,9 @@ def fit_choquistic(
     against = contradicted(problem.x[:, criteria], problem.classes.astype(float), signs)
     doubt = contradiction(table.attributes, signs, against, outcome)
     chance = min(len(used) / len(x), 1 / 4) ** 0.5  # the correlation that criteria of noise reach
-    if not weights.any():
-        doubt = f"{outcome} rises with no improvement, so every row gets one class; {_CHECK}"
-    elif not doubt and np.corrcoef(terms.integrals(x, weights), problem.classes)[0, 1] < chance:
-        doubt = f"{outcome} follows the criteria no more than by chance; {_CHECK}"
+    found = weights.any() and np.corrcoef(terms.integrals(x, weights), problem.classes)[0, 1]
+    if not found or (found < chance and not doubt):
+        doubt = f"{outcome} rises with no improvement, or no more than by chance; {_CHECK}"
     return model, fills, ModelWarning(doubt) if doubt else None
 
 

@@ -252,7 +252,7 @@ def test_the_right_directions_beat_the_wrong_ones_on_real_cars(shared):
 
 
 def test_a_fit_that_is_no_better_than_chance_says_so():
-    """Each criterion alone goes with the class in 51 rows of 100."""
+    """Each criterion goes with the class in 51 rows of 100."""
     rows = [[1, 1]] * 51 + [[0, 0]] * 49 + [[1, 1]] * 49 + [[0, 0]] * 51
     with pytest.warns(ModelWarning, match="no more than by chance"):
         fit(dataset(rows, [1] * 100 + [0] * 100), "choquistic")
