@@ -19,25 +19,29 @@ def floats(**named: Any) -> tuple[Any, ...]:
 
     Lists and numpy's arrays go to the library and device of the other values.
     """
-    arrays = [_array(name, value) for name, value in named.items()]
-    leaders = [a for a in arrays if not isinstance(a, np.ndarray)] or arrays
-    xp, like = array_namespace(leaders[0]), leaders[0]
-    require(all(array_namespace(a) is xp for a in leaders), "the arrays are of two libraries")
+    arrays = {name: _array(name, value) for name, value in named.items()}
+    leaders = [a for a in arrays.values() if not isinstance(a, np.ndarray)] or [*arrays.values()]
+    xp, *others = {array_namespace(a) for a in leaders}
+    require(not others, "the arrays are of two libraries")
     types = [a.dtype for a in leaders if xp.isdtype(a.dtype, "real floating")]
     dtype = types[0] if types else xp.asarray(0.0).dtype
-    moved = (beside(xp, a.copy(), like, dtype) if isinstance(a, np.ndarray) else a for a in arrays)
-    return xp, *(xp.astype(a, dtype, copy=False) for a in moved)
+    return xp, *(_converted(xp, name, a, leaders[0], dtype) for name, a in arrays.items())
 
 
 def _array(name: str, value: Any) -> Tensor:
     try:
-        if not is_array_api_obj(value):
-            return np.asarray(value, dtype=np.float64)
+        return value if is_array_api_obj(value) else np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a rectangular array of numbers: {error}") from None
+
+
+def _converted(xp: Any, name: str, value: Tensor, like: Tensor, dtype: Any) -> Tensor:
+    if type(value) is type(like) and value.dtype == dtype:
+        return value
     if not array_namespace(value).isdtype(value.dtype, ("bool", "integral", "real floating")):
         raise InputError(f"{name} must hold real numbers, but its type is {value.dtype}")
-    return value
+    is_numpy = isinstance(value, np.ndarray)
+    return beside(xp, value.copy(), like, dtype) if is_numpy else xp.astype(value, dtype)
 
 
 def length(name: str, values: Tensor) -> int:
@@ -47,33 +51,54 @@ def length(name: str, values: Tensor) -> int:
 
 
 def beside(xp: Any, values: Any, like: Tensor, dtype: Any = None) -> Tensor:
-    """Constants, on the device of `like`."""
-    return xp.asarray(values, dtype=dtype, device=_device(like))
+    """Constants, on the device of `like`. JAX moves them by itself, even to many devices."""
+    if is_torch_array(like):  # here and below, PyTorch's own call saves much of its time
+        return xp.from_numpy(values).to(like.device, dtype)
+    return xp.asarray(values, dtype=dtype)
 
 
-def _device(like: Tensor) -> Any:
-    """JAX moves an array that has no device to where it is needed, even on many devices."""
-    return like.device if is_torch_array(like) else None
-
-
-def preceded(xp: Any, first: float, *values: Tensor) -> Tensor:
-    """`first`, and then the values, along the last axis."""
+def after_zero(xp: Any, *values: Tensor) -> Tensor:
+    """0, and then the values, along the last axis."""
     like = values[0]
-    column = xp.full((*like.shape[:-1], 1), first, dtype=like.dtype, device=_device(like))
-    return xp.concat([column, *values], axis=-1)
+    zero = beside(xp, np.zeros((*like.shape[:-1], 1)), like, like.dtype)
+    return xp.concat([zero, *values], axis=-1)
+
+
+def logistic(xp: Any, z: Tensor) -> Tensor:
+    """1 / (1 + e^−z)."""
+    return z.sigmoid() if is_torch_array(z) else 0.5 + 0.5 * xp.tanh(z / 2)
+
+
+def descending(xp: Any, x: Tensor, stable: bool) -> tuple[Tensor, Tensor, Tensor]:
+    """The indices of the values from the largest down, those values, and the next of each, or 0."""
+    if is_torch_array(x) and not stable:
+        values, order = x.sort(descending=True)
+        return order, values, xp.constant_pad_nd(values, (-1, 1))
+    order = xp.flip(xp.argsort(x, axis=-1, stable=stable), axis=-1)
+    values = picked(xp, x, order)
+    return order, values, xp.concat([values[..., 1:], xp.zeros_like(x[..., :1])], axis=-1)
 
 
 def taken(xp: Any, values: Tensor, indices: Tensor) -> Tensor:
-    """values[..., indices]. Here and below, PyTorch's own call saves much of its time."""
-    flat = beside(xp, indices.reshape(-1), values)
-    found = values.index_select(-1, flat) if is_torch_array(values) else values[..., flat]
-    return found if indices.ndim == 1 else found.reshape(*values.shape[:-1], *indices.shape)
+    """values[..., indices]."""
+    if not is_torch_array(values):
+        return xp.take(values, indices, axis=-1)
+    found = values.index_select(-1, indices.ravel())
+    return found if indices.ndim == 1 else found.view(*values.shape[:-1], *indices.shape)
+
+
+def least(xp: Any, values: Tensor, indices: Tensor) -> Tensor:
+    """The minimum of the values at each column of indices."""
+    if not is_torch_array(values):
+        return xp.min(taken(xp, values, indices), axis=-2)
+    rows = taken(xp, values.detach(), indices).min(-2).indices
+    return values.gather(-1, indices.gather(0, rows.view(-1, rows.shape[-1])).view_as(rows))
 
 
 def parts(values: Tensor, lengths: list[int]) -> Any:
     """The last axis, cut into these lengths."""
     if is_torch_array(values):
-        return values.split(lengths, -1)
+        return values.split_with_sizes(lengths, -1)
     return [values[..., start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
 
 
@@ -88,5 +113,5 @@ def picked(xp: Any, values: Tensor, indices: Tensor) -> Tensor:
     if len(batch) == 1 and indices.shape[-2:-1] == (1,):  # every row under each of the values
         return xp.moveaxis(taken(xp, values, indices[..., 0, :]), 0, -2)
     flat = xp.reshape(values, (-1,))
-    starts = xp.arange(0, flat.shape[0], width, device=_device(values))
+    starts = beside(xp, np.arange(0, flat.shape[0], width), values)
     return taken(xp, flat, indices + xp.reshape(starts, (*batch, 1)))

@@ -1,6 +1,7 @@
 """The integrals along one axis of x, for one measure or many.
 
-x_(i) is the i-th smallest value, x_(0) = 0, and A_(i) = {(i), …, (n)}.
+x_(i) is the i-th smallest value, x_(0) = 0, and A_(i) = {(i), …, (n)}. Arrays run from i = n
+down to 1, so that each A_(i) is the one before it and one more element.
 """
 
 import math
@@ -11,7 +12,7 @@ from typing import Any, Final
 from choquet_ref._core.checks import InputError, whole
 from choquet_ref.batch.norms import frank
 from choquet_ref.tensors import measures
-from choquet_ref.tensors.arrays import Tensor, length, picked, preceded
+from choquet_ref.tensors.arrays import Tensor, descending, length, picked
 from choquet_ref.tensors.measures import Measures, lambda_values, unpacked
 from choquet_ref.variants import names
 from choquet_ref.variants.integrals import SUGENO, ChoquetLike
@@ -51,17 +52,18 @@ def _declared(
 ) -> Tensor:
     xp, previous, value, m = _levels(x, measure, axis)
     # Rounding is taken out of the ends of m. `clip` would halve JAX's gradient at 0 and 1.
-    m = preceded(xp, 1, xp.where(m > 1, 1.0, xp.where(m < 0, 0.0, m))[..., 1:])
+    m = xp.where(m > 1, 1.0, xp.where(m < 0, 0.0, m))
+    m = xp.concat([m[..., :-1], xp.ones_like(m[..., -1:])], axis=-1)
     previous, value, m = xp.broadcast_arrays(previous, value, m)
     arguments = (previous, value, m, *(partial(twin, xp) for twin in twins))
     terms = kind.term(*arguments) - (kind.minus(*arguments) if kind.minus else 0)
     if kind.starts_bare:
-        terms = xp.concat([value[..., :1], terms[..., 1:]], axis=-1)
+        terms = xp.concat([terms[..., :-1], value[..., -1:]], axis=-1)
     total = xp.max(terms, axis=-1) if kind.takes_maximum else xp.sum(terms, axis=-1)
     if kind.is_capped:
         total = xp.where(total > 1, 1.0, total)
     if kind.needs_degrees:
-        total = xp.where((value[..., 0] >= 0) & (value[..., -1] <= 1), total, math.nan)
+        total = xp.where((value[..., -1] >= 0) & (value[..., 0] <= 1), total, math.nan)
     return total
 
 
@@ -80,31 +82,24 @@ def _levels(x: Tensor, measure: Measures, axis: int, stable: bool = True) -> tup
             f"the other axes of x, {tuple(x.shape[:-1])}, do not broadcast with those of the "
             f"measures, {tuple(batch)}; for each row under each measure, give x[..., None, :]"
         )
-    order = xp.argsort(x, axis=-1, stable=stable)  # (1), …, (n)
-    value = picked(xp, x, order)
-    return xp, preceded(xp, 0, value[..., :-1]), value, _of_upper_sets(xp, measure, order)
+    order, value, previous = descending(xp, x, stable)
+    return xp, previous, value, _of_upper_sets(xp, measure, order)
 
 
 def _of_upper_sets(xp: Any, m: Measures, order: Tensor) -> Tensor:
-    """m(A_(1)), …, m(A_(n))."""
+    """m(A_(n)), …, m(A_(1)), from the order (n), …, (1)."""
     if isinstance(m, measures.SymmetricMeasure):
-        return xp.flip(m.by_size[..., 1:], axis=-1)
+        return m.by_size[..., 1:]
     if isinstance(m, measures.LambdaMeasure):
-        w = _upper_sums(xp, picked(xp, m.shares, order))
-        return lambda_values(xp, w / w[..., :1], m.log1p_lambda)
+        w = xp.cumulative_sum(picked(xp, m.shares, order), axis=-1)
+        return lambda_values(xp, w / w[..., -1:], m.log1p_lambda)
     if isinstance(m, measures.TwoAdditiveMeasure):
-        # A pair is in the upper sets up to that of its smaller value.
+        # A pair joins the upper sets with its smaller value.
         ranks, pairs = xp.argsort(order, axis=-1), xp.triu(m.pairs, k=1)
-        is_smaller = ranks[..., :, None] < ranks[..., None, :]
+        is_smaller = ranks[..., :, None] > ranks[..., None, :]
         gains = m.singletons + xp.sum(xp.where(is_smaller, pairs + pairs.mT, 0.0), axis=-1)
-        return _upper_sums(xp, picked(xp, gains, order))
-    bits = 1 << order
-    return picked(xp, m, (m.shape[-1] - 1) - xp.cumulative_sum(bits, axis=-1) + bits)
-
-
-def _upper_sums(xp: Any, values: Tensor) -> Tensor:
-    """For each i, the sum of the values from the i-th on."""
-    return xp.flip(xp.cumulative_sum(xp.flip(values, axis=-1), axis=-1), axis=-1)
+        return xp.cumulative_sum(picked(xp, gains, order), axis=-1)
+    return picked(xp, m, xp.cumulative_sum(1 << order, axis=-1))
 
 
 def _twin_of(operator: Any) -> Callable[..., Tensor]:

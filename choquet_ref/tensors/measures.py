@@ -12,7 +12,8 @@ import numpy as np
 from choquet_ref._core.checks import InputError, require, whole
 from choquet_ref._core.subsets import element_count, table_length
 from choquet_ref.batch.transforms import set_sizes
-from choquet_ref.tensors.arrays import Tensor, beside, floats, length, parts, preceded, taken
+from choquet_ref.tensors import arrays
+from choquet_ref.tensors.arrays import Tensor, after_zero, beside, floats, length, taken
 
 
 class TwoAdditiveMeasure(NamedTuple):
@@ -51,15 +52,15 @@ def fuzzy_measure(raw: Tensor) -> Tensor:
     if (count + 2) & (count + 1):
         raise InputError(f"raw must have 2^n − 2 values along its last axis, not {count}")
     lengths, neighbours, places, offsets, is_upper = _layers(element_count(count + 2))
-    t = 0.5 + 0.5 * xp.tanh(raw + beside(xp, offsets, raw, raw.dtype))
-    middle, *outer = parts(t, lengths)
+    t = arrays.logistic(xp, raw + beside(xp, offsets, raw, raw.dtype))
+    middle, *outer = arrays.parts(t, lengths)
     # v is m below the middle, and 1 − m from there up. A layer has sets of both sides.
     layers, v = [middle], xp.concat([1 - middle, middle], axis=-1)
     for fractions, inner in zip(outer, neighbours, strict=True):
-        v = fractions * xp.min(taken(xp, v, inner), axis=-2)
+        v = fractions * arrays.least(xp, v, beside(xp, inner, v))
         layers.append(v)
-    v = taken(xp, preceded(xp, 0, *layers), places)
-    return abs(beside(xp, is_upper, raw, raw.dtype) - v)
+    v = taken(xp, after_zero(xp, *layers), beside(xp, places, v))
+    return abs(v - beside(xp, is_upper, raw, raw.dtype))
 
 
 def two_additive_measure(raw: Tensor) -> TwoAdditiveMeasure:
@@ -101,7 +102,7 @@ def power_measure(raw: Tensor, n: int) -> SymmetricMeasure:
     n = whole("n", n, 1)
     q = xp.exp(xp.clip(raw, max=math.log(xp.finfo(raw.dtype).max) / 2))
     logs = beside(xp, np.log(np.arange(1.0, n + 1) / n), raw, raw.dtype)
-    return SymmetricMeasure(preceded(xp, 0, xp.exp(q[..., None] * logs)))
+    return SymmetricMeasure(after_zero(xp, xp.exp(q[..., None] * logs)))
 
 
 def tabulate(measure: Measures) -> Tensor:
@@ -109,7 +110,7 @@ def tabulate(measure: Measures) -> Tensor:
     xp, m, n, _ = unpacked(measure)
     table_length(n)
     if isinstance(m, SymmetricMeasure):
-        return taken(xp, m.by_size, set_sizes(n).astype(np.int64))
+        return taken(xp, m.by_size, beside(xp, set_sizes(n).astype(np.int64), m.by_size))
     if isinstance(m, LambdaMeasure):
         w = _sums(xp, m.shares, n)
         return lambda_values(xp, w / w[..., -1:], m.log1p_lambda)
@@ -164,11 +165,10 @@ def unpacked(measure: Measures, **others: Tensor) -> tuple[Any, ...]:
     """xp, the other arguments, the measure in their type, its n, and its leading axes."""
     if not isinstance(measure, TwoAdditiveMeasure | LambdaMeasure | SymmetricMeasure):
         require(not callable(measure), "the measure is a function; give measures.tabulate(measure)")
-        arrays = floats(**others, measure=measure)
-        return *arrays, element_count(length("measure", arrays[-1])), arrays[-1].shape[:-1]
-    names = list(measure._fields)
-    arrays = floats(**others, **measure._asdict())
-    given, own = arrays[: 1 + len(others)], arrays[1 + len(others) :]
+        *first, table = floats(**others, measure=measure)
+        return *first, table, element_count(length("measure", table)), table.shape[:-1]
+    names, found = measure._fields, floats(**others, **measure._asdict())
+    given, own = found[: -len(names)], found[-len(names) :]
     n = whole("n", length(names[0], own[0]) - isinstance(measure, SymmetricMeasure), 1)
     batch = own[0].shape[:-1]
     if not isinstance(measure, SymmetricMeasure):
@@ -244,5 +244,5 @@ def _layers(n: int) -> tuple[list[int], list[Tensor], Tensor, Tensor, Tensor]:
         near = np.where(near < start, near, near[0]) - before  # a column may have one to spare
         neighbours.append(near + is_upper[sets] * (lengths[0] if d == 1 else 0))
     steps = np.where(is_upper, n - sizes, sizes)[order[:-2]]  # from the set to N or to ∅
-    offsets = np.log(steps / np.where(depths[order[:-2]] > 0, 1.0, k)) / 2
+    offsets = np.log(steps / np.where(depths[order[:-2]] > 0, 1.0, k))
     return lengths, neighbours, np.where(depths < n, places + 1, 0), offsets, is_upper
