@@ -15,8 +15,9 @@ Tensor: TypeAlias = Any
 
 
 def floats(**named: Any) -> tuple[Any, ...]:
-    """xp, and then each value in the type of the first that has floats.
+    """xp, a function that gives a result the type of the first floats, and each value in that type.
 
+    16-bit numbers are widened to 32 bits, since a long sum of them overflows or stops growing.
     Lists and numpy's arrays go to the library and device of the other values.
     """
     arrays = {name: _array(name, value) for name, value in named.items()}
@@ -25,13 +26,15 @@ def floats(**named: Any) -> tuple[Any, ...]:
     require(not others, "the arrays are of two libraries")
     types = [a.dtype for a in leaders if xp.isdtype(a.dtype, "real floating")]
     dtype = types[0] if types else xp.asarray(0.0).dtype
-    return xp, *(_converted(xp, name, a, leaders[0], dtype) for name, a in arrays.items())
+    wide = dtype if dtype.itemsize > 2 else xp.float32
+    found = (_converted(xp, name, a, leaders[0], wide) for name, a in arrays.items())
+    return xp, lambda result: result if wide is dtype else xp.astype(result, dtype), *found
 
 
 def _array(name: str, value: Any) -> Tensor:
     try:
         return value if is_array_api_obj(value) else np.asarray(value, dtype=np.float64)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"{name} must be a rectangular array of numbers: {error}") from None
 
 
@@ -41,7 +44,7 @@ def _converted(xp: Any, name: str, value: Tensor, like: Tensor, dtype: Any) -> T
     if not array_namespace(value).isdtype(value.dtype, ("bool", "integral", "real floating")):
         raise InputError(f"{name} must hold real numbers, but its type is {value.dtype}")
     is_numpy = isinstance(value, np.ndarray)
-    return beside(xp, value.copy(), like, dtype) if is_numpy else xp.astype(value, dtype)
+    return beside(xp, value.astype(float), like, dtype) if is_numpy else xp.astype(value, dtype)
 
 
 def length(name: str, values: Tensor) -> int:

@@ -17,6 +17,8 @@ from choquet_ref.tensors.measures import Measures, lambda_values, unpacked
 from choquet_ref.variants import names
 from choquet_ref.variants.integrals import SUGENO, ChoquetLike
 
+_ROUNDING: Final = 2**-6  # of a measure that was once held in 16 bits
+
 
 def choquet(x: Tensor, measure: Measures, axis: int = -1) -> Tensor:
     """The Choquet integral along `axis`, which the result lacks. x and the measure may be signed.
@@ -27,8 +29,8 @@ def choquet(x: Tensor, measure: Measures, axis: int = -1) -> Tensor:
         x: n values along `axis`. The result has its library, device and floating type.
         measure: one or many. Their leading axes broadcast with the other axes of x.
     """
-    xp, previous, value, m = _levels(x, measure, axis, stable=False)  # ties add nothing
-    return xp.sum((value - previous) * m, axis=-1)
+    xp, typed, previous, value, m = _levels(x, measure, axis, stable=False)  # ties add nothing
+    return typed(xp.sum((value - previous) * m, axis=-1))
 
 
 def sugeno(x: Tensor, measure: Measures, axis: int = -1) -> Tensor:
@@ -39,7 +41,7 @@ def sugeno(x: Tensor, measure: Measures, axis: int = -1) -> Tensor:
 def named_integral(name: str) -> Callable[..., Tensor]:
     """The integral with a name such as `ct:hamacher:0` or `cf1f2:gm,bpc` (clause 10.12).
 
-    It is called as `choquet` is. One that is defined only on [0, 1] gives NaN for a row outside it.
+    It is called as `choquet` is. It gives NaN for a row or a measure outside its domain.
     """
     kind = names.named_integral(name)
     if not isinstance(kind, ChoquetLike):
@@ -50,9 +52,9 @@ def named_integral(name: str) -> Callable[..., Tensor]:
 def _declared(
     kind: ChoquetLike, twins: tuple[Any, ...], x: Tensor, measure: Measures, axis: int = -1
 ) -> Tensor:
-    xp, previous, value, m = _levels(x, measure, axis)
+    xp, typed, previous, value, given = _levels(x, measure, axis)
     # Rounding is taken out of the ends of m. `clip` would halve JAX's gradient at 0 and 1.
-    m = xp.where(m > 1, 1.0, xp.where(m < 0, 0.0, m))
+    m = xp.where(given > 1, 1.0, xp.where(given < 0, 0.0, given))
     m = xp.concat([m[..., :-1], xp.ones_like(m[..., -1:])], axis=-1)
     previous, value, m = xp.broadcast_arrays(previous, value, m)
     arguments = (previous, value, m, *(partial(twin, xp) for twin in twins))
@@ -62,13 +64,13 @@ def _declared(
     total = xp.max(terms, axis=-1) if kind.takes_maximum else xp.sum(terms, axis=-1)
     if kind.is_capped:
         total = xp.where(total > 1, 1.0, total)
-    if kind.needs_degrees:
-        total = xp.where((value[..., -1] >= 0) & (value[..., 0] <= 1), total, math.nan)
-    return total
+    is_inside = (value[..., -1] >= 0) & (value[..., 0] <= (1 if kind.needs_degrees else math.inf))
+    is_fuzzy = xp.all(abs(m - given) <= _ROUNDING, axis=-1)
+    return typed(xp.where(is_inside & is_fuzzy, total, math.nan))
 
 
 def _levels(x: Tensor, measure: Measures, axis: int, stable: bool = True) -> tuple[Any, ...]:
-    xp, x, measure, n, batch = unpacked(measure, x=x)
+    xp, typed, x, measure, n, batch = unpacked(measure, x=x)
     length("x", x)
     if whole("axis", axis, -x.ndim, x.ndim - 1) != -1:
         x = xp.moveaxis(x, axis, -1)
@@ -83,7 +85,7 @@ def _levels(x: Tensor, measure: Measures, axis: int, stable: bool = True) -> tup
             f"measures, {tuple(batch)}; for each row under each measure, give x[..., None, :]"
         )
     order, value, previous = descending(xp, x, stable)
-    return xp, previous, value, _of_upper_sets(xp, measure, order)
+    return xp, typed, previous, value, _of_upper_sets(xp, measure, order)
 
 
 def _of_upper_sets(xp: Any, m: Measures, order: Tensor) -> Tensor:

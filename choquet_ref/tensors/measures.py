@@ -26,7 +26,7 @@ class TwoAdditiveMeasure(NamedTuple):
 class LambdaMeasure(NamedTuple):
     """m(A) = ((1 + λ)^w(A) − 1) / λ, where w(A) is the sum of the shares of the elements in A."""
 
-    shares: Tensor  # (…, n), with the sum 1
+    shares: Tensor  # (…, n), scaled to the sum 1 if they have another
     log1p_lambda: Tensor  # (…, 1): log(1 + λ)
 
 
@@ -47,7 +47,7 @@ def fuzzy_measure(raw: Tensor) -> Tensor:
     there down, m(A) = t(A) · min m(A ∪ {i}); and up, 1 − m(A) = t(A) · min (1 − m(A ∖ {i})).
     So each strictly monotone measure comes from exactly one `raw`.
     """
-    xp, raw = floats(raw=raw)
+    xp, typed, raw = floats(raw=raw)
     count = length("raw", raw)
     if (count + 2) & (count + 1):
         raise InputError(f"raw must have 2^n − 2 values along its last axis, not {count}")
@@ -60,7 +60,7 @@ def fuzzy_measure(raw: Tensor) -> Tensor:
         v = fractions * arrays.least(xp, v, beside(xp, inner, v))
         layers.append(v)
     v = taken(xp, after_zero(xp, *layers), beside(xp, places, v))
-    return abs(v - beside(xp, is_upper, raw, raw.dtype))
+    return typed(abs(v - beside(xp, is_upper, raw, raw.dtype)))
 
 
 def two_additive_measure(raw: Tensor) -> TwoAdditiveMeasure:
@@ -69,7 +69,7 @@ def two_additive_measure(raw: Tensor) -> TwoAdditiveMeasure:
     Every such measure is a mixture of those whose integrals are x_i, min(x_i, x_j) and
     max(x_i, x_j). The softmax of `raw` weighs them: on, above and below its diagonal.
     """
-    xp, raw = floats(raw=raw)
+    xp, typed, raw = floats(raw=raw)
     n = length("raw", raw)
     require(
         n > 0 and raw.shape[-2:] == (n, n),
@@ -79,7 +79,7 @@ def two_additive_measure(raw: Tensor) -> TwoAdditiveMeasure:
     minima, maxima = xp.triu(weights, k=1), xp.triu(weights.mT, k=1)
     # max(x_i, x_j) = x_i + x_j − min(x_i, x_j)
     singletons = xp.sum(xp.tril(weights), axis=-1) + xp.sum(maxima, axis=-1)
-    return TwoAdditiveMeasure(singletons, minima - maxima)
+    return TwoAdditiveMeasure(typed(singletons), typed(minima - maxima))
 
 
 def lambda_measure(raw: Tensor) -> LambdaMeasure:
@@ -87,10 +87,11 @@ def lambda_measure(raw: Tensor) -> LambdaMeasure:
 
     The shares are the softmax of the first n, and the last is log(1 + λ).
     """
-    xp, raw = floats(raw=raw)
+    xp, typed, raw = floats(raw=raw)
     require(length("raw", raw) > 1, "raw must have n + 1 values along its last axis, with n >= 1")
     limit = float(xp.finfo(raw.dtype).max) ** 0.25
-    return LambdaMeasure(_softmax(xp, raw[..., :-1]), xp.clip(raw[..., -1:], -limit, limit))
+    shares, log1p_lambda = _softmax(xp, raw[..., :-1]), xp.clip(raw[..., -1:], -limit, limit)
+    return LambdaMeasure(typed(shares), typed(log1p_lambda))
 
 
 def power_measure(raw: Tensor, n: int) -> SymmetricMeasure:
@@ -98,46 +99,46 @@ def power_measure(raw: Tensor, n: int) -> SymmetricMeasure:
 
     Clause 1.11: m(A) = (|A| / n)^q, with q = exp(raw).
     """
-    xp, raw = floats(raw=raw)
+    xp, typed, raw = floats(raw=raw)
     n = whole("n", n, 1)
     q = xp.exp(xp.clip(raw, max=math.log(xp.finfo(raw.dtype).max) / 2))
     logs = beside(xp, np.log(np.arange(1.0, n + 1) / n), raw, raw.dtype)
-    return SymmetricMeasure(after_zero(xp, xp.exp(q[..., None] * logs)))
+    return SymmetricMeasure(typed(after_zero(xp, xp.exp(q[..., None] * logs))))
 
 
 def tabulate(measure: Measures) -> Tensor:
     """All 2^n values of a measure in any form: bit i of the index stands for element i."""
-    xp, m, n, _ = unpacked(measure)
+    xp, typed, m, n, _ = unpacked(measure)
     table_length(n)
     if isinstance(m, SymmetricMeasure):
-        return taken(xp, m.by_size, beside(xp, set_sizes(n).astype(np.int64), m.by_size))
+        return typed(taken(xp, m.by_size, beside(xp, set_sizes(n).astype(np.int64), m.by_size)))
     if isinstance(m, LambdaMeasure):
         w = _sums(xp, m.shares, n)
-        return lambda_values(xp, w / w[..., -1:], m.log1p_lambda)
+        return typed(lambda_values(xp, w / w[..., -1:], m.log1p_lambda))
     if isinstance(m, TwoAdditiveMeasure):
         table = _sums(xp, m.singletons, 0)
         for j in range(n):
             gains = m.singletons[..., j : j + 1] + _sums(xp, m.pairs[..., j], j)
             table = xp.concat([table, table + gains], axis=-1)
-        return table
-    return m
+        return typed(table)
+    return typed(m)
 
 
 def mobius(measure: Measures) -> Tensor:
     """The Möbius coefficients. Clause 9.1: a(A) = Σ (−1)^|A ∖ B| · m(B) over B ⊆ A."""
-    xp, a, n, _ = unpacked(tabulate(measure))
+    xp, typed, a, n, _ = unpacked(tabulate(measure))
     # Odd places have the sets with the first element. Joining the halves makes it the last.
     for _ in range(n):
         a = xp.concat([a[..., 0::2], a[..., 1::2] - a[..., 0::2]], axis=-1)
-    return a
+    return typed(a)
 
 
 def zeta(coefficients: Tensor) -> Tensor:
     """The table that has these Möbius coefficients. Clause 9.2: m(A) = Σ a(B) over B ⊆ A."""
-    xp, m, n, _ = unpacked(tabulate(coefficients))
+    xp, typed, m, n, _ = unpacked(tabulate(coefficients))
     for _ in range(n):
         m = xp.concat([m[..., 0::2], m[..., 1::2] + m[..., 0::2]], axis=-1)
-    return m
+    return typed(m)
 
 
 def shapley(measure: Measures) -> Tensor:
@@ -145,24 +146,26 @@ def shapley(measure: Measures) -> Tensor:
 
     Clause 9.9: φ_i = Σ (m(A ∪ {i}) − m(A)) / (n · C(n − 1, |A|)) over the sets A without i.
     """
-    xp, m, n, _ = unpacked(measure)
+    xp, typed, m, n, _ = unpacked(measure)
     if isinstance(m, SymmetricMeasure):
-        return xp.ones_like(m.by_size[..., 1:]) * (m.by_size[..., -1:] - m.by_size[..., :1]) / n
+        share = (m.by_size[..., -1:] - m.by_size[..., :1]) / n
+        return typed(share * xp.ones_like(m.by_size[..., 1:]))
     if isinstance(m, LambdaMeasure):
-        return _lambda_shapley(xp, m.shares, m.log1p_lambda, n)
+        w = m.shares / xp.sum(m.shares, axis=-1, keepdims=True)
+        return typed(_lambda_shapley(xp, w, m.log1p_lambda, n))
     if isinstance(m, TwoAdditiveMeasure):
         pairs = xp.triu(m.pairs, k=1)
-        return m.singletons + xp.sum(pairs + pairs.mT, axis=-1) / 2
+        return typed(m.singletons + xp.sum(pairs + pairs.mT, axis=-1) / 2)
     by_size = np.array([1 / (n * math.comb(n - 1, size)) for size in range(n)])
     weights, phi = beside(xp, np.take(by_size, set_sizes(n - 1).astype(np.int64)), m, m.dtype), []
     for _ in range(n):
         phi.append(xp.sum(weights * (m[..., 1::2] - m[..., 0::2]), axis=-1))
         m = xp.concat([m[..., 0::2], m[..., 1::2]], axis=-1)
-    return xp.stack(phi, axis=-1)
+    return typed(xp.stack(phi, axis=-1))
 
 
 def unpacked(measure: Measures, **others: Tensor) -> tuple[Any, ...]:
-    """xp, the other arguments, the measure in their type, its n, and its leading axes."""
+    """What `floats` gives for the other arguments and the measure, its n, and its leading axes."""
     if not isinstance(measure, TwoAdditiveMeasure | LambdaMeasure | SymmetricMeasure):
         require(not callable(measure), "the measure is a function; give measures.tabulate(measure)")
         *first, table = floats(**others, measure=measure)

@@ -6,7 +6,7 @@ import pytest
 import choquet_ref
 from choquet_ref import InputError, batch, tensors
 from choquet_ref.variants.names import named_integral
-from tests.tensors.conftest import KINDS, NAMES, drawn
+from tests.tensors.conftest import KINDS, NAMES, drawn, map_of
 
 RNG = np.random.default_rng(0)
 ROWS = np.vstack([RNG.random((6, 4)), RNG.integers(0, 5, (10, 4)) / 4, np.zeros(4), np.ones(4)])
@@ -89,6 +89,30 @@ def test_a_row_outside_the_domain_gets_no_number(name):
     x = [[0.5, 1.5], [-0.5, 0.5], [np.nan, 0.5], [0, 1]]
     found = tensors.named_integral(name)(x, [0, 0.25, 0.5, 1])
     assert np.isnan(found).tolist() == [True, True, True, False]
+
+
+@pytest.mark.parametrize("name", ["sugeno", "cc:minimum", "cf:gm", "ct:drastic"])
+def test_a_measure_outside_the_domain_gets_no_number(name):
+    tables = [[0, 2, 3, 4], [0, 0.2, 0.3, 0.4], [0, 0.2, np.nan, 1], [0, 0.2, -1, 1], [0, 0, 1, 1]]
+    found = tensors.named_integral(name)([0.5, 0.7], tables)
+    assert np.isnan(found).tolist() == [True, True, True, True, False]
+
+
+@pytest.mark.parametrize(("kind", "n"), [("2-additive", 300), ("lambda", 3000), ("power", 3000)])
+def test_long_sums_of_16_bit_numbers_are_right(kind, n):
+    measure_of, shape = map_of(kind, n)
+    x, measure = np.linspace(0, 1, n, dtype=np.float16), measure_of(np.zeros(shape, np.float16))
+    found = tensors.choquet(x, measure)
+    assert (found, found.dtype) == (pytest.approx(0.5, abs=2e-3), np.float16)  # by symmetry
+
+
+def test_whole_numbers_may_be_past_the_range_of_the_measures_type():
+    assert tensors.choquet(np.array([2**17, 0]), np.array([0, 0.25, 0.5, 1], np.float16)) == 2**15
+
+
+def test_shares_count_only_in_proportion():
+    measure = tensors.LambdaMeasure([0.1, 0.3], [1.0])
+    np.testing.assert_allclose(tensors.shapley(measure), tensors.shapley(tensors.tabulate(measure)))
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,9 @@ def raw_of(m, n):
 
     mean = [a.bit_count() / n for a in range(2**n)]
     sets = sorted(range(1, 2**n - 1), key=lambda a: abs(a.bit_count() - k))
-    return [
-        np.arctanh(2 * fraction(m, a) - 1) - np.arctanh(2 * fraction(mean, a) - 1) for a in sets
-    ]
+    fractions = np.array([[fraction(table, a) for a in sets] for table in (m, mean)])
+    logits = np.log(fractions / (1 - fractions))
+    return logits[0] - logits[1]
 
 
 @pytest.mark.parametrize("n", range(2, 9))

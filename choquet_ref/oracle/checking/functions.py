@@ -78,14 +78,17 @@ def auto_gradient(function: Callable[..., Any], twin: Operation) -> Callable[...
 
     def gradients(*values: Any) -> Any:
         args = dict(zip(given, values, strict=True))
-        weights = args.pop("cotangent", None)
+        weights, reply = args.pop("cotangent", None), {}
 
         def total(*point: Any) -> Any:
             result = function(*(args | dict(zip(wanted, point, strict=True))).values())
+            # A gradient has its argument's type, so only the value shows that it is narrower.
+            reply["the value"] = result[0] if type(result) in (list, tuple) else result
             return _UPSTREAM * _weighted_sum(result, weights)
 
         found = _differentiated(total, [args[name] for name in wanted])
-        return {k: g if g is None else g / _UPSTREAM for k, g in zip(wanted, found, strict=True)}
+        reply |= {k: g if g is None else g / _UPSTREAM for k, g in zip(wanted, found, strict=True)}
+        return reply
 
     return gradients
 
@@ -154,7 +157,8 @@ def _overwritten(old: Any, new: Any) -> Any:
 
 
 def _precision(result: Any) -> Precision | None:
-    """That of a tensor, or of the coarsest in a list of them, if it is coarser than doubles."""
+    """That of a tensor, or of the coarsest in a list or dict, if it is coarser than doubles."""
+    result = [*result.values()] if type(result) is dict else result
     parts = result if type(result) in (list, tuple) else [result]
     tensors = (p for p in parts if is_tensor(p) and not isinstance(p, np.ndarray | np.generic))
     types = {str(tensor.dtype).removeprefix("torch.") for tensor in tensors} - {"float64"}

@@ -30,6 +30,23 @@ def test_a_tensor_result_is_judged_at_the_precision_of_its_type(name):
     assert not check_functions({"choquet": integral}, forms=["torch-float64"], **FEW)
 
 
+@pytest.mark.needs("torch")
+@pytest.mark.parametrize("source", ["auto", "function"])
+def test_the_gradient_of_float32_code_is_judged_in_single_precision(source):
+    def conforms(factor):
+        def product(x, y):
+            x, y = x.float(), y.float()
+            return x * y + (factor - 1) * (x - x.detach()) * y
+
+        own = {"product_tnorm": lambda x, y: (factor * y.float(), x.float())}
+        gradients = "auto" if source == "auto" else own
+        functions = {"product_tnorm": product}
+        return check_functions(functions, forms=["torch"], gradients=gradients, **FEW).conforms
+
+    assert conforms(1 + 2**-22)
+    assert not conforms(1.01)
+
+
 @pytest.mark.needs("jax")
 def test_jax_is_float32_unless_x64_is_on():
     import jax
