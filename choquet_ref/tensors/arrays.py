@@ -1,6 +1,5 @@
 """Arguments as floats of one array library, whose array API functions are called `xp`."""
 
-from itertools import accumulate, pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -60,13 +59,6 @@ def beside(xp: Any, values: Any, like: Tensor, dtype: Any = None) -> Tensor:
     return xp.asarray(values, dtype=dtype)
 
 
-def after_zero(xp: Any, *values: Tensor) -> Tensor:
-    """0, and then the values, along the last axis."""
-    like = values[0]
-    zero = beside(xp, np.zeros((*like.shape[:-1], 1)), like, like.dtype)
-    return xp.concat([zero, *values], axis=-1)
-
-
 def logistic(xp: Any, z: Tensor) -> Tensor:
     """1 / (1 + e^−z)."""
     return z.sigmoid() if is_torch_array(z) else 0.5 + 0.5 * xp.tanh(z / 2)
@@ -98,11 +90,11 @@ def least(xp: Any, values: Tensor, indices: Tensor) -> Tensor:
     return values.gather(-1, indices.gather(0, rows.view(-1, rows.shape[-1])).view_as(rows))
 
 
-def parts(values: Tensor, lengths: list[int]) -> Any:
+def parts(xp: Any, values: Tensor, lengths: list[int]) -> Any:
     """The last axis, cut into these lengths."""
     if is_torch_array(values):
         return values.split_with_sizes(lengths, -1)
-    return [values[..., start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
+    return xp.split(values, np.cumsum(lengths[:-1], dtype=int), axis=-1)
 
 
 def picked(xp: Any, values: Tensor, indices: Tensor) -> Tensor:

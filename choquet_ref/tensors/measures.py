@@ -13,7 +13,7 @@ from choquet_ref._core.checks import InputError, require, whole
 from choquet_ref._core.subsets import element_count, table_length
 from choquet_ref.batch.transforms import set_sizes
 from choquet_ref.tensors import arrays
-from choquet_ref.tensors.arrays import Tensor, after_zero, beside, floats, length, taken
+from choquet_ref.tensors.arrays import Tensor, beside, floats, length, taken
 
 
 class TwoAdditiveMeasure(NamedTuple):
@@ -53,13 +53,14 @@ def fuzzy_measure(raw: Tensor) -> Tensor:
         raise InputError(f"raw must have 2^n − 2 values along its last axis, not {count}")
     lengths, neighbours, places, offsets, is_upper = _layers(element_count(count + 2))
     t = arrays.logistic(xp, raw + beside(xp, offsets, raw, raw.dtype))
-    middle, *outer = arrays.parts(t, lengths)
+    middle, *outer = arrays.parts(xp, t, lengths)
     # v is m below the middle, and 1 − m from there up. A layer has sets of both sides.
     layers, v = [middle], xp.concat([1 - middle, middle], axis=-1)
     for fractions, inner in zip(outer, neighbours, strict=True):
         v = fractions * arrays.least(xp, v, beside(xp, inner, v))
         layers.append(v)
-    v = taken(xp, after_zero(xp, *layers), beside(xp, places, v))
+    zero = beside(xp, np.zeros((*raw.shape[:-1], 1)), raw, raw.dtype)
+    v = taken(xp, xp.concat([zero, *layers], axis=-1), beside(xp, places, v))
     return typed(abs(v - beside(xp, is_upper, raw, raw.dtype)))
 
 
@@ -103,7 +104,8 @@ def power_measure(raw: Tensor, n: int) -> SymmetricMeasure:
     n = whole("n", n, 1)
     q = xp.exp(xp.clip(raw, max=math.log(xp.finfo(raw.dtype).max) / 2))
     logs = beside(xp, np.log(np.arange(1.0, n + 1) / n), raw, raw.dtype)
-    return SymmetricMeasure(typed(after_zero(xp, xp.exp(q[..., None] * logs))))
+    m = xp.exp(q[..., None] * logs)
+    return SymmetricMeasure(typed(xp.concat([xp.zeros_like(m[..., :1]), m], axis=-1)))
 
 
 def tabulate(measure: Measures) -> Tensor:
@@ -170,7 +172,7 @@ def unpacked(measure: Measures, **others: Tensor) -> tuple[Any, ...]:
         require(not callable(measure), "the measure is a function; give measures.tabulate(measure)")
         *first, table = floats(**others, measure=measure)
         return *first, table, element_count(length("measure", table)), table.shape[:-1]
-    names, found = measure._fields, floats(**others, **measure._asdict())
+    names, found = list(measure._fields), floats(**others, **measure._asdict())
     given, own = found[: -len(names)], found[-len(names) :]
     n = whole("n", length(names[0], own[0]) - isinstance(measure, SymmetricMeasure), 1)
     batch = own[0].shape[:-1]

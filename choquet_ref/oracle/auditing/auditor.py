@@ -166,11 +166,9 @@ def _rule_inputs(
     stated = rules_in(rules, train) if isinstance(rules, Mapping) else None
     own = dict(stated.options) if stated else {}
     if isinstance(rules, RuleModel):
-        own = declared.options_in(rules, method)
+        stated, own = rules_of(rules, train), declared.options_in(rules, method)
     learner = LEARNERS[one_of("learner", (own | dict(options)).get("learner", CHI.name), LEARNERS)]
     declared.check_options(method, options, learner)
-    if isinstance(rules, RuleModel):
-        stated = rules_of(rules, train)
     return stated, {**own, **options, "learner": learner}
 
 

@@ -102,7 +102,7 @@ def explanations(
 
 
 def _sample(run: Run, judgement: Judgement) -> Ints:
-    rows = [f.status == "failed" for f in judgement.rulings if not terms.is_of_learning(f.stage)]
+    rows = [f.status == "failed" for f in judgement.rulings if f.stage not in terms.OF_LEARNING]
     differs = np.array(rows or [False] * len(run.x))
     parts = (np.flatnonzero(differs), np.flatnonzero(~differs))
     return np.sort(np.concatenate([part[:: -(-len(part) // _SAMPLE) or 1] for part in parts]))
@@ -175,7 +175,7 @@ def _of_learning(run: Run, settings: Settings, *, is_any: bool) -> Iterator[Chan
         for depth in {2, 3, 4} - {learning.search.depth}:
             search = replace(learning.search, depth=depth)
             yield _flag(f"--depth {depth}", "rule", "another longest rule", search=search)
-    yield from _habits(run, settings, terms.STAGES[:3])
+    yield from _habits(run, settings, terms.OF_LEARNING)
     if run.stated:
         yield from flags("precision", "weight", "it works in float32", [terms.SINGLE])
 
@@ -210,7 +210,7 @@ def _of_class_order(run: Run, settings: Settings, judgement: Judgement) -> Itera
     classes = run.train.classes
     index: dict[object, int] = {label: k for k, label in enumerate(classes)}
     votes: Counter[tuple[int, int]] = Counter()
-    rows = [ruling for ruling in judgement.rulings if not terms.is_of_learning(ruling.stage)]
+    rows = [ruling for ruling in judgement.rulings if ruling.stage not in terms.OF_LEARNING]
     for ruling, given in zip(rows, run.answers.tolist(), strict=False):
         ours = index.get(ruling.expected, terms.NO_CLASS) if ruling.status == "failed" else given
         votes[given, ours] += terms.NO_CLASS not in (given, ours)

@@ -6,7 +6,7 @@ That changes which rules there are, but never a weight, which sums over all the 
 
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import Final, NamedTuple, TypeAlias
 
@@ -68,8 +68,7 @@ class Proposals:
         self.ties = [Tie(*box, rows) for box, rows in boxes.items()]
         corners = np.array([box[:2] for box in boxes], dtype=np.int16)
         self._boxes = corners.reshape(-1, 2, t.shape[1])
-        self._ties_at: dict[Region, list[int]] = {}
-        self._options: dict[Region, list[int]] = {}
+        self.ties_at, self.options = cache(self._ties_at), cache(self._options)
 
     def reference(self, regions: Collection[Region]) -> dict[Region, int]:
         """The outcomes when each tie goes to the first label or class."""
@@ -79,23 +78,16 @@ class Proposals:
         kept = sorted((r, k) for r, k in outcomes.items() if k != NO_CLASS)
         return tuple(Rule(r, k, self.weights.of_rule(r, k)) for r, k in kept)
 
-    def ties_at(self, region: Region) -> list[int]:
-        if region not in self._ties_at:
-            is_inside = (self._boxes[:, 0] <= region) & (self._boxes[:, 1] >= region)
-            self._ties_at[region] = np.flatnonzero(is_inside.all(axis=1)).tolist()
-        return self._ties_at[region]
+    def _ties_at(self, region: Region) -> list[int]:
+        is_inside = (self._boxes[:, 0] <= region) & (self._boxes[:, 1] >= region)
+        return list(np.flatnonzero(is_inside.all(axis=1)).tolist())
 
-    def options(self, region: Region) -> list[int]:
+    def _options(self, region: Region) -> list[int]:
         """The outcomes that the region could have, were there no others."""
-        if region not in self._options:
-            sure, weights = self.sure.get(region, {}), self.weights
-            proposers = {*sure, *(self.ties[j].consequent for j in self.ties_at(region))}
-            self._options[region] = [
-                k
-                for k in (NO_CLASS, *sorted(k for k in proposers if weights.may_keep(region, k)))
-                if all(weights.gives_way(region, rival, k) for rival in sure)
-            ]
-        return self._options[region]
+        sure, weights = self.sure.get(region, {}), self.weights
+        proposers = {*sure, *(self.ties[j].consequent for j in self.ties_at(region))}
+        possible = (NO_CLASS, *sorted(k for k in proposers if weights.may_keep(region, k)))
+        return [k for k in possible if all(weights.gives_way(region, rival, k) for rival in sure)]
 
     def doubtful_between(self, low: Ints, high: Ints) -> list[Region] | None:
         """The regions of a box that may have several outcomes, or None if they are too many."""

@@ -30,6 +30,7 @@ Status: TypeAlias = Literal["passed", "acceptable", "failed", "skipped"]
 
 Stage: TypeAlias = Literal["partition", "rule", "weight", "score", "decision"]
 STAGES: Final[tuple[Stage, ...]] = ("partition", "rule", "weight", "score", "decision")
+OF_LEARNING: Final = STAGES[:3]
 
 MAJORITY: Final = -2
 """In place of the index of a fallback class."""
@@ -159,11 +160,7 @@ class Change:
 
 
 def changed(settings: Settings, change: Change) -> Settings:
-    part = settings.learning if is_of_learning(change.stage) else settings
+    part = settings.learning if change.stage in OF_LEARNING else settings
     new: Mapping[str, Any] = change.fields or {"habits": part.habits | {change}}
     part = replace(part, **new)
     return replace(settings, learning=part) if isinstance(part, Learning) else part
-
-
-def is_of_learning(stage: Stage) -> bool:
-    return stage in STAGES[:3]

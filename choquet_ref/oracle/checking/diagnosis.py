@@ -205,7 +205,8 @@ def _family_taken(outcomes: Sequence[Outcome]) -> tuple[Diagnosis, ...]:
     suspects = [SIGNED, FUZZY]
     for family in reversed(NARROW):
         suspects += [family, replace(family, name=f"{family.name},fuzzy", is_fuzzy=True)]
-    for family in suspects if failed else ():
+    is_declared = any(family.name in o.reason for family in NARROW for o in plain)
+    for family in suspects if failed and not is_declared else ():
         inside = partial(is_inside, family, failed[0].arguments)
         is_spared = not any(inside(case.args) for case in failed)
         if is_spared and sum(inside(case.args) for case in passed) >= _FEWEST_INSIDE:
@@ -238,11 +239,9 @@ def lookalikes(operation: Operation) -> Iterator[Habit]:
 
 
 def _shape(kind: Kind) -> str:
-    return (
-        "table"
-        if isinstance(kind, kinds.SubsetTable)
-        else kind_text(kind).replace("weights", "[number]")
-    )
+    if isinstance(kind, kinds.SubsetTable):
+        return "table"
+    return kind_text(kind).replace("weights", "[number]")
 
 
 def _taken_for(other: Operation, fixed: Args) -> Habit:

@@ -227,8 +227,6 @@ def _spread(amount: Any, container: Json) -> Any:
     """One amount for each item of `container`, where a single one may stand for all."""
     if isinstance(amount, list | tuple | Mapping):
         return amount
-    return (
-        dict.fromkeys(container, amount)
-        if isinstance(container, dict)
-        else [amount] * len(container)
-    )
+    if isinstance(container, dict):
+        return dict.fromkeys(container, amount)
+    return [amount] * len(container)

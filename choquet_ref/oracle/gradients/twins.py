@@ -159,7 +159,7 @@ def _ordinary_input(plain: Operation, source: Source) -> Args:
     for _ in range(50):
         args = _on_grid(plain, plain.inputs(modest), source.choice([8, 64, 1024, 1024]))
         if "shape" in args and math.prod(args["shape"]) < _LARGEST_LIST:
-            args[first] = args[first][: source.choice([1, 2, 2])]  # cost grows as rows²
+            args = {**args, first: args[first][: source.choice([1, 2, 2])]}  # cost grows as rows²
         if _is_ordinary(plain, args):
             break
     return args

@@ -12,7 +12,7 @@ from choquet_ref.classifiers.rules.farc_hd import FARC_HD
 from choquet_ref.classifiers.rules.learner import Learner
 from choquet_ref.oracle.auditing.explanations import Explanation
 from choquet_ref.oracle.auditing.judgement import Judgement
-from choquet_ref.oracle.auditing.terms import STAGES, Ruling, Stage, is_of_learning
+from choquet_ref.oracle.auditing.terms import OF_LEARNING, STAGES, Ruling, Stage
 from choquet_ref.oracle.declaring.kinds import Json
 from choquet_ref.oracle.reports.documents import STATUSES, Entry, document, junit_xml, suite
 
@@ -41,7 +41,7 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        rows = [f.status for f in self.judgement.rulings if not is_of_learning(f.stage)]
+        rows = [f.status for f in self.judgement.rulings if f.stage not in OF_LEARNING]
         if self.judgement.failures:
             return "does not conform"
         return "conforms" if set(rows) - {"skipped"} else "nothing checked"
@@ -108,7 +108,7 @@ def audit_junit(audit: Audit) -> str:
 def _parts(audit: Audit) -> dict[str, list[Ruling]]:
     parts: dict[str, list[Ruling]] = {}
     for ruling in audit.judgement.rulings:
-        name = f"{ruling.stage}s" if is_of_learning(ruling.stage) else "predictions"
+        name = f"{ruling.stage}s" if ruling.stage in OF_LEARNING else "predictions"
         parts.setdefault(name, []).append(ruling)
     return parts
 

@@ -176,6 +176,15 @@ def test_a_report_names_the_family_to_declare(name, function, family):
     assert checked(name, function, domain=[family], cases=20)
 
 
+def test_code_that_is_wrong_within_its_family_is_not_told_to_declare_another():
+    def ignores_the_pairs(measure):
+        return [measure[1 << i] for i in range(len(measure).bit_length() - 1)]
+
+    verdict = checked("shapley", ignores_the_pairs, domain=["2-additive"], shrink_requests=60)
+    assert not verdict
+    assert "declare" not in str(verdict)
+
+
 def test_a_convention_is_recognised_under_a_family():
     def of_coefficients(x, coefficients):
         return one_family.two_additive_choquet(x, measures.zeta(coefficients))

@@ -44,10 +44,6 @@ def squarable_measure(source: Source) -> list[float]:
     return table if any(table) else [*table[:-1], 1]
 
 
-def _signed(measure: Values) -> Decision:
-    return predicate(is_signed_measure(measure), abs(measure[0]), 1)
-
-
 def _regular(measure: Values) -> Decision:
     violation = max(abs(measure[0]), abs(max(map(abs, measure)) - 1))
     return predicate(is_regular(measure), violation, 1)
@@ -113,7 +109,7 @@ OPERATIONS: Final = (
         is_signed_measure,
         summary="Whether a table is a signed measure.",
         arguments={"measure": d.SET_FUNCTION},
-        reference=_signed,
+        reference=lambda measure: predicate(is_signed_measure(measure), abs(measure[0]), 1),
         inputs=_maybe_regular,
     ),
     d.operation_of(

@@ -155,10 +155,6 @@ def _modularity(holds: Callable[..., bool], sign: int, mirror: Callable[..., Jso
     )
 
 
-def _dual(measure: Sequence[Number]) -> Json:
-    return d.as_doubles(properties.dual_measure(measure))
-
-
 OPERATIONS: Final = (
     d.operation_of(
         properties.additivity_order,
@@ -174,5 +170,5 @@ OPERATIONS: Final = (
         habits=[d.convention(*ORDER_EXACTLY_K, d.instead(_exactly_k))],
     ),
     _modularity(properties.is_submodular, 1, list),
-    _modularity(properties.is_supermodular, -1, _dual),
+    _modularity(properties.is_supermodular, -1, lambda m: d.as_doubles(properties.dual_measure(m))),
 )

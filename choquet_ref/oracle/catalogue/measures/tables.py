@@ -72,10 +72,6 @@ _Order: TypeAlias = Callable[[int], Sequence[int]]
 """For n elements, the bit mask of the subset at each place of the table."""
 
 
-def _by_size(n: int) -> list[int]:
-    return list(map(int, to_cardinality_order(range(1 << n))))
-
-
 def _reversed_bits(n: int) -> list[int]:
     return [int(f"{a:0{n}b}"[::-1], 2) for a in range(1 << n)]
 
@@ -134,7 +130,7 @@ _ORDERS: Final = (
     d.convention(
         "subsets-by-size",
         "the subset order of a table is by size and then lexical, not by bit mask",
-        _listing(_by_size),
+        _listing(lambda n: list(map(int, to_cardinality_order(range(1 << n))))),
     ),
     d.convention(
         "reversed-bits",
