@@ -96,6 +96,13 @@ export function normalisedHyperplane(table, a, b, thresholds) {
   };
 }
 
+export function regularCoefficients(n, subsets, coefficients) {
+  const total = (sign) => sum(coefficients.filter((value) => sign * value > 0));
+  const extremes = n > 16 ? [total(1), total(-1)] : sparseTable(n, subsets, coefficients);
+  const largest = largestMagnitude(extremes) || 1;
+  return coefficients.map((value) => value / largest);
+}
+
 // 7.17
 const centre = (rows) => rows[0].map((_, i) => sum(rows.map((row) => row[i])) / rows.length);
 
@@ -113,3 +120,13 @@ export function classOrder(centres) {
   });
   return ascendingOrder(centres.map((point) => dot(point, axis)));
 }
+
+// 7.19. This form of ln(1 + e^z) does not overflow.
+const softPlus = (z) => Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z)));
+
+export const logisticLoss = (projections, classes, thresholds, scale) =>
+  sum(
+    projections.flatMap((projected, r) =>
+      thresholds.map((b, t) => softPlus((classes[r] > t ? -1 : 1) * scale * (projected - b))),
+    ),
+  );

@@ -1,4 +1,5 @@
-// Each operation of spec/operations.md in chapters 1 to 8, as a function of its `args`.
+// Each operation of spec/operations.md in chapters 1 to 8 but the fit of 7.20, as a function
+// of its `args`.
 import * as binary from "./binary-ga.mjs";
 import * as chc from "./chc.mjs";
 import * as hyperplane from "./hyperplane.mjs";
@@ -46,6 +47,7 @@ export const operations = {
   // 4. Rules
   matching_degree: ({ example, antecedent, partitions, tnorm }) =>
     rules.matchingDegree(example, antecedent, partitions, tnorm),
+  short_matching_degree: (args) => operations.matching_degree(args),
   chi_antecedent: ({ example, partitions }) => rules.chiAntecedent(example, partitions),
   penalised_certainty_factor: ({ matching, classes, consequent }) =>
     rules.penalisedCertaintyFactor(matching, classes, consequent),
@@ -111,8 +113,12 @@ export const operations = {
   interval_class: ({ projected, thresholds }) => hyperplane.intervalClass(projected, thresholds),
   normalised_hyperplane: ({ measure, a, b, thresholds }) =>
     hyperplane.normalisedHyperplane(measure, a, b, thresholds),
+  regular_coefficients: ({ n, subsets, coefficients }) =>
+    hyperplane.regularCoefficients(n, subsets, coefficients),
   centre_distance: ({ upper, lower }) => hyperplane.centreDistance(upper, lower),
   class_order: ({ centres }) => hyperplane.classOrder(centres),
+  logistic_loss: ({ projections, classes, thresholds, scale }) =>
+    hyperplane.logisticLoss(projections, classes, thresholds, scale),
 
   // 8. The binary GA
   decode_gene: ({ gene, bits }) => binary.decodeGene(gene, bits),

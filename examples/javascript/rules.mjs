@@ -29,7 +29,9 @@ export const bestLabel = (x, partition) => Math.ceil(snappedPosition(x, partitio
 
 // 4.1
 export const matchingDegree = (example, antecedent, partitions, tnorm) =>
-  example.map((x, i) => fuzzify(x, partitions[i])[antecedent[i]]).reduce(tnorms[tnorm]);
+  example
+    .map((x, i) => (antecedent[i] === null ? 1 : fuzzify(x, partitions[i])[antecedent[i]]))
+    .reduce(tnorms[tnorm]);
 
 // 4.2
 export const chiAntecedent = (example, partitions) =>

@@ -51,7 +51,7 @@ def test_every_clause_has_a_vector():
     text = "".join(page.read_text("utf-8") for page in SPEC.glob("[0-9]*.md"))
     clauses = set(re.findall(r"^## (\d+\.\d+) ", text, re.MULTILINE))
     # spec/README.md names these: they describe our own methods, and are no operations.
-    ours = {"15.10", "15.11", "15.12", *(f"16.{i}" for i in range(2, 8))}
+    ours = {"15.10", "15.11", "15.12", "16.2", "16.3"}
     assert {case["clause"] for case in CASES if "result" in case} == clauses - ours
 
 

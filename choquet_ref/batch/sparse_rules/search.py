@@ -1,4 +1,4 @@
-"""The search for the rules of `sparse_rules`, and for their weights (clauses 16.4 to 16.6)."""
+"""The search for the rules of `sparse_rules`, and for their weights (spec/algorithms.md)."""
 
 import math
 from collections.abc import Callable, Container, Sequence

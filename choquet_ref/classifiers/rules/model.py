@@ -161,7 +161,7 @@ def rule_text(model: RuleModel, index: int) -> str:
 
 
 def attribute_measure(model: RuleModel) -> MobiusMeasure:
-    """Clause 16.7: each set of attributes has its rules' share of the weight of all rules."""
+    """Clause 16.3: each set of attributes has its rules' share of the weight of all rules."""
     total = sum(rule.weight for rule in model.rules) or 1
     shares: dict[tuple[int, ...], Number] = defaultdict(float, {(0,): 0.0})
     for rule in model.rules:

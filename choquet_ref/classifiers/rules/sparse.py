@@ -100,7 +100,7 @@ def fit_sparse_rules(
 def _encoding(
     name: str, column: Floats, values: Sequence[str] | None, y: Ints, labels: int
 ) -> tuple[Partition, float]:
-    """An attribute's labels, and what stands for a missing value (clause 16.3)."""
+    """An attribute's labels, and what stands for a missing value (spec/algorithms.md)."""
     known = np.sort(column[~np.isnan(column)])
     if len(known) < len(column) and (len(values) == 1 if values else set(known) == {1}):
         return nominal_partition(2), float(bool(values))  # ticks, of which a blank is the lack
@@ -111,7 +111,7 @@ def _encoding(
 
 
 def _partition(name: str, column: Floats, y: Ints, labels: int) -> Partition:
-    """Clause 16.3: a peak at each value of a short scale, and otherwise at quantiles."""
+    """A peak at each value of a short scale, and otherwise at quantiles."""
     is_known = ~np.isnan(column)
     peaks, places = np.unique(column[is_known] + 0.0, return_inverse=True)
     if len(peaks) > max(labels, _SHORT_SCALE):
