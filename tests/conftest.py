@@ -30,3 +30,11 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the papers' data sets in ../shared/data")
     return folder
+
+
+def rule_estimator(*args, **options):
+    """For tests that also run where only numpy is installed."""
+    pytest.importorskip("sklearn")
+    from choquet_ref.sklearn import ChoquetRuleClassifier
+
+    return ChoquetRuleClassifier(*args, **options)

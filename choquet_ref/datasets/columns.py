@@ -44,7 +44,8 @@ def declared_categories(x: Any) -> dict[int, Any]:
 def cell_array(name: str, x: Any) -> Cells:
     """The rows of `x`, in which each cell keeps its type and a masked cell is None."""
     try:
-        cells = np.asarray(rows := plain_rows(x))
+        with np.errstate(invalid="ignore"):  # numpy 1.24 warns of a NaN beside text
+            cells = np.asarray(rows := plain_rows(x))
         if cells.dtype.kind in "SUT":
             cells = np.asarray(rows, dtype=object)
         if cells.dtype.kind == "O" and bytes in set(map(type, cells.flat)):

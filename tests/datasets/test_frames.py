@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from choquet_ref import dataset, fit, predict
-from choquet_ref.sklearn import ChoquetRuleClassifier
+from tests.conftest import rule_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore::choquet_ref.DataWarning")
 
@@ -68,4 +68,4 @@ def test_a_table_gives_its_values(make):
     assert (data.attributes, data.labels) == (clean.attributes, clean.labels)
     assert_array_equal(data.x, clean.x)
     assert list(predict(fit(data, "max"), table)) == COLUMNS["y"]
-    assert list(ChoquetRuleClassifier("max").fit(x, COLUMNS["y"]).predict(x)) == COLUMNS["y"]
+    assert list(rule_estimator("max").fit(x, COLUMNS["y"]).predict(x)) == COLUMNS["y"]

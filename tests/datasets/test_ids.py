@@ -5,13 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import cross_val_score
 
 from choquet_ref import DataWarning, dataset, evaluate, explain, fit, predict, read_dataset
 from choquet_ref.classifiers.formats.model_json import model_from_json, model_to_json
 from choquet_ref.cli import main
 from choquet_ref.experiments import compare
-from choquet_ref.sklearn import ChoquetRuleClassifier
+from tests.conftest import rule_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -67,15 +66,16 @@ def test_noise_scores_as_noise_unless_ids_are_asked_for():
     with pytest.warns(DataWarning, match="'id' only numbers the rows.*keep_ids"):
         assert evaluate(dataset(NOISE, SORTED), "max").test < 62
     assert evaluate(dataset(NOISE, SORTED, keep_ids=True), "max").test > 90
-    assert cross_val_score(ChoquetRuleClassifier("max"), NOISE, SORTED).mean() < 0.62
-    asked = ChoquetRuleClassifier("max", keep_ids=True)
+    cross_val_score = pytest.importorskip("sklearn.model_selection").cross_val_score
+    assert cross_val_score(rule_estimator("max"), NOISE, SORTED).mean() < 0.62
+    asked = rule_estimator("max", keep_ids=True)
     assert cross_val_score(asked, NOISE, SORTED).mean() > 0.8
 
 
 def test_a_frame_with_no_names_is_judged_as_a_file_with_no_header():
     frame = pd.DataFrame(NOISE.to_numpy())
     assert dataset(frame, SORTED).attributes == ("x2", "x3")
-    estimator = ChoquetRuleClassifier("max").fit(frame, SORTED)
+    estimator = rule_estimator("max").fit(frame, SORTED)
     assert estimator.model_.attributes == ("x2", "x3")
     assert len(estimator.predict(frame)) == 200
 
@@ -99,7 +99,7 @@ def test_rows_may_have_the_ids_or_lack_them():
     wide, narrow = NOISE[["a", "id", "b"]], NOISE[["a", "b"]]
     expected = predict(fit(dataset(narrow, SIGNAL), "max"), narrow)
     model = model_from_json(model_to_json(fit(dataset(wide, SIGNAL), "max")))
-    estimator = ChoquetRuleClassifier("max").fit(wide, SIGNAL)
+    estimator = rule_estimator("max").fit(wide, SIGNAL)
     for x in (wide, narrow, wide.to_numpy(), narrow.to_numpy(), narrow[["b", "a"]]):
         assert predict(model, x) == tuple(estimator.predict(x)) == expected
     assert explain(model, [0.2, 99, 0.7]) == explain(model, [0.2, 0.7])
