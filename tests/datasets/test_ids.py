@@ -55,7 +55,8 @@ MEASUREMENTS = {
 def test_which_columns_are_ids(name, tmp_path):
     column = (IDS | MEASUREMENTS)[name]
     frame = pd.DataFrame({name: column, "a": 0.5, "y": np.resize(["u", "v"], len(column))})
-    frame.to_csv(path := tmp_path / "rows.csv", index=False)
+    with np.errstate(invalid="ignore"):  # numpy 1.24 warns as pandas writes a NaN
+        frame.to_csv(path := tmp_path / "rows.csv", index=False)
     x, expected = frame[[name, "a"]], ("a",) if name in IDS else (name, "a")
     assert dataset(x, frame.y).attributes == read_dataset(path).attributes == expected
     asked = dataset(x, frame.y, keep_ids=True), read_dataset(path, keep_ids=True)
