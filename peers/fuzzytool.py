@@ -61,7 +61,7 @@ def _family(operation):
 
 PEER = Peer(
     "fuzzytool",
-    vars(norms),
+    vars(norms) | {"chi": learn.chi, "Variable": fz.Variable},
     [
         Entry("memberships", "Variable", _memberships),
         Entry(
@@ -96,6 +96,14 @@ PEER = Peer(
         Entry("trapezoidal_membership", "trap", lambda x, c: fz.trap(*c)(x), ["shoulders"]),
     ],
     [
+        Fault(
+            "chi_rules",
+            "",
+            "len(chi([[0.4] * 60], [0], [Variable(f'x{i}', (0, 1), ['low', 'high'], shoulders=True)"
+            " for i in range(60)]).rules)",
+            1,
+            "A rule whose rows match it by at most 1e-12 in all is dropped",
+        ),
         Fault(
             "hamacher_tnorm",
             "absolute-epsilon",

@@ -110,7 +110,8 @@ def _convention_rows(findings: Findings) -> Iterator[Sequence[object]]:
 def _verdict_row(result: Result) -> Sequence[object]:
     failures = [f for f in result.report["failures"] if f["symptom"] != "broken law"]
     # Misread memory gives another value at each run, so the earlier containers come first.
-    smallest = min(failures, key=lambda failure: FORMS.index(failure["form"]), default=None)
+    order = [*FORMS, f"reused {FORMS[0]}"]
+    smallest = min(failures, key=lambda failure: order.index(failure["form"]), default=None)
     forms = {failure["form"] for failure in result.report["failures"]}
     verdict = "**fails**" if FORMS[0] in forms else "**fails**, but not on float64"
     verdict = verdict if forms else "conforms"
@@ -122,5 +123,7 @@ def _counterexample(failure: dict | None) -> str:
     if failure is None:
         return ""
     given = ", ".join(f"{name}={json.dumps(value)}" for name, value in failure["input"].items())
+    if len(given) > 500:
+        return f"Too long to print: case `{failure['id']}`"
     held = "" if failure["form"] == FORMS[0] else f", {failure['form']},"
     return f"`{given}`{held} gives `{failure['actual']}`, not `{failure['expected']}`"
