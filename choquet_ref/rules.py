@@ -61,9 +61,8 @@ def joint_degree(
     ]
     if not mu:
         return like(1, *(mu_i[0] for mu_i in memberships))
-    # Most rules miss an example. A t-norm then gives 0, but a user's function may not.
-    is_usual = tnorm is product_tnorm or tnorm is minimum_tnorm
-    if not all(mu) and (is_usual or tnorm(0, 1) == tnorm(1, 0) == 0):
+    # Most rules miss an example. These two then give 0, but a user's function may not.
+    if not all(mu) and tnorm in (product_tnorm, minimum_tnorm):
         return like(0, *mu)
     return reduce(tnorm, mu)
 

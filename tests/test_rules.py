@@ -94,3 +94,9 @@ def test_a_weight_of_zero_does_not_survive_by_rounding():
 def test_bad_input(function, arguments, message):
     with pytest.raises(InputError, match=message):
         function(*arguments)
+
+
+def test_a_users_function_meets_a_membership_of_zero_itself():
+    """It is 0 at (0, 1) and at (1, 0), as a t-norm is, but not at (0, 1/2)."""
+    halves = [Partition(0, 1, 2)] * 2
+    assert matching_degree([0, 0.5], (1, 1), halves, lambda x, y: y * (1 - y)) == 0.25
